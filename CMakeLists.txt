@@ -1,0 +1,32 @@
+cmake_minimum_required(VERSION 3.25)
+# C is for the generated GL loader and for ITK's package.
+project(Pitchlight VERSION 0.1.0 LANGUAGES C CXX)
+
+option(PITCHLIGHT_CUDA "Build the CUDA back end where a toolkit is found" ON)
+option(PITCHLIGHT_TESTS "Build the tests" ON)
+option(PITCHLIGHT_WERROR "Treat compiler warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+include(cmake/layer.cmake)
+include(cmake/embed.cmake)
+file(GLOB dependencies CONFIGURE_DEPENDS third_party/*.cmake)
+foreach(dependency IN LISTS dependencies)
+  include(${dependency})
+endforeach()
+
+if(PITCHLIGHT_TESTS)
+  enable_testing()
+endif()
+pitchlight_add_folders(render cuda io app bench)
+if(PITCHLIGHT_TESTS)
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace pitchlight::cli {
+
+inline constexpr int exit_done = 0;
+inline constexpr int exit_finding = 1;  // Bad input, or a finding.
+inline constexpr int exit_usage = 2;
+
+struct Option {
+  std::string name;        // "--size" or "-o,--output"; a bare word such as "FILE" is positional.
+  std::string value_name;  // "XxYxZ". Empty for a flag.
+  std::string help;
+  std::function<void(const std::string& value)>
+      set;  // Throws UsageError; the option's name is put before it.
+  bool required = false;
+  bool takes_rest = false;  // A positional that is set once for each remaining word.
+};
+
+// Commands are plain data, so that the parser, which is slow to compile, stays in one file.
+// app/cli/NAME_command.cpp defines `Command NAME_command()`, and the build lists them in commands.hpp.
+struct Command {
+  std::string name;  // Empty for the command that runs when none is named.
+  std::string summary;
+  std::vector<Option> options;
+  std::function<int()> run;  // Owns whatever the options write to, and returns the exit status.
+};
+
+Option flag(std::string name, std::string help, bool& target);
+
+// Parses the command line and runs the command that it names.
+int dispatch(const std::vector<Command>& commands, int argc, char** argv);
+
+}  // namespace pitchlight::cli

@@ -1,0 +1,34 @@
+# What every target of the project shares: the include root and the warnings.
+add_library(pitchlight_options INTERFACE)
+target_include_directories(pitchlight_options INTERFACE ${PROJECT_SOURCE_DIR})
+target_compile_options(pitchlight_options INTERFACE
+  "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic;-Wshadow;-Wconversion;-Wno-sign-conversion>"
+  # Designated initialisers leave defaulted members out on purpose.
+  "$<$<COMPILE_LANGUAGE:CXX>:-Wno-missing-field-initializers>"
+  # GCC 12 reports overlapping copies inside std::string that cannot happen (GCC bug 105329).
+  "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-restrict>"
+  "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall,-Wextra>")
+if(PITCHLIGHT_WERROR)
+  target_compile_options(pitchlight_options INTERFACE
+    "$<$<COMPILE_LANGUAGE:CXX>:-Werror>" "$<$<COMPILE_LANGUAGE:CUDA>:-Werror=all-warnings>")
+endif()
+
+# pitchlight_layer(NAME SOURCES glob... [PUBLIC target...] [PRIVATE target...])
+# Makes the static library pitchlight_NAME.
+function(pitchlight_layer name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;PUBLIC;PRIVATE")
+  file(GLOB sources CONFIGURE_DEPENDS ${arg_SOURCES})
+  add_library(pitchlight_${name} STATIC ${sources})
+  target_link_libraries(pitchlight_${name} PUBLIC pitchlight_options ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+endfunction()
+
+# Adds each folder that matches one of the globs and has a CMakeLists.txt.
+function(pitchlight_add_folders)
+  foreach(pattern IN LISTS ARGN)
+    file(GLOB lists CONFIGURE_DEPENDS ${pattern}/CMakeLists.txt)
+    foreach(list IN LISTS lists)
+      cmake_path(GET list PARENT_PATH folder)
+      add_subdirectory(${folder})
+    endforeach()
+  endforeach()
+endfunction()
