@@ -1,0 +1,1 @@
+pitchlight_add_folders(view)

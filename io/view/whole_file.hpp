@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace pitchlight {
+
+// A file that appears under its name complete or not at all. It is written beside its destination, and is
+// removed unless committed. Every failure is an InputError that names the destination.
+class PendingFile {
+ public:
+  explicit PendingFile(const std::filesystem::path& destination);
+  ~PendingFile();
+  PendingFile(const PendingFile&) = delete;
+  PendingFile& operator=(const PendingFile&) = delete;
+
+  const std::filesystem::path& temporary_path() const { return temporary_; }  // Absolute.
+  void append(std::string_view bytes);
+  void commit();
+
+ private:
+  [[noreturn]] void fail(int error) const;
+
+  std::filesystem::path shown_, destination_, temporary_;
+  int descriptor_ = -1;
+};
+
+void write_whole_file(const std::filesystem::path& path, std::string_view content);
+
+// Throws InputError for a file that cannot be read or is longer than `most_bytes`.
+std::string read_whole_file(const std::filesystem::path& path, std::uint64_t most_bytes);
+
+// ".png" for "Figure.PNG".
+std::string lower_case_extension(const std::filesystem::path& path);
+
+}  // namespace pitchlight
