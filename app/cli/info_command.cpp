@@ -1,0 +1,129 @@
+#include <fmt/core.h>
+#include <glm/geometric.hpp>
+#include <nlohmann/json.hpp>
+
+#include "app/cli/open_options.hpp"
+#include "app/cli/values.hpp"
+#include "io/open_volume.hpp"
+#include "io/summary.hpp"
+#include "render/quantities.hpp"
+
+namespace pitchlight::cli {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+struct InfoRequest {
+  std::filesystem::path path;
+  OpenOptions open;
+  Selection selection;
+  bool json = false;
+};
+
+Json to_json(glm::dvec3 vector) {
+  return {vector.x, vector.y, vector.z};
+}
+
+// The side of the patient towards which each index grows, as in "RAS".
+std::string axis_letters(const VolumeInfo& info) {
+  std::string letters;
+  for (int axis = 0; axis < 3; ++axis) {
+    const glm::dvec3 step(info.index_to_world[axis]), size = glm::abs(step);
+    const int nearest = size.x >= size.y && size.x >= size.z ? 0 : (size.y >= size.z ? 1 : 2);
+    letters += (step[nearest] > 0 ? "LPS" : "RAI")[nearest];
+  }
+  return letters;
+}
+
+void print_json(const VolumeSource& source, const Summary& summary) {
+  const VolumeInfo& info = source.info();
+  const glm::dmat4& matrix = info.index_to_world;
+  Json rows = Json::array();
+  for (int row = 0; row < 4; ++row)
+    rows.push_back({matrix[0][row], matrix[1][row], matrix[2][row], matrix[3][row]});
+  const Json object{{"format", info.format},
+                    {"size", {info.size.x, info.size.y, info.size.z}},
+                    {"channels", info.channels},
+                    {"frames", info.frames},
+                    {"type", name_of(info.type)},
+                    {"spacing", to_json(info.spacing())},
+                    {"min", summary.min},
+                    {"max", summary.max},
+                    {"mean", summary.mean},
+                    {"centroid", summary.centroid ? to_json(*summary.centroid) : Json()},
+                    {"not_finite", summary.not_finite},
+                    {"spacing_unit", info.in_millimetres ? Json("mm") : Json()},
+                    {"value_unit", info.value_unit.empty() ? Json() : Json(info.value_unit)},
+                    {"slope", info.slope},
+                    {"intercept", info.intercept},
+                    {"orientation", info.patient_oriented ? Json(axis_letters(info)) : Json()},
+                    {"index_to_world", rows}};
+  fmt::print("{}\n", object.dump(-1, ' ', false, Json::error_handler_t::replace));
+}
+
+void print_text(const VolumeSource& source, Selection selection, const Summary& summary) {
+  const VolumeInfo& info = source.info();
+  const auto line = [](std::string_view label, const std::string& text) {
+    fmt::print("{:<13}{}\n", label, text);
+  };
+  const auto three = [](glm::dvec3 v) {
+    return fmt::format("{:.6g}, {:.6g}, {:.6g}", v.x + 0.0, v.y + 0.0, v.z + 0.0);
+  };
+  line("Name", info.name);
+  line("Format", info.format);
+  line("Size",
+       fmt::format("{} {} ({})", to_string(info.size), name_of(info.type), binary_size(info.stored_bytes())));
+  if (info.channels > 1)
+    line("Channels", fmt::format("{} (values are of channel {})", info.channels, selection.channel));
+  if (info.frames > 1)
+    line("Frames", fmt::format("{} (values are of frame {})", info.frames, selection.frame));
+  line("Spacing", three(info.spacing()) + (info.in_millimetres ? " mm" : " (no unit)"));
+  line("Orientation", info.patient_oriented ? axis_letters(info) + ", in a world of LPS" : "not given");
+  line("Origin", three(info.to_world({})));
+  for (int axis = 0; axis < 3; ++axis) {
+    line(fmt::format("Step in {}", "xyz"[axis]), three(info.index_to_world[axis]));
+  }
+  line("Values", fmt::format("{:.7g} to {:.7g}{}{}, mean {:.7g}", summary.min, summary.max,
+                             info.value_unit.empty() ? "" : " ", info.value_unit, summary.mean));
+  if (info.slope != 1 || info.intercept != 0) {
+    line("Rescaled", fmt::format("slope {:.7g}, intercept {:.7g}", info.slope, info.intercept));
+  }
+  if (summary.not_finite > 0) line("Not finite", grouped(summary.not_finite) + " voxels");
+  if (summary.centroid) line("Centroid", three(*summary.centroid));
+  if (const auto layout = source.file_layout(selection)) {
+    line("On disk", fmt::format("{} endian, offset {}, row pitch {}, slice pitch {} bytes",
+                                source.byte_order() == std::endian::big ? "big" : "little", layout->offset,
+                                layout->row_pitch, layout->slice_pitch));
+  }
+}
+
+int run_info(const InfoRequest& request) {
+  const auto source = open_or_advise(request.path, request.open);
+  const Summary summary = summarise(*source, request.selection);
+  if (request.json) {
+    print_json(*source, summary);
+  } else {
+    print_text(*source, request.selection, summary);
+  }
+  return exit_done;
+}
+
+}  // namespace
+
+Command info_command() {
+  const auto request = std::make_shared<InfoRequest>();
+  std::vector<Option> options{
+      {.name = "FILE",
+       .help = "A volume, or a folder of slices",
+       .set = [request](const std::string& text) { request->path = text; },
+       .required = true},
+      flag("--json", "Print one JSON object", request->json),
+      {"--channel", "N", "The channel to measure, counted from 0",
+       [request](const std::string& text) { request->selection.channel = parse_count(text); }},
+      {"--frame", "N", "The time point to measure, counted from 0",
+       [request](const std::string& text) { request->selection.frame = parse_count(text); }}};
+  add_open_options(options, request->open);
+  return {"info", "Say what a file holds", std::move(options), [request] { return run_info(*request); }};
+}
+
+}  // namespace pitchlight::cli

@@ -1,0 +1,56 @@
+#include "app/cli/open_options.hpp"
+
+#include "app/cli/values.hpp"
+#include "io/open_volume.hpp"
+#include "io/text.hpp"
+
+namespace pitchlight::cli {
+namespace {
+
+std::endian parse_endian(const std::string& text) {
+  const std::string word = io::lower_case(text);
+  if (word != "little" && word != "big") {
+    throw UsageError("expected little or big, but got \"" + io::printable(text) + "\".");
+  }
+  return word == "big" ? std::endian::big : std::endian::little;
+}
+
+glm::dvec3 parse_spacing(const std::string& text) {
+  const glm::dvec3 spacing = parse_vector(text);
+  if (spacing.x <= 0 || spacing.y <= 0 || spacing.z <= 0) throw UsageError("each number must be above 0.");
+  return spacing;
+}
+
+template <class Target, class Parse>
+Option parsed(std::string name, std::string value_name, std::string help, Target& target, Parse parse) {
+  return {std::move(name), std::move(value_name), std::move(help),
+          [&target, parse](const std::string& text) { target = parse(text); }};
+}
+
+}  // namespace
+
+void add_open_options(std::vector<Option>& options, OpenOptions& target) {
+  RawOptions& raw = target.raw;
+  options.insert(
+      options.end(),
+      {parsed("--size", "XxYxZ", "Raw file: voxels along each axis, x fastest", raw.size, parse_size),
+       parsed("--type", "TYPE", "Raw file: uint8, int8, uint16, int16, uint32, int32, float32 or float64",
+              raw.type, parse_voxel_type),
+       parsed("--endian", "little|big", "Raw file: byte order (little)", raw.endian, parse_endian),
+       parsed("--offset", "BYTES", "Raw file: bytes before the first voxel", raw.offset, parse_byte_size),
+       parsed("--trailer", "BYTES", "Raw file: bytes after the last voxel", raw.trailer, parse_byte_size),
+       parsed("--channels", "N", "Raw file: interleaved values in each voxel", raw.channels, parse_count),
+       parsed("--row-pitch", "BYTES", "Raw file: from one row to the next", raw.row_pitch, parse_byte_size),
+       parsed("--slice-pitch", "BYTES", "Raw file: from one slice to the next", raw.slice_pitch,
+              parse_byte_size),
+       parsed("--spacing", "X,Y,Z", "Distance between voxels, in place of the file's", target.spacing,
+              parse_spacing),
+       parsed("--series", "ID", "Which series of a folder to open", target.series, std::identity())});
+}
+
+std::shared_ptr<const VolumeSource> open_or_advise(const std::filesystem::path& path,
+                                                   const OpenOptions& options) {
+  return open_volume(path, options);
+}
+
+}  // namespace pitchlight::cli

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <vector>
+
+#include "app/cli/command.hpp"
+#include "io/open_options.hpp"
+#include "render/volume_source.hpp"
+
+namespace pitchlight::cli {
+
+// Appends the raw-layout flags, --spacing and --series. They write to `target`, which must outlive them.
+void add_open_options(std::vector<Option>& options, OpenOptions& target);
+
+// open_volume for a command with no dialog: where the file needs a layout, the error lists the best guesses.
+std::shared_ptr<const VolumeSource> open_or_advise(const std::filesystem::path& path,
+                                                   const OpenOptions& options);
+
+}  // namespace pitchlight::cli

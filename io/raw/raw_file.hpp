@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+
+#include "io/data/stored_volume.hpp"
+#include "io/open_options.hpp"
+
+namespace pitchlight::io {
+
+// Lays `given`, and what the name adds to it, over `bytes`. Throws NeedsLayout unless they fit exactly.
+StoredVolume read_raw(const std::filesystem::path& path, std::shared_ptr<const Bytes> bytes,
+                      const RawOptions& given);
+
+// "--size 61x50x40 --type uint16 --endian big", leaving out defaults.
+std::string as_flags(const RawOptions& layout);
+
+}  // namespace pitchlight::io

@@ -1,0 +1,89 @@
+#include "io/text.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <charconv>
+
+#include "render/errors.hpp"
+
+namespace pitchlight::io {
+namespace {
+
+template <class Number>
+std::optional<Number> parse_whole_text(std::string_view text) {
+  text = trimmed(text);
+  if (text.starts_with('+')) text.remove_prefix(1);
+  Number number{};
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
+  return number;
+}
+
+// Takes the digits off the front of `text`, and returns them without leading zeros.
+std::string_view take_digits(std::string_view& text) {
+  std::string_view digits = text.substr(0, text.find_first_not_of("0123456789"));
+  text.remove_prefix(digits.size());
+  while (digits.starts_with('0')) digits.remove_prefix(1);
+  return digits;
+}
+
+}  // namespace
+
+std::string lower_case(std::string_view text) {
+  std::string lower(text);
+  for (char& letter : lower) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  return lower;
+}
+
+std::string_view trimmed(std::string_view text, std::string_view unwanted) {
+  const std::size_t first = text.find_first_not_of(unwanted);
+  if (first == std::string_view::npos) return {};
+  return text.substr(first, text.find_last_not_of(unwanted) + 1 - first);
+}
+
+std::vector<std::string_view> split(std::string_view text, std::string_view separators) {
+  std::vector<std::string_view> pieces;
+  for (std::size_t start = text.find_first_not_of(separators); start != std::string_view::npos;) {
+    const std::size_t end = text.find_first_of(separators, start);
+    pieces.push_back(text.substr(start, end - start));
+    start = text.find_first_not_of(separators, end);
+  }
+  return pieces;
+}
+
+std::optional<double> to_number(std::string_view text) {
+  return parse_whole_text<double>(text);
+}
+
+std::optional<std::uint64_t> to_count(std::string_view text) {
+  return parse_whole_text<std::uint64_t>(text);
+}
+
+std::string printable(std::string_view text) {
+  std::string safe(text);
+  std::ranges::replace_if(safe, [](unsigned char letter) { return std::iscntrl(letter) != 0; }, '?');
+  return safe;
+}
+
+bool natural_less(std::string_view a, std::string_view b) {
+  const auto front = [](std::string_view text) { return static_cast<unsigned char>(text.front()); };
+  const bool tie_break = a < b;
+  while (!a.empty() && !b.empty()) {
+    if (std::isdigit(front(a)) != 0 && std::isdigit(front(b)) != 0) {
+      const std::string_view left = take_digits(a), right = take_digits(b);
+      if (left != right) return left.size() == right.size() ? left < right : left.size() < right.size();
+      continue;
+    }
+    if (std::tolower(front(a)) != std::tolower(front(b)))
+      return std::tolower(front(a)) < std::tolower(front(b));
+    a.remove_prefix(1);
+    b.remove_prefix(1);
+  }
+  return a.empty() && b.empty() ? tie_break : a.empty();
+}
+
+void refuse(const std::filesystem::path& path, std::string_view cause) {
+  throw InputError(printable(path.string()) + ": " + printable(cause));
+}
+
+}  // namespace pitchlight::io

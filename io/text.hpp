@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace pitchlight::io {
+
+inline constexpr std::string_view blanks = " \t\r\n";
+
+std::string lower_case(std::string_view text);
+std::string_view trimmed(std::string_view text, std::string_view unwanted = blanks);
+
+// The pieces between separators, leaving out empty ones.
+std::vector<std::string_view> split(std::string_view text, std::string_view separators = blanks);
+
+// Empty unless the whole of `text`, blanks aside, is one number.
+std::optional<double> to_number(std::string_view text);
+std::optional<std::uint64_t> to_count(std::string_view text);
+
+// With control characters replaced, so that text from a file cannot drive a terminal.
+std::string printable(std::string_view text);
+
+// slice2 comes before slice10.
+bool natural_less(std::string_view a, std::string_view b);
+
+// Throws an InputError that reads "PATH: CAUSE".
+[[noreturn]] void refuse(const std::filesystem::path& path, std::string_view cause);
+
+}  // namespace pitchlight::io
