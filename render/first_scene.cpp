@@ -1,0 +1,125 @@
+#include "render/first_scene.hpp"
+
+#include <glm/geometric.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <span>
+
+namespace pitchlight {
+namespace {
+
+// The values at which the subject starts to show, has clearly left the background, and peaks.
+// They fall where the subject is darker than its background.
+struct Levels {
+  double onset, edge, peak;
+};
+
+// Otsu's method: how many of the sorted values fall into the lower of the two best separated classes.
+std::size_t lower_class_size(std::span<const double> sorted) {
+  const double total = std::accumulate(sorted.begin(), sorted.end(), 0.0);
+  double lower_sum = 0, best_spread = 0;
+  std::size_t best = 0;
+  for (std::size_t count = 1; count < sorted.size(); ++count) {
+    lower_sum += sorted[count - 1];
+    if (sorted[count - 1] == sorted[count]) continue;
+    const auto lower = static_cast<double>(count), upper = static_cast<double>(sorted.size() - count);
+    const double spread = lower * upper * std::pow((total - lower_sum) / upper - lower_sum / lower, 2);
+    if (spread > best_spread) {
+      best_spread = spread;
+      best = count;
+    }
+  }
+  return best;
+}
+
+// Drops values so far from the bulk that they must be fill values or hot pixels.
+std::span<const double> without_outliers(const ValueSample& values) {
+  const double low = values.quantile(0.002), high = values.quantile(0.998);
+  if (low == high) return values.sorted;
+  const double reach = 2 * (high - low);
+  return {std::ranges::lower_bound(values.sorted, low - reach),
+          std::ranges::upper_bound(values.sorted, high + reach)};
+}
+
+Levels find_levels(const ValueSample& values) {
+  const std::span<const double> sorted = without_outliers(values);
+  const std::size_t split = lower_class_size(sorted);
+  if (split == 0) {
+    // The sample met only background: show whatever rises above it.
+    const double level = values.quantile(0.5), rise = std::max(1.0, std::abs(level));
+    return {level, level + 0.01 * rise, level + rise};
+  }
+  const auto at = [](std::span<const double> part, double fraction) {
+    return part[static_cast<std::size_t>(fraction * static_cast<double>(part.size() - 1))];
+  };
+  const auto lower = sorted.first(split), upper = sorted.subspan(split);
+  const double edge = (lower.back() + upper.front()) / 2;
+  if (upper.size() > 4 * lower.size()) return {std::lerp(at(upper, 0.25), edge, 0.6), edge, at(lower, 0.01)};
+  return {std::lerp(at(lower, 0.75), edge, 0.6), edge, at(upper, 0.99)};
+}
+
+bool shows_bone(const VolumeInfo& volume, const ValueSample& values) {
+  return volume.value_unit == "HU" && values.quantile(0.995) > 300;
+}
+
+Levels levels_of(const VolumeInfo& volume, const ValueSample& values) {
+  return shows_bone(volume, values) ? Levels{130, 250, std::clamp(values.quantile(0.999), 600.0, 1500.0)}
+                                    : find_levels(values);
+}
+
+// A voxel, or for a large volume 1/256 of its length, so that resolution does not change how solid it looks.
+double opacity_unit(const VolumeInfo& volume) {
+  const glm::dvec3 spacing = volume.spacing();
+  const glm::dvec3 extent = spacing * glm::dvec3(volume.size.x, volume.size.y, volume.size.z);
+  return std::max(std::min({spacing.x, spacing.y, spacing.z}) / 2,
+                  std::max({extent.x, extent.y, extent.z}) / 256);
+}
+
+TransferFunction projection_window(const ValueSample& values, RenderMode mode) {
+  const std::span<const double> sorted = without_outliers(values);
+  const double least = sorted.empty() ? 0 : sorted.front(), most = sorted.empty() ? 0 : sorted.back();
+  double low = mode == RenderMode::mip ? values.quantile(0.25) : least, high = most;
+  if (mode == RenderMode::minip) high = values.quantile(0.9);
+  if (mode == RenderMode::mean) {
+    // A ray's mean stays far below the brightest voxels.
+    const double mean = std::accumulate(sorted.begin(), sorted.end(), 0.0) /
+                        std::max(1.0, static_cast<double>(sorted.size()));
+    high = std::min(most, low + 5 * (mean - low));
+  }
+  if (high <= low) low = least, high = most > least ? most : least + std::max(1.0, std::abs(least));
+  return {.colours = {{low, {0.75, 0.82, 0.95}}, {high, {1, 1, 1}}},
+          .opacities = {{low, 0}, {high, 1}},
+          .lighting = {.shade = false}};
+}
+
+}  // namespace
+
+TransferFunction automatic_transfer(const VolumeInfo& volume, const ValueSample& values, RenderMode mode) {
+  if (mode != RenderMode::dvr && mode != RenderMode::iso) return projection_window(values, mode);
+  const auto [onset, edge, peak] = levels_of(volume, values);
+  const double body = std::lerp(edge, peak, 0.4);
+  TransferFunction transfer{
+      .colours = {{onset, {0.62, 0.25, 0.16}},
+                  {edge, {0.87, 0.52, 0.32}},
+                  {body, {0.98, 0.85, 0.66}},
+                  {peak, {1, 0.99, 0.95}}},
+      .opacities = {{onset, 0}, {edge, 0.04}, {body, 0.3}, {peak, 0.6}},
+      .opacity_unit = opacity_unit(volume),
+      .lighting = {.ambient = 0.3, .diffuse = 0.75, .specular = 0.15, .specular_power = 30}};
+  if (peak < onset) {
+    std::ranges::reverse(transfer.colours);
+    std::ranges::reverse(transfer.opacities);
+  }
+  return transfer;
+}
+
+Scene first_scene(const VolumeInfo& volume, const ValueSample& values) {
+  return {.camera = default_camera(volume),
+          .transfer = automatic_transfer(volume, values, RenderMode::dvr),
+          .iso_value = levels_of(volume, values).edge,
+          .background = {0.035, 0.04, 0.055}};
+}
+
+}  // namespace pitchlight
