@@ -1,0 +1,32 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+
+#include "io/view/png.hpp"
+#include "render/progress.hpp"
+
+namespace pitchlight {
+
+// Takes frames one after another, each as bands of rows from the top. Leaves nothing behind unless finished.
+class FilmWriter {
+ public:
+  virtual ~FilmWriter() = default;
+
+  virtual void begin_frame(const PngOptions& /*options*/) {}
+  virtual void append(const Image& band) = 0;
+  virtual void end_frame() {}
+  virtual void finish(const std::stop_token& stop) = 0;
+};
+
+bool is_video(const std::filesystem::path& path);  // .mp4 or .gif
+
+// Through the ffmpeg program.
+std::unique_ptr<FilmWriter> video_writer(const std::filesystem::path& path, ImageSize size,
+                                         double frames_per_second);
+
+// For turn.png, writes turn_0000.png, turn_0001.png and so on.
+std::unique_ptr<FilmWriter> numbered_frame_writer(const std::filesystem::path& path, ImageSize size);
+std::filesystem::path numbered_frame_path(const std::filesystem::path& path, int frame);
+
+}  // namespace pitchlight

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "render/annotations.hpp"
+#include "render/transfer_function.hpp"
+
+namespace pitchlight {
+
+struct ColourMap {
+  std::string_view name;
+  std::vector<std::uint32_t> stops;  // 0xRRGGBB, evenly spaced.
+
+  std::vector<ColourPoint> over(ValueRange range) const;
+};
+
+std::span<const ColourMap> colour_maps();
+const ColourMap* colour_map_named(std::string_view name);  // Null for an unknown name.
+
+glm::dvec3 colour_from_hex(std::uint32_t hex);
+
+}  // namespace pitchlight

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "render/annotations.hpp"
+#include "render/statistics.hpp"
+#include "render/transfer_function.hpp"
+
+namespace pitchlight {
+
+// Where nearly all the values lie. Never of zero width.
+ValueRange usual_range(const ValueSample& values);
+
+// From the first colour or opacity point to the last.
+ValueRange span_of(const TransferFunction& transfer);
+
+// The values over which opacity changes: what "window and level" sets. Level points at either end are left
+// out. The whole span where opacity never changes.
+ValueRange window_of(const TransferFunction& transfer);
+
+// Moves every colour and opacity point by the linear map that takes `from` to `to`.
+TransferFunction stretched(TransferFunction transfer, ValueRange from, ValueRange to);
+
+// The part of `data` to which the transfer function gives any opacity, and so the part worth colouring.
+ValueRange visible_range(const TransferFunction& transfer, ValueRange data);
+
+double peak_opacity(const TransferFunction& transfer, ValueRange range);
+
+}  // namespace pitchlight
