@@ -1,19 +1,92 @@
 #include "io/open_volume.hpp"
 
-#include <glm/geometric.hpp>
+#include <fmt/core.h>
 
+#include <cmath>
+
+#include "io/data/decompress.hpp"
+#include "io/folder.hpp"
+#include "io/formats/formats.hpp"
+#include "io/geometry.hpp"
 #include "io/raw/raw_file.hpp"
 #include "io/text.hpp"
 
 namespace pitchlight {
+namespace io {
+namespace {
+
+namespace fs = std::filesystem;
+
+StoredVolume open_raw(const fs::path& path, const RawOptions& layout, const Progress& progress) {
+  auto file = std::make_shared<File>(path);
+  if (file->size() == 0) refuse(path, "The file is empty (0 bytes).");
+  if (lower_case(path.extension().string()) != ".gz" || !has_gzip_signature(file->text(0, 3))) {
+    StoredVolume volume = describe_raw(path, file->size(), layout);
+    volume.bytes = std::move(file);
+    return volume;
+  }
+  const std::uint64_t size =
+      Decompressor(*file, 0, Compression::deflate, {progress.stop}).skip(max_stored_bytes);
+  StoredVolume volume = describe_raw(path, size, layout);
+  auto buffer = std::make_shared<Buffer>(size, path);
+  if (Decompressor(*file, 0, Compression::deflate, progress).read(buffer->span()) != size) {
+    refuse(path, "The file changed while it was being read.");
+  }
+  volume.bytes = std::move(buffer);
+  return volume;
+}
+
+// Empty for a file with no header, in it or beside it.
+std::optional<StoredVolume> open_described(const fs::path& path, const OpenOptions& options,
+                                           const Progress& progress) {
+  const Input input(path);
+  (void)options;
+  if (auto header = read_header(input)) return attach_data(std::move(*header), path, progress);
+  return std::nullopt;
+}
+
+StoredVolume open_file(const fs::path& path, const OpenOptions& options, const Progress& progress) {
+  if (options.raw.size) return open_raw(path, options.raw, progress);
+  const bool laid_out = options.raw != RawOptions();
+  if (auto volume = open_described(path, options, progress)) {
+    if (laid_out)
+      refuse(path, "The file describes its own layout. To read it as raw bytes instead, give --size too.");
+    return std::move(*volume);
+  }
+  if (const auto header = laid_out ? std::nullopt : find_header_of(path)) {
+    return attach_data(read_header(Input(*header)).value(), *header, progress);
+  }
+  if (is_one_of(extension_of(path), ".nii .hdr .nrrd .nhdr .npy .vtk .tif .tiff .dcm .mrc .ccp4")) {
+    refuse(path,
+           fmt::format("The file does not begin as a {} file does: it is damaged, or in another format.",
+                       extension_of(path)));
+  }
+  return open_raw(path, options.raw, progress);
+}
+
+void finish_description(const fs::path& path, const OpenOptions& options, VolumeInfo& info) {
+  if (info.name.empty()) {
+    const fs::path whole = fs::absolute(path).lexically_normal();
+    info.name = printable((whole.has_filename() ? whole : whole.parent_path()).filename().string());
+  }
+  if (options.spacing) info.index_to_world *= scaling(*options.spacing / info.spacing());
+  if (!is_usable(info.index_to_world)) {
+    refuse(path, "The volume cannot be placed: its axes are not three finite, independent directions.");
+  }
+  if (info.slope == 0 || !std::isfinite(info.slope + info.intercept)) {
+    refuse(path, fmt::format("The values cannot be rescaled by slope {} and intercept {}.", info.slope,
+                             info.intercept));
+  }
+}
+
+}  // namespace
+}  // namespace io
 
 std::shared_ptr<const VolumeSource> open_volume(const std::filesystem::path& path, const OpenOptions& options,
                                                 const Progress& progress) {
-  auto file = std::make_shared<io::File>(path);
-  if (file->size() == 0) io::refuse(path, "The file is empty (0 bytes).");
-  io::StoredVolume volume = io::read_raw(path, file, options.raw);
-  volume.info.name = io::printable(path.filename().string());
-  if (options.spacing) volume.info.index_to_world = scaling(*options.spacing);
+  progress.advance(0);
+  io::StoredVolume volume = io::open_file(path, options, progress);
+  io::finish_description(path, options, volume.info);
   progress.advance(1);
   return std::make_shared<io::StoredSource>(std::move(volume));
 }

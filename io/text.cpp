@@ -51,12 +51,26 @@ std::vector<std::string_view> split(std::string_view text, std::string_view sepa
   return pieces;
 }
 
+bool is_one_of(std::string_view word, std::string_view choices) {
+  return std::ranges::count(split(choices), word) > 0;
+}
+
 std::optional<double> to_number(std::string_view text) {
   return parse_whole_text<double>(text);
 }
 
 std::optional<std::uint64_t> to_count(std::string_view text) {
   return parse_whole_text<std::uint64_t>(text);
+}
+
+std::vector<double> to_numbers(std::string_view text, std::string_view separators) {
+  std::vector<double> numbers;
+  for (const std::string_view word : split(text, separators)) {
+    const auto number = to_number(word);
+    if (!number) return {};
+    numbers.push_back(*number);
+  }
+  return numbers;
 }
 
 std::string printable(std::string_view text) {

@@ -17,9 +17,15 @@ std::string_view trimmed(std::string_view text, std::string_view unwanted = blan
 // The pieces between separators, leaving out empty ones.
 std::vector<std::string_view> split(std::string_view text, std::string_view separators = blanks);
 
+// `choices` are separated by blanks.
+bool is_one_of(std::string_view word, std::string_view choices);
+
 // Empty unless the whole of `text`, blanks aside, is one number.
 std::optional<double> to_number(std::string_view text);
 std::optional<std::uint64_t> to_count(std::string_view text);
+
+// Empty unless every piece between separators is a number.
+std::vector<double> to_numbers(std::string_view text, std::string_view separators = blanks);
 
 // With control characters replaced, so that text from a file cannot drive a terminal.
 std::string printable(std::string_view text);

@@ -75,9 +75,7 @@ std::uint64_t checked_pitch(const std::filesystem::path& path, std::string_view 
 
 }  // namespace
 
-StoredVolume read_raw(const std::filesystem::path& path, std::shared_ptr<const Bytes> bytes,
-                      const RawOptions& given) {
-  const std::uint64_t found = bytes->size();
+StoredVolume describe_raw(const std::filesystem::path& path, std::uint64_t found, const RawOptions& given) {
   RawOptions layout = with_name_hints(given, path.filename().string());
   if (!layout.size) {
     need_layout(path,
@@ -92,7 +90,6 @@ StoredVolume read_raw(const std::filesystem::path& path, std::shared_ptr<const B
       .info = {.format = "raw", .size = *layout.size, .channels = layout.channels.value_or(1)},
       .type = stored_type(*layout.type),
       .order = layout.endian.value_or(std::endian::little),
-      .bytes = std::move(bytes),
       .offset = layout.offset.value_or(0),
       .files = {path}};
   volume.set_packed("cxyzt", path);

@@ -7,9 +7,9 @@
 
 namespace pitchlight::io {
 
-// Lays `given`, and what the name adds to it, over `bytes`. Throws NeedsLayout unless they fit exactly.
-StoredVolume read_raw(const std::filesystem::path& path, std::shared_ptr<const Bytes> bytes,
-                      const RawOptions& given);
+// Lays `given`, and what the name adds to it, over `found` bytes, which the caller then attaches. Throws
+// NeedsLayout unless they fit exactly.
+StoredVolume describe_raw(const std::filesystem::path& path, std::uint64_t found, const RawOptions& given);
 
 // "--size 61x50x40 --type uint16 --endian big", leaving out defaults.
 std::string as_flags(const RawOptions& layout);

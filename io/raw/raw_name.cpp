@@ -11,10 +11,6 @@ namespace {
 constexpr std::string_view digits = "0123456789";
 constexpr std::string_view word_breaks = "_-. ,()[]";
 
-bool is_one_of(std::string_view word, std::string_view choices) {
-  return std::ranges::count(split(choices), word) > 0;
-}
-
 // The first run of exactly three whole numbers joined by `joint`.
 std::optional<Size3> find_size(std::string_view name, std::string_view joint) {
   for (std::size_t at = name.find_first_of(digits); at < name.size(); at = name.find_first_of(digits, at)) {

@@ -1,0 +1,116 @@
+// MetaImage (.mhd, .mha). ITK's MetaIO is not used: it loses the field after a comment line, stops without a
+// word at a CompressedDataSize that is too small, and prints its complaints instead of returning them.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "io/folder.hpp"
+#include "io/formats/formats.hpp"
+#include "io/formats/text_header.hpp"
+#include "io/geometry.hpp"
+#include "io/raw/raw_name.hpp"
+#include "io/text.hpp"
+
+namespace pitchlight::io {
+namespace {
+
+bool is_true(const Fields& fields, std::string_view keys) {
+  return is_one_of(fields.word(keys), "true t 1");
+}
+
+StoredType element_type(const Fields& fields, const std::filesystem::path& path) {
+  const std::string spelled = fields.text("ElementType");
+  std::string name = fields.word("ElementType");
+  if (name.starts_with("met_")) name.erase(0, 4);
+  if (name.ends_with("_array")) name.resize(name.size() - 6);
+  if (name == "long_long") return {NumberKind::signed_integer, 8};
+  if (name == "ulong_long") return {NumberKind::unsigned_integer, 8};
+  if (name == "long" || name == "ulong") name = name == "long" ? "int32" : "uint32";
+  const auto type = type_spelled(name);
+  if (!type) refuse(path, fmt::format("ElementType {} cannot be read.", spelled));
+  return stored_type(*type);
+}
+
+void place(const Fields& fields, std::size_t dimensions, VolumeInfo& info) {
+  const int spatial = static_cast<int>(std::min<std::size_t>(dimensions, 3));
+  const auto read_vector = [&](std::string_view keys, glm::dvec3 vector) {
+    if (fields.has(keys)) std::copy_n(fields.numbers(keys, dimensions).begin(), spatial, &vector.x);
+    return vector;
+  };
+  constexpr std::string_view matrix_keys = "TransformMatrix Rotation Orientation";
+  glm::dmat3 steps(1.0);
+  if (fields.has(matrix_keys)) {
+    const std::vector<double> matrix = fields.numbers(matrix_keys, dimensions * dimensions);
+    for (int axis = 0; axis < spatial; ++axis)
+      std::copy_n(&matrix[axis * dimensions], spatial, &steps[axis].x);
+    const std::string anatomy = fields.word("AnatomicalOrientation");
+    info.patient_oriented = info.in_millimetres =
+        steps != glm::dmat3(1.0) || !(anatomy.empty() || anatomy[0] == '?');
+  }
+  const glm::dvec3 spacing = read_vector("ElementSpacing ElementSize", glm::dvec3(1.0));
+  for (int axis = 0; axis < 3; ++axis) steps[axis] *= usable_spacing(spacing[axis]);
+  info.index_to_world = placement(steps, read_vector("Offset Position Origin", glm::dvec3(0.0)));
+  apply_length_unit(info, fields.word("DistanceUnits"));
+}
+
+DataPlan data_plan(const Fields& fields, Lines& rest, const std::filesystem::path& path) {
+  DataPlan plan;
+  if (is_true(fields, "CompressedData")) plan.encoding = Encoding::deflate;
+  if (fields.has("BinaryData") && !is_true(fields, "BinaryData")) plan.encoding = Encoding::text;
+  const double header_size = fields.number("HeaderSize", 0);
+  plan.at_end = header_size == -1 && plan.encoding == Encoding::raw;
+  plan.start = header_size == -1 ? 0 : as_count(header_size, path);
+  plan.fills_files = header_size == 0;
+
+  const std::string name = fields.text("ElementDataFile"), word = fields.word("ElementDataFile");
+  if (word == "local") {
+    plan.files = {path};
+    if (plan.start == 0) plan.start = rest.position();
+  } else if (word == "list") {
+    while (const auto line = rest.next()) {
+      if (!line->empty() && !line->starts_with('#')) plan.files.push_back(find_data_file(path, *line));
+    }
+  } else if (name.find('%') != std::string::npos && split(name).size() >= 4) {
+    plan.files = find_numbered_files(path, name);
+  } else {
+    plan.files = {find_data_file(path, name)};
+  }
+  return plan;
+}
+
+}  // namespace
+
+std::optional<Header> read_metaimage(const Input& input) {
+  const std::filesystem::path& path = input.path;
+  const bool named = is_one_of(extension_of(path), ".mhd .mha");
+  if (input.gzipped || !(named || input.head.starts_with("ObjectType = Image"))) return std::nullopt;
+  Lines lines(input.head);
+  Fields fields(path, lines, "ElementDataFile");
+  // The data file should come last, but in a header written by hand it need not.
+  if (!is_one_of(fields.word("ElementDataFile"), "local list")) {
+    lines = Lines(input.head);
+    fields = Fields(path, lines);
+  }
+
+  const std::uint64_t dimensions = as_count(fields.numbers("NDims", 1).front(), path);
+  if (dimensions < 2 || dimensions > 4)
+    refuse(path, fmt::format("NDims is {}, where 2 to 4 can be read.", dimensions));
+  std::vector<double> sizes = fields.numbers("DimSize", dimensions);
+  sizes.resize(4, 1);
+
+  Header header;
+  VolumeInfo& info = header.volume.info;
+  info = {.format = "metaimage",
+          .size = {as_count(sizes[0], path), as_count(sizes[1], path), as_count(sizes[2], path)},
+          .channels = as_count(fields.number("ElementNumberOfChannels", 1), path),
+          .frames = as_count(sizes[3], path),
+          .slope = fields.number("ElementToIntensityFunctionSlope", 1),
+          .intercept = fields.number("ElementToIntensityFunctionOffset", 0)};
+  place(fields, dimensions, info);
+  header.volume.type = element_type(fields, path);
+  if (is_true(fields, "BinaryDataByteOrderMSB ElementByteOrderMSB")) header.volume.order = std::endian::big;
+  header.data = data_plan(fields, lines, path);
+  return header;
+}
+
+}  // namespace pitchlight::io
