@@ -1,0 +1,3 @@
+pitchlight_layer(cpu SOURCES *.cpp PUBLIC pitchlight_render PRIVATE TBB::tbb PkgConfig::highway)
+# Lets sqrtf and lrintf be single instructions. NaN keeps its meaning.
+target_compile_options(pitchlight_cpu PRIVATE -fno-math-errno -fno-trapping-math)

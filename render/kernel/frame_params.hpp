@@ -1,0 +1,62 @@
+#pragma once
+
+#include "render/kernel/skip_grid.hpp"
+#include "render/kernel/transfer_table.hpp"
+
+namespace pitchlight::kernel {
+
+// Each is compiled on its own, so that none pays for the others' branches and registers.
+enum class Marcher {
+  unlit,     // Direct volume rendering.
+  lit,       // With shading.
+  general,   // With gradient opacity or nearest-voxel sampling, which need work at every sample.
+  extremum,  // Maximum and minimum projection.
+  mean,
+  surface,
+};
+
+// A vector that is linear in the pixel's column and row.
+struct PixelField {
+  Vec3 base, per_column, per_row;
+
+  PITCHLIGHT_KERNEL Vec3 at(float column, float row) const {
+    return base + per_column * column + per_row * row;
+  }
+};
+
+struct Headlight {
+  float ambient, diffuse, specular, specular_power;
+};
+
+// All that one frame needs. Positions are unnormalised texture coordinates, in which the first voxel's centre
+// is at 0.5; values are as the texture returns them. World lengths are in mean voxel spacings.
+struct FrameParams {
+  Marcher marcher;
+  int left, top, width, height;  // The tile, in pixels of the whole picture.
+
+  PixelField origin, direction;
+  float nearest;  // Where rays begin: 0 at the eye, or far behind it for an orthographic view.
+  Vec3 box_low, box_high;
+  Vec3 whole_low, whole_high;  // The box before cropping. Faces that differ from it are cuts.
+  Vec3 clip_normal;            // Points with dot(clip_normal, point) > clip_offset are cut away.
+  float clip_offset;
+  Mat3 to_world, normal_to_world;
+  float units_per_length;  // Opacity units in one world length.
+
+  TransferView transfer;
+  Headlight light;
+  bool interpolate;
+  float
+      sign;  // -1 seeks the least value instead of the greatest, and puts a surface's inside below its value.
+  float threshold;  // Times `sign`: the surface's value, or the value up to which a projection sees no
+                    // difference.
+  float ceiling;    // Times `sign`: the value past which a projection sees no difference.
+  float stride;     // Ticks between samples, where the grid does not choose.
+
+  SkipGridView grid;
+  bool skip_empty;
+  Vec3 background;
+  bool transparent;
+};
+
+}  // namespace pitchlight::kernel

@@ -1,0 +1,111 @@
+#pragma once
+
+#include "render/kernel/frame_params.hpp"
+
+namespace pitchlight::kernel {
+
+// The part of a pixel's ray that lies in the cropped and clipped box.
+struct Ray {
+  Vec3 entry;
+  Vec3 step;     // One tick.
+  float length;  // Ticks. Not above 0 for a miss.
+  float world_per_tick;
+  float face_cosine;  // Between the ray and the normal of the face that it enters by.
+  bool enters_by_cut;
+
+  PITCHLIGHT_KERNEL Vec3 at(float tick) const { return entry + step * tick; }
+};
+
+// The cosine between a ray and a normal given in index space, either way round. 0 for a zero or NaN normal.
+PITCHLIGHT_KERNEL float facing(const FrameParams& frame, const Ray& ray, Vec3 normal) {
+  const Vec3 world = frame.normal_to_world * normal;
+  const float cosine =
+      fabsf(dot(normal, ray.step)) * inverse_sqrt(dot(world, world) + 1e-8f) / ray.world_per_tick;
+  return clamp(cosine, 0.0f, 1.0f);
+}
+
+// Narrows a ray's span, one half-space at a time.
+struct Span {
+  float near, far;
+  Vec3 face;
+  bool cut;
+
+  // Keeps the part where `height + t * rise` is at most 0.
+  PITCHLIGHT_KERNEL void keep_below(float height, float rise, Vec3 normal, bool is_cut) {
+    const float crossing = -height / rise;
+    if (rise > 0) far = smaller(crossing, far);
+    if (rise == 0 && height > 0) far = -INFINITY;
+    if (rise < 0 && crossing > near) *this = {crossing, far, normal, is_cut};
+  }
+
+  PITCHLIGHT_KERNEL void keep_in_slab(const FrameParams& frame, Vec3 origin, Vec3 step, float Vec3::* axis,
+                                      Vec3 normal) {
+    const float low = frame.box_low.*axis, high = frame.box_high.*axis;
+    keep_below(low - origin.*axis, -(step.*axis), normal, low != frame.whole_low.*axis);
+    keep_below(origin.*axis - high, step.*axis, normal, high != frame.whole_high.*axis);
+  }
+};
+
+PITCHLIGHT_KERNEL Ray cast_ray(const FrameParams& frame, int column, int row) {
+  const auto u = static_cast<float>(column), v = static_cast<float>(row);
+  const Vec3 origin = frame.origin.at(u, v), direction = frame.direction.at(u, v);
+  const Vec3 step = direction * (inverse_sqrt(dot(direction, direction)) / ticks_per_voxel);
+
+  Span span{frame.nearest, INFINITY, step, false};
+  span.keep_in_slab(frame, origin, step, &Vec3::x, {1, 0, 0});
+  span.keep_in_slab(frame, origin, step, &Vec3::y, {0, 1, 0});
+  span.keep_in_slab(frame, origin, step, &Vec3::z, {0, 0, 1});
+  span.keep_below(dot(frame.clip_normal, origin) - frame.clip_offset, dot(frame.clip_normal, step),
+                  frame.clip_normal, true);
+
+  Ray ray{origin + step * span.near, step, span.far - span.near, 0, 0, span.cut};
+  // No volume is this long. A camera that overflows a float must not send a ray on for ever.
+  if (!(ray.length < 0x1p20f)) ray.length = 0;
+  if (ray.length <= 0) return ray;
+  const Vec3 world = frame.to_world * step;
+  ray.world_per_tick = sqrtf(dot(world, world));
+  ray.face_cosine = facing(frame, ray, span.face);
+  return ray;
+}
+
+// Follows one ray through the skipping grid.
+class GridWalk {
+ public:
+  PITCHLIGHT_KERNEL GridWalk(const SkipGridView& grid, const Ray& ray)
+      : grid_(grid),
+        ray_(ray),
+        x_(ray.entry.x, ray.step.x),
+        y_(ray.entry.y, ray.step.y),
+        z_(ray.entry.z, ray.step.z) {}
+
+  PITCHLIGHT_KERNEL Int3 cell_at(float tick) const {
+    return grid_.cell_of(ray_.at(clamp(tick, 0.0f, ray_.length)));
+  }
+
+  // The tick, just short of it, at which the ray leaves the cube of cells that are less than `clearance` from
+  // `cell`.
+  PITCHLIGHT_KERNEL float exit_tick(Int3 cell, int clearance) const {
+    const float reach = (static_cast<float>(clearance) - 0.5f) * cell_voxels - 0.02f;
+    return smaller(x_.exit(cell.x, reach), smaller(y_.exit(cell.y, reach), z_.exit(cell.z, reach)));
+  }
+
+ private:
+  struct Axis {
+    float ticks_per_coordinate, first_centre;
+
+    PITCHLIGHT_KERNEL Axis(float entry, float step)
+        : ticks_per_coordinate(1 / (fabsf(step) > 1e-12f ? step : 1e-12f)),
+          first_centre((0.5f + 0.5f * cell_voxels - entry) * ticks_per_coordinate) {}
+
+    PITCHLIGHT_KERNEL float exit(int cell, float reach) const {
+      return first_centre + static_cast<float>(cell * cell_voxels) * ticks_per_coordinate +
+             reach * fabsf(ticks_per_coordinate);
+    }
+  };
+
+  const SkipGridView& grid_;
+  const Ray& ray_;
+  Axis x_, y_, z_;
+};
+
+}  // namespace pitchlight::kernel

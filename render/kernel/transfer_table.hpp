@@ -1,0 +1,86 @@
+#pragma once
+
+#include "render/kernel/vec.hpp"
+
+namespace pitchlight::kernel {
+
+inline constexpr int table_nodes = 1024;
+inline constexpr int gradient_nodes = 256;
+
+// The part of the value axis on which the transfer function varies lies between these two table coordinates.
+// They are mid-bin, so that a voxel exactly on either end reads that end's bin and no other.
+inline constexpr float table_first = 1.5f, table_last = table_nodes - 2.5f;
+
+// The integral of extinction, and of colour times extinction, up to a node. In fixed point, so that the
+// difference of two is exact however faint the stretch between them.
+struct alignas(16) Integral {
+  std::int32_t red, green, blue, extinction;
+};
+
+// For the skipping grid: extinction in the bin after a node, and the total variation up to it.
+struct Roughness {
+  float extinction, variation;
+};
+
+// Plain data, so that one copy takes it to the GPU.
+struct TransferTable {
+  Integral integrals[table_nodes];
+  Tint tints[table_nodes];  // Colour and opacity, not premultiplied, for modes that look up one value a ray.
+  Roughness roughness[table_nodes];
+  float gradient_opacity[gradient_nodes];
+};
+
+// A sample's place in the table of integrals.
+struct TableNode {
+  Integral integral;
+  float position;      // May lie beyond the table. NaN for a NaN sample.
+  float below, above;  // How far beyond: at most 0, and at least 0.
+};
+
+struct TransferView {
+  const TransferTable* table;
+  const Integral* integrals;  // table->integrals, or a copy in faster memory.
+  float scale, bias;          // From a value to a table coordinate.
+  Tint low_end, high_end;     // What one bin adds to the integrals beyond each end of the table.
+  float quantum;              // Base-2 extinction per opacity unit, for one count of an Integral.
+  float gradient_scale;       // From a gradient's magnitude to a node of gradient_opacity.
+
+  PITCHLIGHT_KERNEL float coordinate(float value) const { return value * scale + bias; }
+
+  // Samples along a ray take even and odd nodes in turn. Neighbours then always differ, so the mean between
+  // them needs one table read a sample and no special case for level data.
+  PITCHLIGHT_KERNEL TableNode node(float value, int parity) const {
+    constexpr float reach = 0x1p21f, rounder = 0x1.8p23f;
+    const auto offset = static_cast<float>(parity);
+    const float half = clamp(value * (0.5f * scale) + 0.5f * (bias - offset), -reach, reach);
+    const float position = 2 * ((half + rounder) - rounder) + offset;
+    const float inside = clamp(position, 0.0f, table_nodes - 1.0f);
+    return {integrals[static_cast<int>(inside)], position + 0 * value, smaller(position, 0),
+            larger(position - inside, 0)};
+  }
+
+  // The integrals from one sample to the next. Divide by the change in position for their means.
+  PITCHLIGHT_KERNEL Tint between(const TableNode& from, const TableNode& to) const {
+    const Tint inside{{static_cast<float>(to.integral.red - from.integral.red),
+                       static_cast<float>(to.integral.green - from.integral.green),
+                       static_cast<float>(to.integral.blue - from.integral.blue)},
+                      static_cast<float>(to.integral.extinction - from.integral.extinction)};
+    return inside + low_end * (to.below - from.below) + high_end * (to.above - from.above);
+  }
+
+  PITCHLIGHT_KERNEL Tint tint(float value) const {
+    const float position = clamp(coordinate(value) - 0.5f, 0.0f, table_nodes - 2.0f);
+    const int first = static_cast<int>(position);
+    const float fraction = position - static_cast<float>(first);
+    return table->tints[first] * (1 - fraction) + table->tints[first + 1] * fraction;
+  }
+
+  PITCHLIGHT_KERNEL float gradient_opacity(float magnitude) const {
+    const float position = clamp(magnitude * gradient_scale, 0.0f, gradient_nodes - 1.001f);
+    const int first = static_cast<int>(position);
+    return mix(table->gradient_opacity[first], table->gradient_opacity[first + 1],
+               position - static_cast<float>(first));
+  }
+};
+
+}  // namespace pitchlight::kernel

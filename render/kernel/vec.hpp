@@ -1,0 +1,101 @@
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+
+// Everything in this folder is compiled twice: by nvcc for the GPU and by the host compiler for the CPU.
+#ifdef __CUDACC__
+#define PITCHLIGHT_KERNEL __host__ __device__ __forceinline__
+#else
+#define PITCHLIGHT_KERNEL inline __attribute__((always_inline))
+#endif
+
+// Unrolled loops keep small arrays in registers, and several texture fetches in flight.
+#ifdef __CUDA_ARCH__
+#define PITCHLIGHT_UNROLL _Pragma("unroll")
+#elif defined(__CUDACC__)
+#define PITCHLIGHT_UNROLL
+#else
+#define PITCHLIGHT_UNROLL _Pragma("GCC unroll 8")
+#endif
+
+namespace pitchlight::kernel {
+
+// Both give `b` where `a` is NaN.
+PITCHLIGHT_KERNEL float smaller(float a, float b) {
+#ifdef __CUDA_ARCH__
+  return fminf(a, b);
+#else
+  return a < b ? a : b;
+#endif
+}
+
+PITCHLIGHT_KERNEL float larger(float a, float b) {
+#ifdef __CUDA_ARCH__
+  return fmaxf(a, b);
+#else
+  return a > b ? a : b;
+#endif
+}
+
+PITCHLIGHT_KERNEL float clamp(float value, float low, float high) {
+  return smaller(larger(value, low), high);
+}
+
+PITCHLIGHT_KERNEL int clamp(int value, int low, int high) {
+  const int raised = value < low ? low : value;
+  return raised > high ? high : raised;
+}
+
+PITCHLIGHT_KERNEL float mix(float from, float to, float fraction) {
+  return from + (to - from) * fraction;
+}
+
+PITCHLIGHT_KERNEL float inverse_sqrt(float value) {
+#ifdef __CUDA_ARCH__
+  return rsqrtf(value);
+#else
+  return 1.0f / sqrtf(value);
+#endif
+}
+
+struct Vec3 {
+  float x, y, z;
+};
+
+struct Int3 {
+  int x, y, z;
+};
+
+PITCHLIGHT_KERNEL Vec3 operator+(Vec3 a, Vec3 b) {
+  return {a.x + b.x, a.y + b.y, a.z + b.z};
+}
+PITCHLIGHT_KERNEL Vec3 operator*(Vec3 a, float b) {
+  return {a.x * b, a.y * b, a.z * b};
+}
+PITCHLIGHT_KERNEL float dot(Vec3 a, Vec3 b) {
+  return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+struct Mat3 {
+  Vec3 x, y, z;  // Columns.
+};
+
+PITCHLIGHT_KERNEL Vec3 operator*(const Mat3& m, Vec3 v) {
+  return m.x * v.x + m.y * v.y + m.z * v.z;
+}
+
+// A colour and how much of it there is. The colour is multiplied by the amount.
+struct alignas(16) Tint {
+  Vec3 colour;
+  float amount;
+};
+
+PITCHLIGHT_KERNEL Tint operator+(Tint a, Tint b) {
+  return {a.colour + b.colour, a.amount + b.amount};
+}
+PITCHLIGHT_KERNEL Tint operator*(Tint a, float b) {
+  return {a.colour * b, a.amount * b};
+}
+
+}  // namespace pitchlight::kernel

@@ -1,0 +1,150 @@
+#include "render/table_builder.hpp"
+
+#include <glm/common.hpp>
+#include <glm/vec4.hpp>
+
+#include <algorithm>
+#include <numbers>
+
+namespace pitchlight {
+namespace {
+
+using kernel::table_nodes;
+
+// Opacity 1 would be infinite extinction.
+constexpr double most_opacity = 0.9999;
+
+// The function over texture values.
+struct Curve {
+  const TransferFunction& transfer;
+  const TexelFormat& format;
+
+  glm::dvec4 tint(double value) const {
+    const double physical = format.value_to_physical(value);
+    return glm::clamp(glm::dvec4(transfer.colour_at(physical), transfer.opacity_at(physical)), 0.0, 1.0);
+  }
+
+  // Colour times base-2 extinction, and that extinction.
+  glm::dvec4 density(double value) const {
+    const glm::dvec4 plain = tint(value);
+    return glm::dvec4(glm::dvec3(plain), 1) * -std::log2(1 - std::min(plain.a, most_opacity));
+  }
+
+  // The ends of `values` and the points between them, in order.
+  std::vector<double> corners(kernel::ValueRange values) const {
+    std::vector<double> found{values.low, values.high};
+    const auto add = [&](double physical) {
+      const double value = format.physical_to_value(physical);
+      if (value > values.low && value < values.high) found.push_back(value);
+    };
+    for (const ColourPoint& point : transfer.colours) add(point.value);
+    for (const OpacityPoint& point : transfer.opacities) add(point.value);
+    std::ranges::sort(found);
+    found.erase(std::unique(found.begin(), found.end()), found.end());
+    return found;
+  }
+};
+
+// Leaves out the level stretches at both ends, so that a narrow function in a wide range keeps its detail.
+std::pair<double, double> varying_part(const Curve& curve, const std::vector<double>& corners,
+                                       bool colour_where_clear) {
+  const auto look = [&](double value) {
+    return colour_where_clear ? curve.tint(value) : curve.density(value);
+  };
+  const auto level_with = [&](double end, double from, double to) {
+    return look(std::lerp(from, to, 0.25)) == look(end) && look(std::lerp(from, to, 0.75)) == look(end);
+  };
+  std::size_t first = 0, last = corners.size() - 1;
+  while (first < last && level_with(corners.front(), corners[first], corners[first + 1])) ++first;
+  while (first < last && level_with(corners.back(), corners[last - 1], corners[last])) --last;
+  // Bins must stay wider than the rounding of a float value, also for a lone step, which has no width at all.
+  const double low = corners[first], high = corners[last];
+  const double least_width = std::max(std::max(std::abs(low), std::abs(high)) * 0x1p-12,
+                                      curve.format.full_scale > 1 ? 0x1p-16 : 1e-25);
+  return {low, std::max(high, low + least_width)};
+}
+
+// The mean density between two values. Cutting at the corners keeps spikes that are narrower than a bin.
+glm::dvec4 mean_density(const Curve& curve, const std::vector<double>& corners, double from, double to) {
+  glm::dvec4 sum(0.0);
+  double start = from;
+  for (auto corner = std::ranges::upper_bound(corners, from); start < to; ++corner) {
+    const double end = corner == corners.end() ? to : std::min(*corner, to);
+    sum += curve.density((start + end) / 2) * (end - start);
+    start = end;
+  }
+  return sum / (to - from);
+}
+
+kernel::Tint to_tint(glm::dvec4 value) {
+  const glm::vec4 narrow(value);
+  return {{narrow.r, narrow.g, narrow.b}, narrow.a};
+}
+
+// Fills the integrals and the roughness, and returns the extinction of one fixed-point count.
+double integrate(const std::vector<glm::dvec4>& densities, kernel::TransferTable& table) {
+  double total = 0;
+  for (const glm::dvec4& density : densities) total += density.a;
+  const double quantum = std::max(total, 1e-20) * 0x1p-30;
+  glm::ivec4 sum(0);
+  double variation = 0;
+  for (int bin = 0; bin < table_nodes; ++bin) {
+    const glm::dvec4 change = glm::abs(densities[bin] - densities[std::max(bin - 1, 0)]);
+    variation += std::max({change.r, change.g, change.b, change.a});
+    table.integrals[bin] = {sum.r, sum.g, sum.b, sum.a};
+    table.roughness[bin] = {static_cast<float>(densities[bin].a * std::numbers::ln2),
+                            static_cast<float>(variation * std::numbers::ln2)};
+    sum += glm::ivec4(glm::round(densities[bin] / quantum));
+  }
+  return quantum;
+}
+
+// Returns the node that a gradient of one physical value per voxel falls on.
+double tabulate_gradient_opacity(const TransferFunction& transfer, kernel::TransferTable& table) {
+  const double last =
+      transfer.gradient_opacities.empty() ? 1 : std::max(transfer.gradient_opacities.back().value, 1e-30);
+  const double scale = (kernel::gradient_nodes - 2) / last;
+  for (int node = 0; node < kernel::gradient_nodes; ++node) {
+    table.gradient_opacity[node] =
+        static_cast<float>(std::clamp(transfer.gradient_opacity_at(node / scale), 0.0, 1.0));
+  }
+  return scale;
+}
+
+}  // namespace
+
+BuiltTransfer build_transfer(const TransferFunction& transfer, const TexelFormat& format,
+                             kernel::ValueRange values, bool colour_where_clear) {
+  const Curve curve{transfer, format};
+  const std::vector<double> corners = curve.corners(values);
+  const auto [low, high] = varying_part(curve, corners, colour_where_clear);
+  const double scale = (kernel::table_last - kernel::table_first) / (high - low);
+  const double bias = kernel::table_first - low * scale;
+
+  BuiltTransfer built{
+      std::make_unique<kernel::TransferTable>(), {}, {static_cast<float>(low), static_cast<float>(high)}};
+  kernel::TransferTable& table = *built.table;
+  std::vector<glm::dvec4> densities(table_nodes);
+  for (int bin = 0; bin < table_nodes; ++bin) {
+    const double from = (bin - bias) / scale, to = (bin + 1 - bias) / scale;
+    const bool at_end = from < low || to > high;
+    const double value = !at_end ? (from + to) / 2 : from < low ? values.low : values.high;
+    densities[bin] = at_end ? curve.density(value) : mean_density(curve, corners, from, to);
+    table.tints[bin] = to_tint(curve.tint(value));
+  }
+  const double quantum = integrate(densities, table);
+  // The marcher measures a gradient over two voxels, in table coordinates.
+  const double physical_per_node = std::abs(format.slope) * format.full_scale / scale;
+  built.view = {.table = &table,
+                .integrals = table.integrals,
+                .scale = static_cast<float>(scale),
+                .bias = static_cast<float>(bias),
+                .low_end = to_tint(glm::round(densities.front() / quantum)),
+                .high_end = to_tint(glm::round(densities.back() / quantum)),
+                .quantum = static_cast<float>(quantum),
+                .gradient_scale =
+                    static_cast<float>(tabulate_gradient_opacity(transfer, table) * physical_per_node / 2)};
+  return built;
+}
+
+}  // namespace pitchlight

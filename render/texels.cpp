@@ -1,0 +1,109 @@
+#include "render/texels.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <limits>
+#include <stdexcept>
+
+namespace pitchlight {
+namespace {
+
+template <class Stored, bool Swap>
+void convert(const std::byte* __restrict stored, std::byte* __restrict texels, std::size_t count) {
+  for (std::size_t i = 0; i < count; ++i) {
+    kernel::BitsOf<Stored> bits;
+    std::memcpy(&bits, stored + i * sizeof bits, sizeof bits);
+    const auto texel = kernel::to_texel<Stored>(Swap ? kernel::swap_bytes(bits) : bits);
+    std::memcpy(texels + i * sizeof texel, &texel, sizeof texel);
+  }
+}
+
+std::uint64_t weighted_words(std::span<const std::byte> row, const std::uint32_t* weights) {
+  const std::size_t whole = row.size() / 4;
+  std::uint64_t sum = 0;
+  for (std::size_t i = 0; i < whole; ++i) {
+    std::uint32_t word;
+    std::memcpy(&word, &row[i * 4], 4);
+    sum += std::uint64_t{word} * weights[i];
+  }
+  std::uint32_t rest = 0;
+  std::memcpy(&rest, row.data() + whole * 4, row.size() % 4);
+  return sum + std::uint64_t{rest} * weights[whole];
+}
+
+}  // namespace
+
+TexelFormat::TexelFormat(const VolumeSource& source)
+    : stored(source.info().type),
+      swap(source.byte_order() != std::endian::native && bytes_of(stored) > 1),
+      slope(source.info().slope),
+      intercept(source.info().intercept) {
+  visit_type(stored, [&]<class Stored>(Stored) {
+    if constexpr (sizeof(Stored) <= 2) {
+      texel = sizeof(Stored) == 1 ? VoxelType::uint8 : VoxelType::uint16;
+      full_scale = std::numeric_limits<kernel::TexelOf<Stored>>::max();
+      intercept += slope * std::numeric_limits<Stored>::min();
+    } else {
+      texel = VoxelType::float32;
+      full_scale = 1;
+    }
+  });
+}
+
+void convert_to_texels(const TexelFormat& format, std::span<const std::byte> stored,
+                       std::span<std::byte> texels) {
+  const std::size_t count = stored.size() / bytes_of(format.stored);
+  if (texels.size() != count * bytes_of(format.texel))
+    throw std::logic_error("convert_to_texels: the sizes differ");
+  visit_type(format.stored, [&]<class Stored>(Stored) {
+    (format.swap ? convert<Stored, true> : convert<Stored, false>)(stored.data(), texels.data(), count);
+  });
+}
+
+std::uint64_t texel_checksum(const TexelFormat& format, std::span<const std::byte> stored,
+                             std::uint64_t row_voxels) {
+  const std::size_t row_bytes = row_voxels * bytes_of(format.stored);
+  std::vector<std::byte> converted(row_voxels * bytes_of(format.texel));
+  std::vector<std::uint32_t> weights(converted.size() / 4 + 1);
+  for (std::uint32_t i = 0; i < weights.size(); ++i) weights[i] = kernel::column_weight(i);
+
+  std::uint64_t sum = 0;
+  for (std::size_t row = 0; row < stored.size() / row_bytes; ++row) {
+    std::span<const std::byte> texels = stored.subspan(row * row_bytes, row_bytes);
+    if (format.needs_conversion()) {
+      convert_to_texels(format, texels, converted);
+      texels = converted;
+    }
+    sum += weighted_words(texels, weights.data()) * kernel::row_weight(row);
+  }
+  return sum;
+}
+
+kernel::Binning choose_binning(const TexelFormat& format, TexelRange range) {
+  if (range.low > range.high) return {0, 1, 1};
+  const double width = static_cast<double>(range.high) - range.low;
+  const bool whole_numbers = format.stored != VoxelType::float32 && format.stored != VoxelType::float64;
+  if (!whole_numbers && width > 1e-30)
+    return {range.low, static_cast<float>(kernel::most_bins / width), kernel::most_bins};
+  // The same number of whole values in each bin, or the histogram would show a comb.
+  const double per_bin = std::ceil((width + 1) / kernel::most_bins);
+  return {range.low - 0.5f, static_cast<float>(1 / per_bin),
+          static_cast<int>(std::ceil((width + 1) / per_bin))};
+}
+
+Statistics to_statistics(const TexelFormat& format, TexelRange range, std::vector<std::uint64_t> histogram) {
+  const kernel::Binning binning = choose_binning(format, range);
+  if (range.low > range.high) range = {0, 0};
+  const auto physical = [&](double texel) { return texel * format.slope + format.intercept; };
+  Statistics statistics{physical(range.low), physical(range.high), std::move(histogram),
+                        physical(binning.first),
+                        physical(binning.first + binning.bins / static_cast<double>(binning.per_texel))};
+  if (format.slope < 0) {
+    std::swap(statistics.min, statistics.max);
+    std::swap(statistics.histogram_low, statistics.histogram_high);
+    std::ranges::reverse(statistics.histogram);
+  }
+  return statistics;
+}
+
+}  // namespace pitchlight

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "render/kernel/texel.hpp"
+#include "render/statistics.hpp"
+
+// The host's side of the form in which both back ends hold voxels.
+namespace pitchlight {
+
+struct TexelFormat {
+  VoxelType stored = VoxelType::uint8;
+  bool swap = false;                   // The stored bytes are in the other order.
+  VoxelType texel = VoxelType::uint8;  // uint8, uint16 or float32.
+  double full_scale = 255;             // The texel that a texture read returns as 1.
+  double slope = 1, intercept = 0;     // physical = texel * slope + intercept
+
+  TexelFormat() = default;
+  explicit TexelFormat(const VolumeSource& source);
+
+  bool needs_conversion() const { return swap || stored != texel || texel == VoxelType::float32; }
+  double value_to_physical(double value) const { return value * full_scale * slope + intercept; }
+  double physical_to_value(double physical) const { return (physical - intercept) / (slope * full_scale); }
+};
+
+// Calls `visitor` with a zero of the texel's type.
+template <class Visitor>
+decltype(auto) visit_texel(VoxelType texel, Visitor visitor) {
+  if (texel == VoxelType::uint8) return visitor(std::uint8_t{});
+  if (texel == VoxelType::uint16) return visitor(std::uint16_t{});
+  return visitor(float{});
+}
+
+void convert_to_texels(const TexelFormat& format, std::span<const std::byte> stored,
+                       std::span<std::byte> texels);
+
+// The checksum that kernel/texel.hpp defines, of the texels that tightly packed rows of stored voxels become.
+std::uint64_t texel_checksum(const TexelFormat& format, std::span<const std::byte> stored,
+                             std::uint64_t row_voxels);
+
+// The least and the greatest finite texel; low > high where there is none.
+struct TexelRange {
+  float low = INFINITY, high = -INFINITY;
+};
+
+kernel::Binning choose_binning(const TexelFormat& format, TexelRange range);
+Statistics to_statistics(const TexelFormat& format, TexelRange range, std::vector<std::uint64_t> histogram);
+
+}  // namespace pitchlight

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "render/upload_report.hpp"
+
+namespace pitchlight {
+
+struct UploadTuning {
+  int lanes = 0;  // Reader threads, each with its own slabs and stream; 0 for one a core.
+  std::uint64_t slab_bytes = 4 << 20;  // Large enough to fill the bus, small enough to pin quickly.
+  bool verify = true;
+};
+
+// The upload as it would go on a GPU whose rows are aligned to 512 bytes: the slabs in order, each either
+// whole slices or whole rows of one slice, with its two copies. The first slab is the largest.
+UploadReport plan_upload(const VolumeSource& source, Selection selection, const UploadTuning& tuning);
+
+// Where a voxel lies at each stage of a reported upload, with what the source holds for it.
+VoxelTrail locate_voxel(const UploadReport& report, const VolumeSource& source, Selection selection,
+                        Index3 voxel);
+
+// Fills in a stop's bytes, and the value that they mean.
+void record_found(TrailStop& stop, std::span<const std::byte> bytes, VoxelType type, std::endian order);
+
+}  // namespace pitchlight
