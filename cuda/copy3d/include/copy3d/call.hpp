@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <optional>
+#include <string_view>
 
 #include "copy3d/units.hpp"
 
@@ -11,6 +13,13 @@ enum class Space { pageable, pinned, device, array };
 
 // Numbered as cudaMemcpyKind is.
 enum class Kind { host_to_host, host_to_device, device_to_host, device_to_device, inferred };
+
+constexpr std::string_view name_of(Kind kind) {
+  constexpr std::array names{"cudaMemcpyHostToHost", "cudaMemcpyHostToDevice", "cudaMemcpyDeviceToHost",
+                             "cudaMemcpyDeviceToDevice", "cudaMemcpyDefault"};
+  return static_cast<std::size_t>(kind) < names.size() ? names[static_cast<std::size_t>(kind)]
+                                                       : "no cudaMemcpyKind";
+}
 
 // Bare numbers from a cudaExtent or a cudaPos. The unit of x depends on the rest of the call.
 struct Triple {
@@ -57,12 +66,17 @@ struct Side {
 // The driver's cuMemcpy3D counts x in bytes whatever takes part.
 enum class Api { runtime, driver };
 
+enum class End { src, dst };
+inline constexpr std::array both_ends{End::src, End::dst};
+
 struct Call {
   Side src, dst;
   Triple extent;
   Kind kind = Kind::inferred;
   Api api = Api::runtime;
 
+  constexpr const Side& side(End end) const { return end == End::src ? src : dst; }
+  constexpr Side& side(End end) { return end == End::src ? src : dst; }
   constexpr bool counts_elements() const {
     return api == Api::runtime && (src.memory.is_array() || dst.memory.is_array());
   }

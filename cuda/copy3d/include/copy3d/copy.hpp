@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "copy3d/rules/refusals.hpp"
 #include "copy3d/view.hpp"
 
 namespace copy3d {
@@ -51,16 +52,13 @@ class Copy {
   Copy(From&& from, To&& to) {
     const auto src = from.view();
     const auto dst = to.view();
-    if (src.memory().element_size != dst.memory().element_size) {
-      throw Error(detail::text("The source's elements take ", src.memory().element_size,
-                               " and the destination's ", dst.memory().element_size,
-                               ". A copy converts nothing: give both the same type."));
-    }
     if (src.extent() != dst.extent()) {
       throw Error(detail::text("The source's extent is ", src.extent(), " and the destination's ",
                                dst.extent(), ". Take a region() of the larger one."));
     }
     call_ = right_call(src.memory(), dst.memory(), {src.extent(), src.origin(), dst.origin()});
+    if (src.memory().element_size != dst.memory().element_size) refuse(detail::different_elements(call_));
+    if (const auto refusal = refusal_of(call_)) refuse(refusal->finding);
     parameters_ = parameters_of(call_, {src.pointer(), src.array()}, {dst.pointer(), dst.array()});
   }
 
@@ -80,6 +78,10 @@ class Copy {
   }
 
  private:
+  [[noreturn]] static void refuse(const Finding& finding) {
+    throw Error(finding.message + ' ' + finding.fix);
+  }
+
   void check(cudaError_t code, const char* function) const {
     // Everything that the views know has been checked, so a refusal means that one of them is untrue.
     detail::check(

@@ -1,0 +1,200 @@
+#include <fmt/core.h>
+
+#include <memory>
+#include <nlohmann/json.hpp>
+#include <optional>
+
+#include "app/cli/command.hpp"
+#include "app/cli/values.hpp"
+#include "copy3d/rules.hpp"
+#include "copy3d/texture_rules.hpp"
+#include "render/errors.hpp"
+
+namespace pitchlight::cli {
+namespace {
+
+using copy3d::Bytes;
+using copy3d::Elements;
+using copy3d::End;
+using copy3d::Space;
+
+// Judging may walk every row; this is the most that a 3D array can have.
+constexpr std::uint64_t most_rows = std::uint64_t{1} << 28;
+
+struct SideOptions {
+  Space space = Space::pageable;
+  std::optional<VoxelType> type;
+  std::optional<Size3> size, position, origin;
+  std::optional<std::uint64_t> pitch, height, real_pitch;
+};
+
+struct Options {
+  std::optional<VoxelType> type;
+  std::optional<Size3> size, region, extent;
+  std::optional<copy3d::Kind> kind;
+  SideOptions src, dst;
+  bool json = false;
+};
+
+Space parse_space(std::string_view text) {
+  if (text == "host") return Space::pageable;
+  if (text == "pinned") return Space::pinned;
+  if (text == "device") return Space::device;
+  if (text == "array") return Space::array;
+  throw UsageError(fmt::format("expected host, pinned, device or array, but got \"{}\".", text));
+}
+
+copy3d::Kind parse_kind(std::string_view text) {
+  constexpr std::array names{"host-to-host", "host-to-device", "device-to-host", "device-to-device",
+                             "default"};
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    const auto kind = static_cast<copy3d::Kind>(i);
+    if (text == names[i] || text == name_of(kind)) return kind;
+  }
+  throw UsageError(
+      fmt::format("expected a kind such as host-to-device or cudaMemcpyDefault, but got \"{}\".", text));
+}
+
+copy3d::Extent extent_of(Size3 size, std::string_view what) {
+  if (size.voxels() == 0) throw InputError(fmt::format("The {} {} holds no voxels.", what, to_string(size)));
+  if (size.y * size.z > most_rows) {
+    throw InputError(fmt::format("The {} {} has more than {} rows, the most that can be judged.", what,
+                                 to_string(size), most_rows));
+  }
+  return {Elements{size.x}, size.y, size.z};
+}
+
+copy3d::Memory memory_of(const Options& options, const SideOptions& side, std::string_view name) {
+  if (side.space == Space::array && (side.pitch || side.height || side.real_pitch)) {
+    throw UsageError(fmt::format(
+        "An array has no pitch or height: leave out --{0}-pitch, --{0}-height and --{0}-real-pitch.", name));
+  }
+  const copy3d::Memory memory = copy3d::memory_of(
+      side.space, Bytes{bytes_of(side.type.value_or(*options.type))},
+      extent_of(side.size.value_or(*options.size), "size"), Bytes{side.real_pitch.value_or(0)});
+  if (side.real_pitch && *side.real_pitch < memory.row().value()) {
+    throw InputError(fmt::format("--{}-real-pitch is {}, but a row takes {} bytes.", name, *side.real_pitch,
+                                 memory.row().value()));
+  }
+  checked_product(memory.pitch.value(), memory.size.height * memory.size.depth);
+  return memory;
+}
+
+// Where the box was meant to start. With no origin given, a region is taken to start where the call says.
+copy3d::Position origin_of(const Options& options, const SideOptions& side, const copy3d::Memory& memory,
+                           copy3d::Extent box) {
+  if (side.origin) return {Elements{side.origin->x}, side.origin->y, side.origin->z};
+  if (!options.region || !side.position) return {};
+  const auto [x, y, z] = *side.position;
+  const std::uint64_t element = memory.element_size.value();
+  const copy3d::Position as_elements{Elements{x}, y, z}, as_bytes{Elements{x / element}, y, z};
+  if (x % element != 0) return as_elements;
+  if (options.src.space != Space::array && options.dst.space != Space::array) return as_bytes;
+  // An x that starts outside the row as elements, and fits as bytes, was given in bytes.
+  return Elements{x} >= memory.size.width && fits(as_bytes, box, memory.size) ? as_bytes : as_elements;
+}
+
+copy3d::Judgement judge(const Options& options) {
+  const copy3d::Memory src = memory_of(options, options.src, "src"),
+                       dst = memory_of(options, options.dst, "dst");
+  const copy3d::Extent box = extent_of(options.region.value_or(*options.size), "region");
+  const copy3d::Aim aim{box, origin_of(options, options.src, src, box),
+                        origin_of(options, options.dst, dst, box)};
+  copy3d::Call call = right_call(src, dst, aim);
+  if (const auto& extent = options.extent) call.extent = {extent->x, extent->y, extent->z};
+  call.kind = options.kind.value_or(call.kind);
+  for (const End end : copy3d::both_ends) {
+    const SideOptions& given = end == End::src ? options.src : options.dst;
+    copy3d::Side& side = call.side(end);
+    side.pitch = Bytes{given.pitch.value_or(side.pitch.value())};
+    side.ysize = given.height.value_or(side.ysize);
+    const Size3 at = given.position.value_or(Size3{});
+    side.position = {at.x, at.y, at.z};
+    if (!side.memory.is_array()) continue;
+    // Any element size will do: float64 is stored as two channels of 32 bits.
+    if (auto array = copy3d::judge_array({}, side.memory.size); array.verdict != copy3d::Verdict::ok)
+      return array;
+  }
+  return copy3d::judge(call, aim);
+}
+
+void print_json(const copy3d::Judgement& judgement) {
+  auto findings = nlohmann::ordered_json::array();
+  for (const copy3d::Finding& finding : judgement.findings) {
+    findings.push_back({{"rule", finding.rule},
+                        {"field", finding.field},
+                        {"message", finding.message},
+                        {"fix", finding.fix}});
+  }
+  const nlohmann::ordered_json out{
+      {"verdict", name_of(judgement.verdict)}, {"status", name_of(judgement.status)}, {"findings", findings}};
+  fmt::print("{}\n", out.dump(2));
+}
+
+void print_text(const copy3d::Judgement& judgement) {
+  switch (judgement.verdict) {
+    case copy3d::Verdict::ok:
+      fmt::print("ok: the call copies what was meant.\n");
+      break;
+    case copy3d::Verdict::refused:
+      fmt::print("refused: CUDA returns {}.\n", name_of(judgement.status));
+      break;
+    case copy3d::Verdict::silently_wrong:
+      fmt::print("silently-wrong: CUDA returns cudaSuccess, but does not copy what was meant.\n");
+  }
+  for (const copy3d::Finding& finding : judgement.findings) {
+    fmt::print("\n[{}] {}\nFix: {}\n", finding.rule, finding.message, finding.fix);
+  }
+}
+
+template <class Target, class Parse>
+Option valued(std::string name, std::string value_name, std::string help, Target& target, Parse parse,
+              bool required = false) {
+  return {std::move(name), std::move(value_name), std::move(help),
+          [&target, parse](const std::string& text) { target = parse(text); }, required};
+}
+
+void add_side_options(std::vector<Option>& list, const std::string& prefix, SideOptions& side) {
+  const std::string name = "--" + prefix;
+  list.insert(
+      list.end(),
+      {valued(name + "-pitch", "BYTES", "The call's " + prefix + "Ptr.pitch; the right one if left out",
+              side.pitch, parse_count),
+       valued(name + "-height", "ROWS", "The call's " + prefix + "Ptr.ysize; the right one if left out",
+              side.height, parse_count),
+       valued(name + "-pos", "X,Y,Z", "The call's " + prefix + "Pos; 0,0,0 if left out", side.position,
+              parse_size),
+       valued(name + "-real-pitch", "BYTES", "The allocation's pitch, if its rows are padded",
+              side.real_pitch, parse_count),
+       valued(name + "-origin", "X,Y,Z", "The voxel at which the region was meant to start", side.origin,
+              parse_size),
+       valued(name + "-size", "XxYxZ", "This side's size, if it is not --size", side.size, parse_size),
+       valued(name + "-type", "TYPE", "This side's type, if it is not --type", side.type, parse_voxel_type)});
+}
+
+}  // namespace
+
+Command explain_command() {
+  const auto options = std::make_shared<Options>();
+  std::vector<Option> list{
+      valued("--type", "TYPE", "The voxels' type, such as float32", options->type, parse_voxel_type, true),
+      valued("--size", "XxYxZ", "The volume's size in voxels", options->size, parse_size, true),
+      valued("--from", "PLACE", "host, pinned, device or array", options->src.space, parse_space, true),
+      valued("--to", "PLACE", "host, pinned, device or array", options->dst.space, parse_space, true),
+      valued("--region", "XxYxZ", "The box of voxels that was meant; the whole volume if left out",
+             options->region, parse_size),
+      valued("--extent", "W,H,D", "The call's extent; the right one if left out", options->extent,
+             parse_size),
+      valued("--kind", "KIND", "The call's kind, such as host-to-device; the right one if left out",
+             options->kind, parse_kind)};
+  add_side_options(list, "src", options->src);
+  add_side_options(list, "dst", options->dst);
+  list.push_back(flag("--json", "Print one JSON object", options->json));
+  return {"explain", "Judge one cudaMemcpy3D from its numbers, with no GPU", std::move(list), [options] {
+            const copy3d::Judgement judgement = judge(*options);
+            (options->json ? print_json : print_text)(judgement);
+            return judgement.verdict == copy3d::Verdict::ok ? exit_done : exit_finding;
+          }};
+}
+
+}  // namespace pitchlight::cli
