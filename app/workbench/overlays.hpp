@@ -1,0 +1,30 @@
+#pragma once
+
+#include "app/workbench/geometry.hpp"
+#include "io/view/drawing.hpp"
+
+namespace pitchlight {
+
+// The scene's overlays and rulers. Their sizes follow the picture's, so a larger export looks the same.
+// `data` is the range of the volume's values.
+Drawing overlays_of(const Scene& scene, const VolumeInfo& volume, ValueRange data, ImageSize image);
+
+// Parts of it that the slice views use too. `unit` is the size of one design pixel.
+void add_ruler(Drawing& drawing, const Ruler& ruler, const Camera& camera, const VolumeInfo& volume,
+               ImageSize image, double unit);
+void add_scale_bar(Drawing& drawing, const Camera& camera, const VolumeInfo& volume, ImageSize image,
+                   double unit, Rgba8 ink);
+
+struct CubeFace {
+  const AxisView* view;
+  Patch patch;
+  double facing;  // 1 seen square on, 0 seen edge on.
+};
+
+// The visible faces of the orientation cube, and the one under a pixel.
+std::vector<CubeFace> orientation_cube(const Camera& camera, ImageSize image);
+const AxisView* cube_face_at(const Camera& camera, ImageSize image, glm::dvec2 position);
+
+Rgba8 to_rgba8(glm::dvec3 colour, double alpha = 1);
+
+}  // namespace pitchlight

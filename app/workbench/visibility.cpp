@@ -1,0 +1,92 @@
+#include "app/workbench/visibility.hpp"
+
+#include <fmt/core.h>
+#include <glm/geometric.hpp>
+
+#include <algorithm>
+
+#include "app/workbench/geometry.hpp"
+#include "app/workbench/overlays.hpp"
+#include "app/workbench/readouts.hpp"
+#include "render/transfer_edits.hpp"
+
+namespace pitchlight {
+namespace {
+
+bool out_of_view(const Corners& box, const Camera& camera, ImageSize image) {
+  glm::dvec2 low(HUGE_VAL), high(-HUGE_VAL);
+  int behind = 0;
+  for (const glm::dvec3 corner : box) {
+    const auto seen = project(camera, image, corner);
+    behind += seen ? 0 : 1;
+    if (seen) low = glm::min(low, *seen), high = glm::max(high, *seen);
+  }
+  if (behind > 0) return behind == 8;
+  return high.x < 0 || high.y < 0 || low.x > image.width || low.y > image.height ||
+         glm::distance(low, high) < 2;
+}
+
+std::string why_misplaced(const VolumeInfo& volume, const Scene& scene, ImageSize image) {
+  const glm::dvec3 kept = scene.crop.high - scene.crop.low;
+  if (std::min({kept.x, kept.y, kept.z}) <= 0) return "The crop box is empty. Reset the crop.";
+  const Corners box = corners_of(volume, scene.crop);
+  const auto cut_away = [&](glm::dvec3 corner) {
+    return dot(corner - scene.clip.point, scene.clip.normal) >= 0;
+  };
+  if (scene.clip.enabled && std::ranges::all_of(box, cut_away))
+    return "The clip plane cuts away the whole volume. Move it, flip it or turn it off.";
+  return out_of_view(box, scene.camera, image) ? "The volume is out of view. Fit the view to it." : "";
+}
+
+std::string why_clear(const VolumeInfo& volume, const Scene& scene, ValueRange data) {
+  const std::string values =
+      fmt::format("the volume's values run from {:.6g} to {}", data.low, value_text(data.high, volume));
+  if (scene.mode == RenderMode::iso) {
+    if (scene.iso_value <= data.high) return "";
+    return fmt::format("The isosurface is at {:.6g}, but {}. Lower the iso value.", scene.iso_value, values);
+  }
+  if (peak_opacity(scene.transfer, data) > 0) return "";
+  if (data.width() == 0)
+    return fmt::format("Every voxel holds {}, which has no opacity.", value_text(data.low, volume));
+  if (peak_opacity(scene.transfer, span_of(scene.transfer)) == 0)
+    return "The opacity is zero everywhere. Raise a point of the transfer function, or pick a preset.";
+  return fmt::format(
+      "The transfer function is clear for all of the data: {}. Fit it to the data, or pick a preset.",
+      values);
+}
+
+// Looks at a small picture, for the causes that depend on where the voxels are.
+std::string why_blank(Backend& backend, const Scene& scene, ImageSize image) {
+  const double shrink = std::min(1.0, 96.0 / std::max(image.width, image.height));
+  const ImageSize small{std::max(1, static_cast<int>(image.width * shrink)),
+                        std::max(1, static_cast<int>(image.height * shrink))};
+  const Rgba8 background = to_rgba8(scene.background);
+  const auto shows = [background](Rgba8 pixel) {
+    const int contrast = std::max({std::abs(pixel.r - background.r), std::abs(pixel.g - background.g),
+                                   std::abs(pixel.b - background.b)});
+    return contrast * pixel.a > 2 * 255;
+  };
+  const Image picture = render_image(backend, scene, {.image = small, .transparent = true});
+  if (std::ranges::any_of(picture.pixels, shows)) return "";
+  // A thin structure can slip between so few rays, so only the full picture can say that nothing shows.
+  const Image full = render_image(backend, scene, {.image = image, .transparent = true});
+  if (std::ranges::any_of(full.pixels, shows)) return "";
+  if (std::ranges::any_of(full.pixels, [](Rgba8 pixel) { return pixel.a > 64; }))
+    return "The volume has the colour of the background. Change its colours, its lighting or the background.";
+  if (scene.mode == RenderMode::minip)
+    return "Every ray's lowest value is a clear one, such as the air around a body. Crop to the inside.";
+  if (scene.mode == RenderMode::mean) return "Every ray's mean is a clear value. Lower the level.";
+  if (scene.mode == RenderMode::dvr && !scene.transfer.gradient_opacities.empty())
+    return "Gradient opacity makes everything in view clear. Lower it, or turn it off.";
+  return "What is in view is clear or too faint to see. Raise the opacity, widen the cut or fit the view.";
+}
+
+}  // namespace
+
+std::string why_invisible(Backend& backend, const VolumeInfo& volume, const Scene& scene, ImageSize image) {
+  std::string cause = why_misplaced(volume, scene, image);
+  if (cause.empty()) cause = why_clear(volume, scene, {backend.statistics().min, backend.statistics().max});
+  return cause.empty() ? why_blank(backend, scene, image) : cause;
+}
+
+}  // namespace pitchlight
