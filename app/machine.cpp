@@ -7,6 +7,11 @@
 #include "render/cpu/cpu_backend.hpp"
 #include "render/upload_monitor.hpp"
 
+#if PITCHLIGHT_HAS_CUDA
+#include "cuda/cuda_backend.hpp"
+#include "cuda/gl_interop.hpp"
+#endif
+
 namespace pitchlight {
 
 Machine::Machine(MachineOptions options) : options_(options) {
@@ -14,21 +19,52 @@ Machine::Machine(MachineOptions options) : options_(options) {
     why_not_cuda_ = "--backend cpu was given.";
     return;
   }
+  start_cuda();
+  if (!device_ && options.backend == BackendChoice::cuda) throw DeviceError(why_not_cuda_ + " " + remedy_);
+}
+
+void Machine::start_cuda() {
+#if PITCHLIGHT_HAS_CUDA
+  if (const auto obstacle = cuda::find_obstacle()) {
+    why_not_cuda_ = obstacle->cause;
+    remedy_ = obstacle->remedy;
+    return;
+  }
+  try {
+    device_ =
+        std::make_shared<cuda::Device>(options_.gl_is_current ? cuda::device_of_gl_context().value_or(0) : 0);
+  } catch (const Error& error) {
+    why_not_cuda_ = error.what();
+    remedy_ =
+        "Check with nvidia-smi that the GPU is free. If this build has no code for it, build again with "
+        "CUDAARCHS=native; "
+        "cards older than Turing need CUDA Toolkit 12.";
+  }
+#else
   why_not_cuda_ = "This build has no CUDA back end.";
-  if (options.backend == BackendChoice::cuda)
-    throw DeviceError(why_not_cuda_ + " Run `pitchlight doctor` for the remedy.");
+  remedy_ = "Install CUDA Toolkit 12 or 13 from https://developer.nvidia.com/cuda-downloads and build again.";
+#endif
 }
 
 std::string Machine::name() const {
+#if PITCHLIGHT_HAS_CUDA
+  if (device_) return device_->properties().name;
+#endif
   return fmt::format("CPU, {} cores", std::thread::hardware_concurrency());
 }
 
 std::vector<Fact> Machine::facts() const {
+#if PITCHLIGHT_HAS_CUDA
+  if (device_) return device_->facts();
+#endif
   return {};
 }
 
 std::unique_ptr<Backend> Machine::make_backend(std::shared_ptr<const VolumeSource> source,
                                                Selection selection) const {
+#if PITCHLIGHT_HAS_CUDA
+  if (device_) return cuda::make_backend(device_, std::move(source), selection);
+#endif
   return cpu::make_backend(std::move(source), selection);
 }
 

@@ -33,7 +33,8 @@ class Machine {
   const std::shared_ptr<cuda::Device>& cuda_device() const { return device_; }
   std::string name() const;                                          // "NVIDIA H100", or "CPU, 8 cores".
   const std::string& why_not_cuda() const { return why_not_cuda_; }  // A sentence; empty when CUDA is in use.
-  std::vector<Fact> facts() const;                                   // The GPU's limits and its memory now.
+  const std::string& remedy() const { return remedy_; }
+  std::vector<Fact> facts() const;  // The GPU's limits and its memory now.
 
   // Allocates room for the volume, which Backend::upload then fills. Throws OutOfMemory or InputError.
   std::unique_ptr<Backend> make_backend(std::shared_ptr<const VolumeSource> source,
@@ -43,9 +44,11 @@ class Machine {
                                 Progress progress = {}) const;
 
  private:
+  void start_cuda();
+
   MachineOptions options_;
   std::shared_ptr<cuda::Device> device_;
-  std::string why_not_cuda_;
+  std::string why_not_cuda_, remedy_;
 };
 
 }  // namespace pitchlight

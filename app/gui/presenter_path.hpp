@@ -5,6 +5,8 @@
 
 namespace pitchlight::gui {
 
+class SharedBuffer;
+
 // The way from a back end to a GL texture: the interop PBO where it works, or else host memory.
 class PixelPath {
  public:
@@ -24,7 +26,9 @@ class PixelPath {
   std::vector<Fact> facts() const;
 
  private:
-  class SharedBuffer;
+  std::optional<FrameTimes> draw_shared(Backend& backend, const Scene& scene, const FrameRequest& request,
+                                        const Tile& tile);
+  void fall_back(std::string reason);
 
   Kind kind_ = Kind::cpu;
   std::string reason_;

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <mutex>
+#include <optional>
+
+#include "copy3d/owners.hpp"
+#include "cuda/handles.hpp"
+#include "render/upload_report.hpp"
+
+namespace pitchlight::cuda {
+
+struct MemoryUse {
+  std::uint64_t free = 0, total = 0;  // Bytes.
+};
+
+// Why CUDA cannot be used here, and what to do about it.
+struct Obstacle {
+  std::string cause, remedy;
+};
+
+std::optional<Obstacle> find_obstacle();
+
+std::string driver_version();  // "13.0", or "none".
+std::string runtime_version();
+
+// One GPU, with what all volumes on it share. Any thread may use it after bind().
+class Device {
+ public:
+  explicit Device(int ordinal = 0);
+
+  // Makes this the calling thread's device.
+  void bind() const;
+
+  int ordinal() const { return ordinal_; }
+  const cudaDeviceProp& properties() const { return properties_; }
+  MemoryUse memory() const;
+  std::vector<Fact> facts() const;
+
+  // For drawing, and for mapping what is drawn into.
+  const Stream& stream() const { return stream_; }
+
+  // Pinning is slower than the copy that it serves, so slabs are kept from one upload to the next.
+  // Empty where no kept slab holds `bytes`.
+  std::optional<copy3d::AnyPinned> take_pinned(std::uint64_t bytes);
+  void keep_pinned(copy3d::AnyPinned slab);
+
+ private:
+  int ordinal_;
+  cudaDeviceProp properties_;
+  Stream stream_;
+  std::mutex mutex_;
+  std::vector<copy3d::AnyPinned> pinned_;
+};
+
+}  // namespace pitchlight::cuda

@@ -1,0 +1,88 @@
+#include "cuda/launch.cuh"
+#include "cuda/march_kernels.hpp"
+#include "render/kernel/pixel.hpp"
+
+#ifndef X_SHARED
+#define X_SHARED 0
+#endif
+#ifndef X_WX
+#define X_WX 2
+#endif
+#ifndef X_WY
+#define X_WY 2
+#endif
+#ifndef X_MINB
+#define X_MINB 8
+#endif
+#ifndef X_TW
+#define X_TW 8
+#endif
+
+namespace pitchlight::cuda {
+namespace {
+
+// A warp covers a compact patch of pixels, and each four of its threads a square, as texture units expect.
+constexpr int warp_width = X_TW, warp_height = 32 / warp_width;
+constexpr int warps_across = X_WX, warps_down = X_WY;
+constexpr int block_width = warp_width * warps_across, block_height = warp_height * warps_down;
+constexpr int block_threads = block_width * block_height;
+
+template <kernel::Marcher Kind>
+__global__ void __launch_bounds__(block_threads, X_MINB)
+    march(kernel::FrameParams frame, cudaTextureObject_t values, std::uint32_t* pixels) {
+  const int lane = threadIdx.x % 32, warp = threadIdx.x / 32, square = lane / 4;
+  const int x =
+      blockIdx.x * block_width + warp % warps_across * warp_width + square % (warp_width / 2) * 2 + lane % 2;
+  const int y = blockIdx.y * block_height + warp / warps_across * warp_height +
+                square / (warp_width / 2) * 2 + lane / 2 % 2;
+  const int column = frame.left + x, row = frame.top + y;
+  const kernel::Ray ray = kernel::cast_ray(frame, column, row);
+#if X_SHARED
+  __shared__ kernel::Integral integrals[kernel::table_nodes];
+  if (Kind == kernel::Marcher::lit || Kind == kernel::Marcher::unlit) {
+    if (__syncthreads_or(ray.length > 0)) {
+      for (int i = threadIdx.x; i < kernel::table_nodes; i += block_threads)
+        integrals[i] = frame.transfer.integrals[i];
+      __syncthreads();
+    }
+    frame.transfer.integrals = integrals;
+  }
+#endif
+  if (x >= frame.width || y >= frame.height) return;
+  const kernel::Tint tint =
+      kernel::march<Kind>(frame, kernel::PointSampler<ValueFetch>{{values}}, ray, column, row);
+  pixels[static_cast<std::size_t>(y) * frame.width + x] = kernel::finish_pixel(frame, tint);
+}
+
+__global__ void sample_plane(kernel::PlaneParams plane, cudaTextureObject_t values, float* samples) {
+  const kernel::Int3 at = thread_position();
+  if (at.x >= plane.width || at.y >= plane.height) return;
+  samples[static_cast<std::size_t>(at.y) * plane.width + at.x] =
+      kernel::sample_plane_point(plane, ValueFetch{values}, at.x, at.y);
+}
+
+}  // namespace
+
+cudaError_t probe_kernels() {
+  cudaFuncAttributes attributes{};
+  return cudaFuncGetAttributes(&attributes, sample_plane);
+}
+
+void launch_march(const kernel::FrameParams& frame, cudaTextureObject_t values, std::uint32_t* pixels,
+                  cudaStream_t stream) {
+  const dim3 blocks(blocks_for(frame.width, block_width), blocks_for(frame.height, block_height));
+  kernel::visit_marcher(frame.marcher, [&](auto kind) {
+    march<decltype(kind)::value><<<blocks, block_threads, 0, stream>>>(frame, values, pixels);
+  });
+  check_launch("The marching kernel");
+}
+
+void launch_sample_plane(const kernel::PlaneParams& plane, cudaTextureObject_t values, float* samples,
+                         cudaStream_t stream) {
+  constexpr dim3 block(16, 8);
+  sample_plane<<<dim3(blocks_for(plane.width, block.x), blocks_for(plane.height, block.y)), block, 0,
+                 stream>>>(plane, values, samples);
+  check_launch("The slice kernel");
+}
+
+}  // namespace pitchlight::cuda

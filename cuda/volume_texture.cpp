@@ -1,0 +1,108 @@
+#include "cuda/volume_texture.hpp"
+
+#include <fmt/core.h>
+
+#include "render/errors.hpp"
+#include "render/frame_planner.hpp"
+#include "render/stopwatch.hpp"
+
+namespace pitchlight::cuda {
+namespace {
+
+void check_limits(const Device& device, const VolumeInfo& info) {
+  const auto size_of = [](const int(&limit)[3]) {
+    return Size3{static_cast<std::uint64_t>(limit[0]), static_cast<std::uint64_t>(limit[1]),
+                 static_cast<std::uint64_t>(limit[2])};
+  };
+  const Size3 usual = size_of(device.properties().maxTexture3D),
+              deep = size_of(device.properties().maxTexture3DAlt);
+  const Region whole{{}, info.size};
+  if (info.size.voxels() > 0 && (whole.fits_in(usual) || whole.fits_in(deep))) return;
+  throw InputError(fmt::format(
+      "{} is {} voxels, but a 3D texture on the {} holds at most {} or {}. Try --backend cpu.", info.name,
+      to_string(info.size), device.properties().name, to_string(usual), to_string(deep)));
+}
+
+copy3d::AnyArray allocate(const Device& device, const VolumeInfo& info, VoxelType texel, double& ms) {
+  device.bind();
+  check_limits(device, info);
+  const cudaChannelFormatDesc channel =
+      visit_texel(texel, []<class Texel>(Texel) { return cudaCreateChannelDesc<Texel>(); });
+  const Stopwatch stopwatch;
+  try {
+    copy3d::AnyArray array = translated([&] { return copy3d::AnyArray(channel, to_extent(info.size)); });
+    ms = stopwatch.ms();
+    return array;
+  } catch (const OutOfMemory&) {
+    const MemoryUse use = device.memory();
+    throw OutOfMemory(
+        fmt::format("{} ({} voxels) needs {} of GPU memory, but the {} has {} free of {}. Try --backend cpu.",
+                    info.name, to_string(info.size), binary_size(info.size.voxels() * bytes_of(texel)),
+                    device.properties().name, binary_size(use.free), binary_size(use.total)));
+  }
+}
+
+cudaTextureDesc settings(cudaTextureFilterMode filter, bool normalise) {
+  cudaTextureDesc description{};
+  // Zero would mean wrap.
+  for (cudaTextureAddressMode& mode : description.addressMode) mode = cudaAddressModeClamp;
+  description.filterMode = filter;
+  description.readMode = normalise ? cudaReadModeNormalizedFloat : cudaReadModeElementType;
+  return description;
+}
+
+}  // namespace
+
+copy3d::Extent to_extent(Size3 size) {
+  return {copy3d::Elements{size.x}, size.y, size.z};
+}
+
+copy3d::Position to_position(Index3 index) {
+  return {copy3d::Elements{index.x}, index.y, index.z};
+}
+
+VolumeTexture::VolumeTexture(const Device& device, const VolumeSource& source)
+    : format_(source),
+      size_(source.info().size),
+      array_(allocate(device, source.info(), format_.texel, allocation_ms_)),
+      linear_(array_.handle(), settings(cudaFilterModeLinear, format_.texel != VoxelType::float32)),
+      nearest_(array_.handle(), settings(cudaFilterModePoint, format_.texel != VoxelType::float32)),
+      exact_(array_.handle(), settings(cudaFilterModePoint, false)) {}
+
+TexelTexture VolumeTexture::texels() const {
+  return {exact_.get(), to_int3(size_), static_cast<int>(bytes_of(format_.texel))};
+}
+
+void VolumeTexture::describe(UploadReport& report) const {
+  const copy3d::Allocation& made = array_.allocation();
+  report.allocations = {{.stage = Stage::array,
+                         .call = made.function,
+                         .extent = {made.extent.width, made.extent.height, made.extent.depth},
+                         .unit = WidthUnit::elements,
+                         .pointer = {reinterpret_cast<std::uintptr_t>(array_.handle())},
+                         .bytes = made.size.value(),
+                         .result = {cudaSuccess, cudaGetErrorName(cudaSuccess)},
+                         .ms = allocation_ms_}};
+
+  cudaChannelFormatDesc channel{};
+  check(cudaGetChannelDesc(&channel, array_.handle()), "cudaGetChannelDesc");
+  report.channel_format = {
+      {"x, y, z, w", fmt::format("{}, {}, {}, {} bits", channel.x, channel.y, channel.z, channel.w)},
+      {"f", channel.f == cudaChannelFormatKindFloat ? "cudaChannelFormatKindFloat"
+                                                    : "cudaChannelFormatKindUnsigned"}};
+
+  cudaTextureDesc texture{};
+  check(cudaGetTextureObjectTextureDesc(&texture, linear_.get()), "cudaGetTextureObjectTextureDesc");
+  const auto address = [&](int axis) {
+    return std::array{"Wrap", "Clamp", "Mirror", "Border"}.at(texture.addressMode[axis]);
+  };
+  report.texture_settings = {
+      {"addressMode", fmt::format("{}, {}, {}", address(0), address(1), address(2))},
+      {"filterMode",
+       texture.filterMode == cudaFilterModeLinear ? "cudaFilterModeLinear" : "cudaFilterModePoint"},
+      {"readMode", texture.readMode == cudaReadModeElementType ? "cudaReadModeElementType"
+                                                               : "cudaReadModeNormalizedFloat"},
+      {"normalizedCoords", texture.normalizedCoords != 0 ? "1" : "0 (voxel i is at i + 0.5)"}};
+}
+
+}  // namespace pitchlight::cuda
