@@ -5,11 +5,15 @@
 #include <cmath>
 
 #include "io/data/decompress.hpp"
+#include "io/dicom/dicom_file.hpp"
+#include "io/dicom/series.hpp"
 #include "io/folder.hpp"
 #include "io/formats/formats.hpp"
 #include "io/geometry.hpp"
 #include "io/raw/raw_file.hpp"
 #include "io/text.hpp"
+#include "io/tiff/tiff_file.hpp"
+#include "io/tiff/tiff_stack.hpp"
 
 namespace pitchlight {
 namespace io {
@@ -40,7 +44,10 @@ StoredVolume open_raw(const fs::path& path, const RawOptions& layout, const Prog
 std::optional<StoredVolume> open_described(const fs::path& path, const OpenOptions& options,
                                            const Progress& progress) {
   const Input input(path);
-  (void)options;
+  // DICOM comes first, because its preamble may hold the header of another format.
+  if (!input.gzipped && dicom::looks_like_dicom(input.head))
+    return dicom::open_series(path, options.series, progress);
+  if (!input.gzipped && has_tiff_signature(input.head)) return open_tiff(path, options.series, progress);
   if (auto header = read_header(input)) return attach_data(std::move(*header), path, progress);
   return std::nullopt;
 }
@@ -64,6 +71,16 @@ StoredVolume open_file(const fs::path& path, const OpenOptions& options, const P
   return open_raw(path, options.raw, progress);
 }
 
+StoredVolume open_folder(const fs::path& folder, const OpenOptions& options, const Progress& progress) {
+  if (options.raw != RawOptions()) refuse(folder, "This is a folder, and a raw layout is for one file.");
+  if (auto volume = dicom::open_series(folder, options.series, progress)) return std::move(*volume);
+  if (auto volume = open_tiff_folder(folder, options.series, progress)) return std::move(*volume);
+  Paths headers = files_in(folder);
+  std::erase_if(headers, [](const fs::path& file) { return !is_one_of(extension_of(file), ".nhdr .mhd"); });
+  if (headers.size() == 1) return open_file(headers.front(), options, progress);
+  refuse(folder, "The folder holds no DICOM images and no TIFF slices. Open one of its files instead.");
+}
+
 void finish_description(const fs::path& path, const OpenOptions& options, VolumeInfo& info) {
   if (info.name.empty()) {
     const fs::path whole = fs::absolute(path).lexically_normal();
@@ -85,7 +102,9 @@ void finish_description(const fs::path& path, const OpenOptions& options, Volume
 std::shared_ptr<const VolumeSource> open_volume(const std::filesystem::path& path, const OpenOptions& options,
                                                 const Progress& progress) {
   progress.advance(0);
-  io::StoredVolume volume = io::open_file(path, options, progress);
+  std::error_code reported_on_opening;
+  const bool is_folder = std::filesystem::is_directory(path, reported_on_opening);
+  io::StoredVolume volume = (is_folder ? io::open_folder : io::open_file)(path, options, progress);
   io::finish_description(path, options, volume.info);
   progress.advance(1);
   return std::make_shared<io::StoredSource>(std::move(volume));

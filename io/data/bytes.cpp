@@ -9,7 +9,6 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstring>
-#include <new>
 #include <system_error>
 
 #include "io/text.hpp"
@@ -22,17 +21,6 @@ namespace {
 
 std::string last_error() {
   return std::generic_category().message(errno) + ".";
-}
-
-std::uint64_t page_bytes() {
-  return static_cast<std::uint64_t>(sysconf(_SC_PAGESIZE));
-}
-
-// Filling a large buffer in small pages spends as long on page faults as on decoding.
-void ask_for_huge_pages(std::span<std::byte> memory) {
-  void* start = memory.data();
-  std::size_t space = memory.size();
-  if (std::align(page_bytes(), page_bytes(), start, space) != nullptr) madvise(start, space, MADV_HUGEPAGE);
 }
 
 }  // namespace
@@ -74,19 +62,28 @@ void File::read(std::uint64_t offset, std::span<std::byte> out) const {
   }
 }
 
-Buffer::Buffer(std::uint64_t size, const std::filesystem::path& origin) : size_(size) {
-  const std::uint64_t installed = static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES)) * page_bytes();
-  if (size < installed) data_.reset(new (std::nothrow) std::byte[size]);
-  if (!data_) {
+Buffer::Buffer(std::uint64_t size, const std::filesystem::path& origin, Sharing sharing) : size_(size) {
+  const auto installed = static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
+  const int flags = MAP_ANONYMOUS | (sharing == Sharing::with_children ? MAP_SHARED : MAP_PRIVATE);
+  void* memory = size < installed
+                     ? mmap(nullptr, std::max<std::uint64_t>(size, 1), PROT_READ | PROT_WRITE, flags, -1, 0)
+                     : MAP_FAILED;
+  if (memory == MAP_FAILED) {
     throw OutOfMemory(
         fmt::format("{}: Decoding needs {} of memory, which this host, with {} in all, cannot give.",
                     printable(origin.string()), binary_size(size), binary_size(installed)));
   }
-  ask_for_huge_pages(span());
+  // Filling a large buffer in small pages spends as long on page faults as on decoding.
+  madvise(memory, size, MADV_HUGEPAGE);
+  data_ = static_cast<std::byte*>(memory);
+}
+
+Buffer::~Buffer() {
+  munmap(data_, std::max<std::uint64_t>(size_, 1));
 }
 
 void Buffer::read(std::uint64_t offset, std::span<std::byte> out) const {
-  std::memcpy(out.data(), data_.get() + offset, out.size());
+  std::memcpy(out.data(), data_ + offset, out.size());
 }
 
 void JoinedFiles::read(std::uint64_t offset, std::span<std::byte> out) const {

@@ -3,7 +3,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
-#include <memory>
 #include <span>
 #include <string>
 #include <vector>
@@ -40,18 +39,23 @@ class File final : public Bytes {
   std::uint64_t size_ = 0;
 };
 
-// Host memory, not cleared, so that a page costs nothing until a decoder has something to put in it.
+// Zeroed host memory, of which a page costs nothing until a decoder has something to put in it.
 class Buffer final : public Bytes {
  public:
-  // Throws OutOfMemory, naming `origin`, before it asks for more than the host has.
-  Buffer(std::uint64_t size, const std::filesystem::path& origin);
+  enum class Sharing { this_process, with_children };
 
-  std::span<std::byte> span() { return {data_.get(), size_}; }
+  // Throws OutOfMemory, naming `origin`, before it asks for more than the host has.
+  Buffer(std::uint64_t size, const std::filesystem::path& origin, Sharing sharing = Sharing::this_process);
+  ~Buffer() override;
+  Buffer(const Buffer&) = delete;
+  Buffer& operator=(const Buffer&) = delete;
+
+  std::span<std::byte> span() { return {data_, size_}; }
   std::uint64_t size() const override { return size_; }
   void read(std::uint64_t offset, std::span<std::byte> out) const override;
 
  private:
-  std::unique_ptr<std::byte[]> data_;
+  std::byte* data_ = nullptr;
   std::uint64_t size_;
 };
 

@@ -1,5 +1,5 @@
-// Legacy VTK structured points. ITK's class for them reads neither cell data nor the FIELD arrays that
-// ParaView writes, and VTK itself is too large a dependency for one header.
+// Legacy VTK structured points. ITK's class for them does not read the FIELD arrays that ParaView writes, and
+// VTK itself is too large a dependency for one header.
 #include <fmt/core.h>
 #include <glm/matrix.hpp>
 

@@ -1,0 +1,166 @@
+// GDCM's codecs answer a corrupt frame by aborting, or by printing a warning and returning half a picture. So
+// they run in child processes, one for each core, where a crash is an error and what they print can be read.
+#include "io/dicom/codec.hpp"
+
+#include <fmt/core.h>
+#include <gdcmImage.h>
+#include <gdcmSequenceOfFragments.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <tbb/info.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <atomic>
+#include <csignal>
+#include <list>
+#include <thread>
+
+#include "io/text.hpp"
+#include "render/region.hpp"
+
+namespace pitchlight::io::dicom {
+namespace {
+
+constexpr unsigned seconds_per_frame = 20;  // After which a codec is taken to hang.
+constexpr std::uint64_t slowest_bytes_per_second = 1 << 20;
+
+gdcm::TransferSyntax syntax_of(const DicomFile& file) {
+  return gdcm::TransferSyntax::GetTSType(std::string(file.text(Tag::transfer_syntax)).c_str());
+}
+
+std::string compressed_frame(const Plane& plane) {
+  const DicomFile& dicom = *plane.file;
+  const File file(dicom.path);
+  const std::uint64_t frames = frame_count(dicom);
+  if (dicom.pixels.size() == frames)
+    return file.text(dicom.pixels[plane.frame].offset, dicom.pixels[plane.frame].bytes);
+  // Frames are split over fragments, and each begins with the start marker of JPEG or JPEG 2000.
+  std::string stream;
+  std::uint64_t begun = 0;
+  for (const Extent& fragment : dicom.pixels) {
+    const std::string start = file.text(fragment.offset, 4);
+    if (begun == 0 || (frames > 1 && (start.starts_with("\xff\xd8") || start == "\xff\x4f\xff\x51"))) ++begun;
+    if (begun > plane.frame + 1) break;
+    if (begun == plane.frame + 1) stream += file.text(fragment.offset, fragment.bytes);
+  }
+  return stream;
+}
+
+bool decode_frame(const Plane& plane, std::span<std::byte> out) {
+  const PixelFormat& format = plane.format;
+  const std::string stream = compressed_frame(plane);
+  gdcm::Fragment fragment;
+  fragment.SetByteValue(stream.data(), static_cast<std::uint32_t>(stream.size()));
+  const gdcm::SmartPointer<gdcm::SequenceOfFragments> fragments = gdcm::SequenceOfFragments::New();
+  fragments->AddFragment(fragment);
+  gdcm::DataElement pixels(gdcm::Tag(0x7fe0, 0x0010));
+  pixels.SetValue(*fragments);
+
+  const auto word = [](std::uint64_t number) { return static_cast<unsigned short>(number); };
+  const std::string photometric(plane.file->text(Tag::photometric));
+  gdcm::Image image;
+  image.SetNumberOfDimensions(2);
+  image.SetDimension(0, word(format.columns));
+  image.SetDimension(1, word(format.rows));
+  image.SetPixelFormat(gdcm::PixelFormat(word(format.samples), word(format.type.bytes * 8),
+                                         word(format.bits_stored), word(format.high_bit),
+                                         format.type.kind == NumberKind::signed_integer ? 1 : 0));
+  image.SetPhotometricInterpretation(format.samples == 1
+                                         ? gdcm::PhotometricInterpretation::MONOCHROME2
+                                         : gdcm::PhotometricInterpretation::GetPIType(photometric.c_str()));
+  image.SetTransferSyntax(syntax_of(*plane.file));
+  image.SetDataElement(pixels);
+  return image.GetBuffer(reinterpret_cast<char*>(out.data())) && image.GetBufferLength() == out.size();
+}
+
+// Empties the log of what the codecs printed. Other warnings are common in sound files.
+bool logged_lost_data(int log) {
+  std::string text(4096, '\0');
+  text.resize(std::max<ssize_t>(pread(log, text.data(), text.size(), 0), 0));
+  lseek(log, 0, SEEK_SET);
+  text = lower_case(text);
+  return ftruncate(log, 0) != 0 || text.find("premature") != std::string::npos ||
+         text.find("bad huffman") != std::string::npos;
+}
+
+struct Job {
+  std::span<const Plane> planes;
+  std::span<std::byte> frames;
+  std::span<std::byte> decoded;  // 1 for each frame that is done.
+};
+
+[[noreturn]] void work_as_child(const Job& job, std::size_t first, std::size_t step) noexcept {
+  prctl(PR_SET_DUMPABLE, 0);
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  const int log = memfd_create("codec", 0);
+  dup2(log, STDOUT_FILENO);
+  dup2(log, STDERR_FILENO);
+  const std::uint64_t frame_bytes = job.frames.size() / job.planes.size();
+  for (std::size_t i = first; i < job.planes.size(); i += step) {
+    alarm(seconds_per_frame + static_cast<unsigned>(frame_bytes / slowest_bytes_per_second));
+    if (!decode_frame(job.planes[i], job.frames.subspan(i * frame_bytes, frame_bytes)) ||
+        logged_lost_data(log))
+      break;
+    std::atomic_ref(job.decoded[i]) = std::byte{1};
+  }
+  _exit(0);
+}
+
+class Child {
+ public:
+  Child(const Job& job, std::size_t first, std::size_t step) : id_(fork()) {
+    if (id_ == 0) work_as_child(job, first, step);
+    if (id_ < 0) throw OutOfMemory("No process could be started to decode the DICOM images.");
+  }
+  ~Child() {
+    if (!running()) return;
+    kill(id_, SIGKILL);
+    waitpid(id_, nullptr, 0);
+  }
+  Child(const Child&) = delete;
+  Child& operator=(const Child&) = delete;
+
+  bool running() {
+    ended_ = ended_ || waitpid(id_, nullptr, WNOHANG) != 0;
+    return !ended_;
+  }
+
+ private:
+  pid_t id_;
+  bool ended_ = false;
+};
+
+}  // namespace
+
+std::shared_ptr<const Bytes> decode_frames(std::span<const Plane> planes, const Progress& progress) {
+  for (const Plane& plane : planes) {
+    if (syntax_of(*plane.file).IsValid()) continue;
+    refuse(plane.file->path, fmt::format("The pixels are in transfer syntax {}, which cannot be decoded.",
+                                         plane.file->text(Tag::transfer_syntax)));
+  }
+  const Plane& first = planes.front();
+  auto frames = std::make_shared<Buffer>(checked_product(first.format.frame_bytes(), planes.size()),
+                                         first.file->path, Buffer::Sharing::with_children);
+  Buffer decoded(planes.size(), first.file->path, Buffer::Sharing::with_children);
+  const Job job{planes, frames->span(), decoded.span()};
+  const auto is_done = [](std::byte& flag) { return std::atomic_ref(flag).load() != std::byte{0}; };
+
+  const std::size_t count = std::min<std::size_t>(planes.size(), tbb::info::default_concurrency());
+  std::list<Child> children;
+  for (std::size_t i = 0; i < count; ++i) children.emplace_back(job, i, count);
+  while (std::ranges::any_of(children, &Child::running)) {
+    progress.advance(static_cast<double>(std::ranges::count_if(job.decoded, is_done)) /
+                     static_cast<double>(planes.size()));
+    std::this_thread::sleep_for(std::chrono::milliseconds(2));
+  }
+  const auto failed = std::ranges::find_if_not(job.decoded, is_done);
+  if (failed == job.decoded.end()) return frames;
+  const Plane& plane = planes[failed - job.decoded.begin()];
+  refuse(plane.file->path,
+         fmt::format("Compressed frame {} is corrupt, or cannot be decoded (transfer syntax {}).",
+                     plane.frame + 1, plane.file->text(Tag::transfer_syntax)));
+}
+
+}  // namespace pitchlight::io::dicom

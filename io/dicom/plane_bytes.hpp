@@ -1,0 +1,13 @@
+#pragma once
+
+#include "io/data/stored_volume.hpp"
+#include "io/dicom/planes.hpp"
+#include "render/progress.hpp"
+
+namespace pitchlight::io::dicom {
+
+// Gives `volume`, whose size is set, the pixels of `planes` in their order, with their type and rescaling.
+// Uncompressed ones stay in their files. Where the rescaling differs between planes, the voxels are float32.
+void attach_planes(StoredVolume& volume, std::span<const Plane> planes, const Progress& progress);
+
+}  // namespace pitchlight::io::dicom
