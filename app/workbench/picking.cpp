@@ -8,6 +8,7 @@
 #include <cmath>
 
 #include "app/workbench/geometry.hpp"
+#include "render/errors.hpp"
 
 namespace pitchlight {
 namespace {
@@ -112,6 +113,16 @@ std::optional<Index3> voxel_at(const VolumeInfo& volume, glm::dvec3 world) {
 
 glm::dvec3 centre_of(const VolumeInfo& volume, Index3 voxel) {
   return volume.to_world(glm::dvec3(voxel.x, voxel.y, voxel.z));
+}
+
+std::optional<Probe> probe(const VolumeSource& source, Selection selection, glm::dvec3 world) {
+  const std::optional<Index3> voxel = voxel_at(source.info(), world);
+  if (!voxel) return std::nullopt;
+  try {
+    return Probe{*voxel, centre_of(source.info(), *voxel), read_voxel(source, selection, *voxel)};
+  } catch (const InputError&) {
+    return Probe{*voxel, centre_of(source.info(), *voxel), std::nullopt};
+  }
 }
 
 }  // namespace pitchlight

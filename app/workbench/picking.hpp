@@ -14,4 +14,12 @@ std::optional<glm::dvec3> pick(Backend& backend, const VolumeInfo& volume, const
 std::optional<Index3> voxel_at(const VolumeInfo& volume, glm::dvec3 world);  // The nearest; empty outside.
 glm::dvec3 centre_of(const VolumeInfo& volume, Index3 voxel);
 
+struct Probe {
+  Index3 voxel;
+  glm::dvec3 world;              // The voxel's centre.
+  std::optional<double> stored;  // From the file, not the texture. Empty if the file can no longer be read.
+};
+
+std::optional<Probe> probe(const VolumeSource& source, Selection selection, glm::dvec3 world);
+
 }  // namespace pitchlight

@@ -57,19 +57,20 @@ std::string why_clear(const VolumeInfo& volume, const Scene& scene, ValueRange d
 
 // Looks at a small picture, for the causes that depend on where the voxels are.
 std::string why_blank(Backend& backend, const Scene& scene, ImageSize image) {
-  const double shrink = std::min(1.0, 96.0 / std::max(image.width, image.height));
-  const ImageSize small{std::max(1, static_cast<int>(image.width * shrink)),
-                        std::max(1, static_cast<int>(image.height * shrink))};
+  const auto look = [&](double longest_side) {
+    const double shrink = std::min(1.0, longest_side / std::max(image.width, image.height));
+    const auto side = [shrink](int pixels) { return std::max(1, static_cast<int>(pixels * shrink)); };
+    return render_image(backend, scene,
+                        {.image = {side(image.width), side(image.height)}, .transparent = true});
+  };
   const Rgba8 background = to_rgba8(scene.background);
   const auto shows = [background](Rgba8 pixel) {
     const int contrast = std::max({std::abs(pixel.r - background.r), std::abs(pixel.g - background.g),
                                    std::abs(pixel.b - background.b)});
     return contrast * pixel.a > 2 * 255;
   };
-  const Image picture = render_image(backend, scene, {.image = small, .transparent = true});
-  if (std::ranges::any_of(picture.pixels, shows)) return "";
-  // A thin structure can slip between so few rays, so only the full picture can say that nothing shows.
-  const Image full = render_image(backend, scene, {.image = image, .transparent = true});
+  if (std::ranges::any_of(look(32).pixels, shows)) return "";
+  const Image full = look(640);  // A thin structure can slip between a few rays.
   if (std::ranges::any_of(full.pixels, shows)) return "";
   if (std::ranges::any_of(full.pixels, [](Rgba8 pixel) { return pixel.a > 64; }))
     return "The volume has the colour of the background. Change its colours, its lighting or the background.";

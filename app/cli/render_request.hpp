@@ -1,0 +1,22 @@
+#pragma once
+
+#include "app/cli/scene_options.hpp"
+#include "app/machine.hpp"
+#include "app/workbench/export.hpp"
+
+namespace pitchlight::cli {
+
+struct RenderRequest {
+  std::filesystem::path file;    // A volume or a scene; empty for the built-in volume.
+  std::filesystem::path volume;  // Replaces the one that a scene names.
+  OpenOptions open;
+  MachineOptions machine;
+  SceneOptions scene;
+  std::optional<ImageSize> image;
+  ExportOptions output;
+};
+
+// Draws with no display, and reports to the terminal.
+void render_to_file(const RenderRequest& request);
+
+}  // namespace pitchlight::cli

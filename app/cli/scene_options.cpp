@@ -1,0 +1,197 @@
+#include "app/cli/scene_options.hpp"
+
+#include <fmt/core.h>
+#include <glm/geometric.hpp>
+#include <glm/vector_relational.hpp>
+
+#include <algorithm>
+
+#include "app/cli/values.hpp"
+#include "app/workbench/document.hpp"
+#include "app/workbench/geometry.hpp"
+#include "io/text.hpp"
+#include "render/colour_maps.hpp"
+#include "render/first_scene.hpp"
+#include "render/presets.hpp"
+#include "render/transfer_edits.hpp"
+
+namespace pitchlight::cli {
+namespace {
+
+template <class Range, class Name>
+std::string listed(const Range& range, Name name) {
+  std::string list;
+  for (const auto& item : range) list += (list.empty() ? "" : ", ") + std::string(std::invoke(name, item));
+  return list;
+}
+
+std::string mode_names() {
+  return listed(all_render_modes, [](RenderMode mode) { return name_of(mode); });
+}
+
+RenderMode parse_mode(const std::string& text) {
+  const std::optional<RenderMode> mode = render_mode_named(io::lower_case(text));
+  if (!mode) throw UsageError("expected one of " + mode_names() + ".");
+  return *mode;
+}
+
+glm::dvec3 parse_fractions(const std::string& text) {
+  const glm::dvec3 parts = parse_vector(text);
+  if (glm::clamp(parts, 0.0, 1.0) != parts) throw UsageError("expected three numbers from 0 to 1.");
+  return parts;
+}
+
+TransferFit parse_fit(const std::string& text) {
+  if (text == "auto") return TransferFit::automatic;
+  if (text != "keep" && text != "fit") throw UsageError("expected auto, keep or fit.");
+  return text == "keep" ? TransferFit::keep : TransferFit::fit;
+}
+
+const AxisView& view_named(const std::string& text) {
+  const std::string name = io::lower_case(text);
+  for (const AxisView& view : axis_views) {
+    const std::string plain =
+        (view.plain.starts_with('+') ? "+" : "-") + io::lower_case(view.plain.substr(view.plain.size() - 1));
+    if (name == plain || name == io::lower_case(view.anatomical)) return view;
+  }
+  throw UsageError("expected anterior, posterior, left, right, superior, inferior, or +x, -x and so on.");
+}
+
+Overlays parse_overlays(const std::string& text) {
+  Overlays overlays;
+  for (const std::string_view word : io::split(text, ", ")) {
+    if (word == "all") {
+      overlays = {true, true, true, true};
+    } else if (word == "box") {
+      overlays.bounding_box = true;
+    } else if (word == "cube") {
+      overlays.orientation_cube = true;
+    } else if (word == "scale") {
+      overlays.scale_bar = true;
+    } else if (word == "colour" || word == "color") {
+      overlays.colour_bar = true;
+    } else if (word != "none") {
+      throw UsageError("expected all, none, or some of box,cube,scale,colour.");
+    }
+  }
+  return overlays;
+}
+
+template <class Target, class Parser>
+Option parsed(std::string name, std::string value_name, std::string help, Target& target, Parser parse) {
+  return {std::move(name), std::move(value_name), std::move(help),
+          [&target, parse](const std::string& text) { target = parse(text); }};
+}
+
+const ImportedTransfer& choose(const std::vector<ImportedTransfer>& found, const SceneOptions& options) {
+  if (found.size() == 1 && options.transfer_name.empty()) return found.front();
+  for (const ImportedTransfer& imported : found) {
+    if (io::lower_case(imported.name) == io::lower_case(options.transfer_name)) return imported;
+  }
+  io::refuse(options.transfer, "choose one of its transfer functions with --transfer-name: " +
+                                   listed(found, &ImportedTransfer::name) + ".");
+}
+
+void apply_transfer(const SceneOptions& options, const VolumeInfo& volume, const ValueSample& values,
+                    TransferFunction& transfer) {
+  const std::string name = io::lower_case(options.transfer);
+  if (const Preset* preset = preset_named(name)) {
+    transfer = fit_preset(*preset, volume, values);
+  } else if (const ColourMap* map = colour_map_named(name)) {
+    transfer.colours = map->over(visible_range(transfer, usual_range(values)));
+  } else if (name.find_first_of("./") != std::string::npos || std::filesystem::exists(options.transfer)) {
+    transfer = adapt_transfer(choose(read_transfers(options.transfer), options), volume, values,
+                              options.transfer_fit);
+  } else {
+    throw InputError(fmt::format("\"{}\" is not a file, a preset ({}) or a colour map ({}).",
+                                 io::printable(options.transfer), listed(presets(), &Preset::name),
+                                 listed(colour_maps(), &ColourMap::name)));
+  }
+}
+
+void apply_cuts(const SceneOptions& options, const VolumeInfo& volume, Scene& scene) {
+  scene.crop = {options.crop_low.value_or(scene.crop.low), options.crop_high.value_or(scene.crop.high)};
+  if (any(greaterThan(scene.crop.low, scene.crop.high)))
+    throw UsageError("--crop-from must not pass --crop-to.");
+  if (!options.clip_point && !options.clip_normal) return;
+  if (!scene.clip.enabled) scene.clip.point = box_point(volume, scene.crop.centre());
+  scene.clip = {true, options.clip_point.value_or(scene.clip.point),
+                options.clip_normal.value_or(scene.clip.normal)};
+  if (scene.clip.normal == glm::dvec3(0.0)) throw UsageError("--clip-normal must not be zero.");
+}
+
+void apply_camera(const SceneOptions& options, const VolumeInfo& volume, ImageSize image, bool fresh,
+                  Scene& scene) {
+  Camera& camera = scene.camera;
+  const Camera before = camera;
+  if (!options.view.empty()) camera = seen_from(camera, view_named(options.view));
+  camera.fov_degrees = options.fov_degrees.value_or(camera.fov_degrees);
+  camera.orthographic = camera.orthographic || options.orthographic;
+  check_camera(camera);
+  if (fresh && (camera != before || scene.crop != Scene().crop))
+    camera = framed_on_crop(scene, volume, aspect_of(image));
+  if (options.target && !options.eye) camera.eye += *options.target - camera.target;
+  camera.eye = options.eye.value_or(camera.eye);
+  camera.target = options.target.value_or(camera.target);
+  // An eye straight above the target needs an up of its own.
+  const bool along_up = glm::length(glm::cross(camera.target - camera.eye, camera.up)) == 0;
+  camera.up = options.up.value_or(along_up ? glm::dvec3(camera.up.y, camera.up.z, camera.up.x) : camera.up);
+  check_camera(camera);
+}
+
+}  // namespace
+
+void add_selection_options(std::vector<Option>& options, SceneOptions& target) {
+  options.push_back(parsed("--channel", "N", "The channel to show, from 0", target.channel, parse_count));
+  options.push_back(parsed("--frame", "N", "The time step to show, from 0", target.frame, parse_count));
+}
+
+void add_scene_options(std::vector<Option>& options, SceneOptions& target) {
+  const auto as_is = [](const std::string& text) { return text; };
+  const auto checked_view = [](const std::string& text) { return view_named(text), text; };
+  add_selection_options(options, target);
+  options.insert(
+      options.end(),
+      {parsed("--mode", "MODE", "One of " + mode_names(), target.mode, parse_mode),
+       parsed("--transfer", "NAME|FILE",
+              "A Slicer, ParaView or MRIcroGL file, a preset (" + listed(presets(), &Preset::name) +
+                  ") or a colour map (" + listed(colour_maps(), &ColourMap::name) + ")",
+              target.transfer, as_is),
+       parsed("--transfer-name", "NAME", "Which one, where the file holds several", target.transfer_name,
+              as_is),
+       parsed("--transfer-range", "auto|keep|fit", "Keep the file's values, or fit them to the data",
+              target.transfer_fit, parse_fit),
+       parsed("--iso-value", "VALUE", "The isosurface's value", target.iso_value, parse_number),
+       parsed("--background", "R,G,B", "From 0 to 1", target.background, parse_fractions),
+       parsed("--overlays", "LIST", "all, none, or some of box,cube,scale,colour", target.overlays,
+              parse_overlays),
+       parsed("--view", "SIDE", "Look from anterior, posterior, left, right, superior, inferior, or +x to -z",
+              target.view, checked_view),
+       parsed("--eye", "X,Y,Z", "The camera's position, in world space", target.eye, parse_vector),
+       parsed("--target", "X,Y,Z", "The point that it looks at", target.target, parse_vector),
+       parsed("--up", "X,Y,Z", "The direction that is up in the picture", target.up, parse_vector),
+       parsed("--fov", "DEGREES", "The vertical field of view", target.fov_degrees, parse_number),
+       flag("--ortho", "An orthographic view, as tall as the perspective one is at the target",
+            target.orthographic),
+       parsed("--crop-from", "X,Y,Z", "The crop's low corner, in fractions of the volume", target.crop_low,
+              parse_fractions),
+       parsed("--crop-to", "X,Y,Z", "Its high corner", target.crop_high, parse_fractions),
+       parsed("--clip-normal", "X,Y,Z", "Clip away the side that this points to", target.clip_normal,
+              parse_vector),
+       parsed("--clip-point", "X,Y,Z", "A point of the clip plane; the middle if left out", target.clip_point,
+              parse_vector)});
+}
+
+void apply_scene_options(const SceneOptions& options, const VolumeInfo& volume, const ValueSample& values,
+                         ImageSize image, bool fresh, Scene& scene) {
+  scene.mode = options.mode.value_or(scene.mode);
+  if (fresh && scene.mode != RenderMode::dvr) scene.transfer = automatic_transfer(volume, values, scene.mode);
+  if (!options.transfer.empty()) apply_transfer(options, volume, values, scene.transfer);
+  scene.iso_value = options.iso_value.value_or(scene.iso_value);
+  scene.background = options.background.value_or(scene.background);
+  scene.annotations.overlays = options.overlays.value_or(scene.annotations.overlays);
+  apply_cuts(options, volume, scene);
+  apply_camera(options, volume, image, fresh, scene);
+}
+
+}  // namespace pitchlight::cli

@@ -1,0 +1,65 @@
+#include <fmt/core.h>
+
+#include "app/cli/machine_options.hpp"
+#include "app/cli/open_options.hpp"
+#include "app/cli/render_request.hpp"
+#include "app/cli/values.hpp"
+#include "app/gui/workbench.hpp"
+#include "io/text.hpp"
+#include "io/view/png.hpp"
+
+namespace pitchlight::cli {
+namespace {
+
+struct WindowRequest {
+  RenderRequest picture;
+  gui::WindowOptions window;
+};
+
+// Nobody asked for this file, so it replaces only a picture of our own.
+std::filesystem::path fallback_picture_path() {
+  std::filesystem::path path = "pitchlight.png";
+  for (int number = 2; exists(path) && !read_png_scene(path); ++number)
+    path = fmt::format("pitchlight-{}.png", number);
+  return path;
+}
+
+int show(WindowRequest& request) {
+  RenderRequest& picture = request.picture;
+  try {
+    gui::run_workbench(
+        {picture.file, picture.open, picture.scene.selection_over({}), picture.machine, request.window});
+  } catch (const gui::NoDisplay& error) {
+    picture.output.path = fallback_picture_path();
+    fmt::print(stderr, "pitchlight: {} Drawing a picture instead.\n", io::printable(error.what()));
+    render_to_file(picture);
+    fmt::print("Wrote {}\n", picture.output.path.string());
+  }
+  return exit_done;
+}
+
+}  // namespace
+
+Command window_command() {
+  const auto request = std::make_shared<WindowRequest>();
+  WindowRequest& r = *request;
+  const auto set_scale = [&r](const std::string& text) {
+    const double scale = parse_number(text);
+    if (scale < 0.5 || scale > 4) throw UsageError("expected a factor from 0.5 to 4.");
+    r.window.scale = static_cast<float>(scale);
+  };
+  std::vector<Option> options{
+      {"FILE", "", "A volume, a folder of slices or a scene; the built-in volume if left out",
+       [&r](const std::string& text) { r.picture.file = text; }},
+      {"--window", "WxH", "The window's size",
+       [&r](const std::string& text) { r.window.size = parse_image_size(text); }},
+      {"--ui-scale", "FACTOR", "The size of text and controls; the desktop's if left out", set_scale}};
+  add_selection_options(options, r.picture.scene);
+  add_open_options(options, r.picture.open);
+  add_machine_options(options, r.picture.machine);
+  options.push_back(host_copy_option(r.picture.machine));
+  return {"", "Pitchlight, a volume renderer. With no command, it opens the window.", std::move(options),
+          [request] { return show(*request); }};
+}
+
+}  // namespace pitchlight::cli

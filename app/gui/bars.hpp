@@ -1,0 +1,18 @@
+#pragma once
+
+#include "app/gui/actions.hpp"
+#include "app/gui/presenter.hpp"
+
+namespace pitchlight::gui {
+
+// Menus and tools. `tools_x` is where the views begin. Returns the bar's height.
+float top_bar(const Actions& actions, Session& session, float tools_x);
+
+// Fills the current window: the path in use, the frame time, and the voxel under the mouse.
+void status_bar(const Machine& machine, const Presenter& presenter, const Document* document,
+                const UiState& ui);
+
+// False once it has been closed.
+bool help_sheet(const Actions& actions);
+
+}  // namespace pitchlight::gui

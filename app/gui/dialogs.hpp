@@ -1,0 +1,29 @@
+#pragma once
+
+#include "app/gui/actions.hpp"
+#include "app/gui/export_dialog.hpp"
+
+namespace pitchlight::gui {
+
+// Shows one dialog at a time: the one that the user wanted, or the one that answers the session's question.
+class Dialogs {
+ public:
+  void draw(Session& session, UiState& ui, const Actions& actions);
+  bool any_open() const;
+  bool busy() const { return export_.busy(); }
+
+ private:
+  void open_wanted(Dialog wanted, Session& session);
+  void open_question(Question question, Session& session);
+  void draw_transfer_choices(Session& session);
+
+  FileBrowser browser_;
+  ExportDialog export_;
+  bool help_open_ = false;
+  std::vector<ImportedTransfer> transfer_choices_;
+  int transfer_fit_ = 0;
+  std::string transfer_filter_;
+  std::filesystem::path transfer_folder_;
+};
+
+}  // namespace pitchlight::gui

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace pitchlight::gui {
+
+// A dialog that chooses a file to open or a name to save under.
+class FileBrowser {
+ public:
+  struct Request {
+    const char* title;
+    std::filesystem::path start;          // A folder, or for saving the suggested file.
+    std::vector<std::string> extensions;  // Lower case. For saving, the first is added where none is typed.
+    bool saving = false;
+    bool takes_folders = false;  // And files with no extension, as DICOM slices often are.
+    std::string note = {};
+    std::function<void(const std::filesystem::path&)> on_chosen;
+  };
+
+  void open(Request request);
+  bool is_open() const { return open_; }
+  void draw();
+
+ private:
+  struct Entry {
+    std::string name;
+    bool folder;
+    std::uintmax_t bytes;
+  };
+
+  void enter(const std::filesystem::path& folder);
+  bool has_known_extension(const std::string& name) const;
+  void draw_places();
+  void draw_entries();
+  void draw_footer();
+  void accept();
+
+  Request request_{};
+  bool open_ = false, show_all_ = false, focus_name_ = false, scroll_to_top_ = false;
+  std::filesystem::path folder_, chosen_, to_replace_;
+  std::vector<Entry> entries_;
+  std::string name_, problem_;
+};
+
+}  // namespace pitchlight::gui

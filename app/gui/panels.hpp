@@ -1,0 +1,22 @@
+#pragma once
+
+#include "app/gui/preset_gallery.hpp"
+#include "app/gui/transfer_editor.hpp"
+#include "app/gui/ui_state.hpp"
+#include "app/workbench/session.hpp"
+
+// The sidebar's tabs, in the order of the job: find the structure, cut to it, measure it, make the figure.
+namespace pitchlight::gui {
+
+void volume_panel(Document& document);  // Above the tabs.
+void look_panel(Document& document, UiState& ui, PresetGallery& gallery, TransferEditor& editor,
+                bool may_render);
+void cut_panel(Document& document, UiState& ui, ImageSize view);
+void measure_panel(Document& document, UiState& ui);
+void figure_panel(Document& document, UiState& ui, ImageSize view);
+
+// Also opens the tool's tab, and turns the clip plane on for its tool.
+void choose_tool(Tool tool, Document& document, UiState& ui);
+void look_from(std::size_t axis_view, Document& document, ImageSize view);
+
+}  // namespace pitchlight::gui

@@ -1,0 +1,100 @@
+#include "app/gui/preset_gallery.hpp"
+
+#include <cmath>
+
+#include "app/gui/widgets.hpp"
+#include "render/presets.hpp"
+
+namespace pitchlight::gui {
+namespace {
+
+constexpr std::string_view automatic = "auto";
+
+int likely_group(const Document& document) {
+  const VolumeInfo& volume = document.info();
+  if (in_hounsfield_units(volume, document.volume->values)) return 0;
+  if (volume.format == "tiff" || volume.format == "mrc") return 2;
+  if (volume.type == VoxelType::float32 || volume.type == VoxelType::float64)
+    return volume.patient_oriented ? 1 : 3;
+  return volume.format == "dicom" ? 1 : 0;
+}
+
+Scene opening_scene_of(const Document& document) {
+  return opening_scene(document.reference, document.info(), document.volume->values, {1, 1});
+}
+
+}  // namespace
+
+void PresetGallery::follow_volume(const Document& document) {
+  if (volume_ == document.volume->request) return;
+  if (std::exchange(path_, document.reference.path) != document.reference.path || volume_ == 0) {
+    group_ = likely_group(document);
+    cards_.clear();
+  }
+  volume_ = document.volume->request;
+  cards_[automatic].transfer = opening_scene_of(document).transfer;
+  for (const Preset& preset : presets())
+    cards_[preset.name].transfer = fit_preset(preset, document.info(), document.volume->values);
+  for (auto& [name, card] : cards_) card.current = false;
+}
+
+void PresetGallery::draw_card(std::string_view name, std::string_view title, std::string_view help,
+                              float width, Document& document) {
+  Card& card = cards_[name];
+  const ImVec2 low = ImGui::GetCursorScreenPos(), high = low + ImVec2(width, std::round(width * 0.82F));
+  const std::string id = "preset " + std::string(name);
+  if (ImGui::InvisibleButton(id.c_str(), high - low + px(0, 17))) {
+    // What was clicked is a picture of a volume rendering.
+    if (document.scene.mode != RenderMode::iso) document.set_mode(RenderMode::dvr);
+    document.scene.transfer = card.transfer;
+  }
+  landmark(id);
+  tooltip(help);
+  if (!card.current && ImGui::IsItemVisible() && document.volume->complete) {
+    wants_frame_ = true;
+    if (std::exchange(may_render_, false)) {
+      card.current = true;
+      Scene scene = opening_scene_of(document);
+      scene.transfer = card.transfer;
+      scene.camera = zoomed(scene.camera, 1.15);
+      // Twice the size, for the texture's filter to smooth.
+      const ImVec2 pixels = (high - low) * (2 * ImGui::GetIO().DisplayFramebufferScale.x);
+      card.thumbnail.upload(
+          render_image(*document.volume->backend, scene,
+                       {.image = {static_cast<int>(pixels.x), static_cast<int>(pixels.y)}}));
+    }
+  }
+  ImDrawList& canvas = *ImGui::GetWindowDrawList();
+  canvas.AddRectFilled(low, high, colour::well, px(6));
+  if (!card.thumbnail.empty())
+    canvas.AddImageRounded(card.thumbnail.id(), low, high, {0, 0}, {1, 1}, IM_COL32_WHITE, px(6));
+  const bool chosen = document.scene.transfer == card.transfer, hovered = ImGui::IsItemHovered();
+  if (chosen || hovered)
+    canvas.AddRect(low, high, chosen ? colour::accent : colour::faint, px(6), 0, px(1.5F));
+  draw_text({(low.x + high.x) / 2, high.y + px(2)}, title, chosen ? colour::accent : colour::muted,
+            Font::small, {0.5F, 0});
+}
+
+void PresetGallery::draw(Document& document, bool may_render) {
+  follow_volume(document);
+  may_render_ = may_render;
+  ImGui::SetNextItemWidth(-FLT_MIN);
+  segmented("groups", group_,
+            {{"CT", "For X-ray tomography. Data that is not in Hounsfield units is mapped onto them."},
+             {"MR", "For magnetic resonance. They adapt to the scan's own brightness."},
+             {"Microscopy", "For fluorescence stacks and density maps."},
+             {"Simulation", "For fields of any range."}});
+  const float room = ImGui::GetContentRegionAvail().x, spacing = px(6);
+  const int columns = std::max(3, static_cast<int>((room + spacing) / px(61)));
+  const float width = std::floor((room + spacing) / static_cast<float>(columns) - spacing);
+  draw_card(automatic, "Auto", "Chosen from the volume's histogram, as when it was opened.", width, document);
+  int count = 1;
+  for (const Preset& preset : presets()) {
+    if (preset.group != preset_groups.at(group_)) continue;
+    if (count++ % columns != 0) ImGui::SameLine(0, spacing);
+    draw_card(preset.name, preset.title,
+              std::string(preset.summary) + "\n--transfer " + std::string(preset.name), width, document);
+  }
+}
+
+}  // namespace pitchlight::gui

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <map>
+#include <utility>
+
+#include "app/gui/texture.hpp"
+#include "app/workbench/document.hpp"
+
+namespace pitchlight::gui {
+
+// Our presets, each shown on the volume that is open.
+class PresetGallery {
+ public:
+  // Draws at most one missing thumbnail, and only when `may_render`.
+  void draw(Document& document, bool may_render);
+  bool take_wants_frame() { return std::exchange(wants_frame_, false); }
+
+ private:
+  struct Card {
+    TransferFunction transfer;
+    Texture thumbnail;
+    bool current = false;
+  };
+
+  void follow_volume(const Document& document);
+  void draw_card(std::string_view name, std::string_view title, std::string_view help, float width,
+                 Document& document);
+
+  std::uint64_t volume_ = 0;
+  std::filesystem::path path_;
+  int group_ = 0;
+  std::map<std::string_view, Card> cards_;
+  bool may_render_ = false, wants_frame_ = false;
+};
+
+}  // namespace pitchlight::gui

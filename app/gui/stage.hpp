@@ -1,0 +1,30 @@
+#pragma once
+
+#include "app/gui/slice_view.hpp"
+#include "app/gui/volume_view.hpp"
+#include "app/workbench/session.hpp"
+
+namespace pitchlight::gui {
+
+// The middle of the window: the 3D view and the slices, with load progress and notices over them.
+class Stage {
+ public:
+  void draw(Rect rect, Session& session, Presenter& presenter, UiState& ui);
+
+  // The time until a notice is to go, if one is waiting to.
+  std::optional<double> seconds_to_wake() const;
+
+ private:
+  void draw_views(Rect rect, Session& session, Presenter& presenter, UiState& ui);
+  void draw_notice(Rect rect, Session& session);
+
+  VolumeView volume_;
+  std::array<SliceView, 3> slices_;
+  std::string timed_notice_;
+  double notice_goes_at_ = 0;
+};
+
+// Begins an undecorated window that fills `rect`. Always call ImGui::End().
+void begin_region(const char* id, Rect rect, ImU32 fill, ImVec2 padding = {});
+
+}  // namespace pitchlight::gui

@@ -1,0 +1,208 @@
+#include "app/gui/workbench.hpp"
+
+#include <GLFW/glfw3.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "app/gui/bars.hpp"
+#include "app/gui/dialogs.hpp"
+#include "app/gui/panels.hpp"
+#include "app/gui/stage.hpp"
+#include "app/gui/test_report.hpp"
+#include "app/gui/widgets.hpp"
+#include "app/workbench/picking.hpp"
+#include "io/text.hpp"
+
+namespace pitchlight::gui {
+namespace {
+
+// A strip along a panel's inner edge that drags its width, in design pixels. `sign` is -1 for a right panel.
+void splitter(const char* id, Rect strip, float& width, float sign) {
+  begin_region(id, strip, colour::panel);
+  ImGui::InvisibleButton(id, strip.high - strip.low);
+  landmark(id);
+  const bool hot = ImGui::IsItemHovered() || ImGui::IsItemActive();
+  if (hot) ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
+  if (ImGui::IsItemActive()) width += sign * (ImGui::GetMousePos().x - strip.centre().x) / px(1);
+  const float x = sign > 0 ? strip.high.x - 1 : strip.low.x;
+  ImGui::GetWindowDrawList()->AddRectFilled({x, strip.low.y}, {x + 1, strip.high.y},
+                                            hot ? colour::accent : colour::line);
+  ImGui::End();
+}
+
+void draw_tabs(Tab& chosen) {
+  constexpr std::array<Choice, 4> tabs{{{"Look", "Find the structure: mode, presets and transfer function."},
+                                        {"Cut", "Crop box and clip plane."},
+                                        {"Measure", "Probe, rulers and slices."},
+                                        {"Figure", "Camera, overlays and export."}}};
+  const ImVec2 size{std::floor(ImGui::GetContentRegionAvail().x / tabs.size()), px(30)};
+  ImDrawList& canvas = *ImGui::GetWindowDrawList();
+  for (int i = 0; i < static_cast<int>(tabs.size()); ++i) {
+    if (i > 0) ImGui::SameLine(0, 0);
+    if (ImGui::InvisibleButton(tabs[i].label, size)) chosen = static_cast<Tab>(i);
+    landmark(tabs[i].label);
+    tooltip(tabs[i].help);
+    const Rect item{ImGui::GetItemRectMin(), ImGui::GetItemRectMax()};
+    const bool lit = chosen == static_cast<Tab>(i);
+    canvas.AddRectFilled({item.low.x, item.high.y - px(lit ? 2 : 1)}, item.high,
+                         lit ? colour::accent : colour::line);
+    draw_text(item.centre(), tabs[i].label, lit || ImGui::IsItemHovered() ? colour::text : colour::muted,
+              lit ? Font::strong : Font::body, {0.5F, 0.55F});
+  }
+}
+
+// Lays the panels out, and gives each what it needs.
+class Workbench {
+ public:
+  Workbench(Window& window, const Machine& machine)
+      : window_(window),
+        machine_(machine),
+        presenter_(machine),
+        session_(machine, user_state_folder(), Window::wake) {}
+
+  Session& session() { return session_; }
+  void draw(const FrameInput& input);
+  std::optional<double> seconds_to_wake() const { return unfinished_ ? 0 : stage_.seconds_to_wake(); }
+  bool busy() const { return unfinished_ || session_.load_status() || dialogs_.busy(); }
+
+ private:
+  bool inspector_shown() const {
+    return ui_.inspector_open.value_or(ImGui::GetIO().DisplaySize.x >= px(1500));
+  }
+  Actions actions();
+  void follow_input(const FrameInput& input);
+  void draw_sidebar(Rect rect, Document& document);
+  void draw_inspector(Rect rect);
+  void set_title();
+
+  Window& window_;
+  Machine machine_;
+  Presenter presenter_;
+  Session session_;
+  UiState ui_;
+  Stage stage_;
+  PresetGallery gallery_;
+  TransferEditor editor_;
+  Dialogs dialogs_;
+  float sidebar_width_ = 340, inspector_width_ = 480;  // Design pixels.
+  bool unfinished_ = false;                            // Another frame is wanted at once.
+};
+
+Actions Workbench::actions() {
+  Actions all = workbench_actions(session_, ui_, inspector_shown());
+  all.push_back({"File", "Quit", {GLFW_KEY_Q, GLFW_MOD_CONTROL}, [this] { window_.close(); }, false, true});
+  return all;
+}
+
+void Workbench::follow_input(const FrameInput& input) {
+  for (const std::filesystem::path& path : input.dropped) session_.open(path);
+  if (dialogs_.any_open() || ImGui::IsAnyItemActive() || ImGui::GetIO().WantTextInput) return;
+  for (const KeyChord key : input.keys) {
+    if (key.key == GLFW_KEY_ESCAPE) {
+      session_.notice.reset();
+      session_.cancel_load();
+      ui_.tool = Tool::orbit;
+    } else if (key.key == GLFW_KEY_DELETE && ui_.tab == Tab::look && session_.document() != nullptr) {
+      editor_.remove_selected(session_.document()->scene.transfer);
+    } else {
+      run_shortcut(actions(), key);
+    }
+  }
+}
+
+void Workbench::draw_sidebar(Rect rect, Document& document) {
+  const float strip = std::round(px(5));
+  const float width = rect.width() - strip - px(14) - ImGui::GetStyle().ScrollbarSize - px(2);
+  ImGui::SetNextWindowContentSize({width + px(14), 0});
+  begin_region("sidebar", {rect.low, rect.high - ImVec2(strip, 0)}, colour::panel);
+  ImGui::SetCursorPos(px(14, 12));
+  ImGui::BeginGroup();
+  volume_panel(document);
+  draw_tabs(ui_.tab);
+  ImGui::EndGroup();
+  // Each tab scrolls by itself, with its scroll bar in the margin.
+  ImGui::SetCursorScreenPos({rect.low.x + px(14), ImGui::GetItemRectMax().y});
+  ImGui::SetNextWindowContentSize({width, 0});
+  ImGui::BeginChild(static_cast<ImGuiID>(ui_.tab) + 1);
+  gap(4);
+  if (ui_.tab == Tab::look)
+    look_panel(document, ui_, gallery_, editor_, presenter_.settled() && !ui_.interacting());
+  if (ui_.tab == Tab::cut) cut_panel(document, ui_, session_.view_size);
+  if (ui_.tab == Tab::measure) measure_panel(document, ui_);
+  if (ui_.tab == Tab::figure) figure_panel(document, ui_, session_.view_size);
+  gap();
+  ImGui::EndChild();
+  ImGui::End();
+  splitter("sidebar edge", {{rect.high.x - strip, rect.low.y}, rect.high}, sidebar_width_, 1);
+}
+
+void Workbench::draw_inspector(Rect rect) {
+  const float strip = std::round(px(5));
+  begin_region("inspector", {rect.low + ImVec2(strip, 0), rect.high}, colour::panel, px(12, 12));
+  ImGui::End();
+  splitter("inspector edge", {rect.low, {rect.low.x + strip, rect.high.y}}, inspector_width_, -1);
+}
+
+void Workbench::set_title() {
+  const Document* document = session_.document();
+  std::string title = "Pitchlight";
+  if (document != nullptr && document->scene_path.empty()) title = document->info().name + " – " + title;
+  if (document != nullptr && !document->scene_path.empty())
+    title = document->scene_path.filename().string() + (document->scene == document->saved ? "" : " •") +
+            " – " + title;
+  window_.set_title(io::printable(title));
+}
+
+void Workbench::draw(const FrameInput& input) {
+  session_.update(ui_.interacting() || ImGui::IsAnyItemActive());
+  follow_input(input);
+
+  const ImVec2 size = ImGui::GetIO().DisplaySize;
+  const float design_width = size.x / px(1);
+  sidebar_width_ = std::clamp(sidebar_width_, 300.0F, 700.0F);
+  inspector_width_ = std::clamp(inspector_width_, 380.0F, 1100.0F);
+  // The views keep a usable width: the inspector shrinks first, and then the sidebar gives way.
+  constexpr float least_stage = 240;
+  const float inspector =
+      inspector_shown() ? std::min(inspector_width_,
+                                   std::max(design_width - sidebar_width_ - least_stage, design_width / 2))
+                        : 0;
+  const float sidebar =
+      ui_.sidebar_open && design_width - inspector - sidebar_width_ >= least_stage - 1 ? sidebar_width_ : 0;
+  const float left = std::round(px(sidebar)), right = std::round(size.x - px(inspector));
+  const float top = std::round(top_bar(actions(), session_, left)), bottom = std::round(size.y - px(28));
+  dialogs_.draw(session_, ui_, actions());
+
+  if (sidebar > 0 && session_.document() != nullptr)
+    draw_sidebar({{0, top}, {left, bottom}}, *session_.document());
+  if (right > left && bottom > top) stage_.draw({{left, top}, {right, bottom}}, session_, presenter_, ui_);
+  if (inspector > 0) draw_inspector({{right, top}, {size.x, bottom}});
+  begin_region("status", {{0, bottom}, size}, colour::bar);
+  status_bar(machine_, presenter_, session_.document(), ui_);
+  ImGui::End();
+  set_title();
+
+  const bool drawing = session_.document() != nullptr && !presenter_.settled();
+  unfinished_ = ((gallery_.take_wants_frame() || drawing) && !ImGui::IsAnyMouseDown()) || ui_.wheeling();
+}
+
+}  // namespace
+
+void run_workbench(const WorkbenchOptions& options) {
+  Window window(options.window);
+  MachineOptions machine = options.machine;
+  machine.gl_is_current = true;
+  Workbench workbench(window, Machine(machine));
+  TestReport report;
+  for (bool first = true; window.wait(workbench.seconds_to_wake()); first = false) {
+    const FrameInput input = window.begin_frame();
+    workbench.draw(input);
+    // After a frame, so that the first picture is framed for the view's real shape.
+    if (first) workbench.session().open(options.file, options.open, options.selection);
+    window.end_frame();
+    report.write(input, window.will_sleep() && !workbench.busy());
+  }
+}
+
+}  // namespace pitchlight::gui

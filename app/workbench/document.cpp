@@ -1,0 +1,39 @@
+#include "app/workbench/document.hpp"
+
+#include "render/builtin_volume.hpp"
+#include "render/first_scene.hpp"
+#include "render/transfer_edits.hpp"
+
+namespace pitchlight {
+
+ValueRange Document::data_range() const {
+  const Statistics* known = statistics();
+  return known != nullptr ? ValueRange{known->min, known->max} : usual_range(volume->values);
+}
+
+void Document::set_mode(RenderMode mode) {
+  const auto owner = [](RenderMode of) { return of == RenderMode::iso ? RenderMode::dvr : of; };
+  // One that was just imported may have been made for the mode that is now chosen.
+  if (owner(mode) != owner(scene.mode) && scene.transfer != imported) {
+    set_aside[owner(scene.mode)] = scene.transfer;
+    const auto kept = set_aside.find(owner(mode));
+    scene.transfer =
+        kept != set_aside.end() ? kept->second : automatic_transfer(info(), volume->values, mode);
+  }
+  scene.mode = mode;
+}
+
+Scene opening_scene(const VolumeReference& reference, const VolumeInfo& volume, const ValueSample& values,
+                    ImageSize image) {
+  Scene scene = reference.path.empty() ? builtin_scene() : first_scene(volume, values);
+  // The built-in scene is composed for a picture that is at least as wide as it is tall.
+  scene.camera = reference.path.empty() ? zoomed(scene.camera, std::min(1.0, aspect_of(image)))
+                                        : framed(scene.camera, volume, aspect_of(image));
+  return scene;
+}
+
+double aspect_of(ImageSize image) {
+  return static_cast<double>(image.width) / image.height;
+}
+
+}  // namespace pitchlight
