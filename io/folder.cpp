@@ -77,6 +77,11 @@ fs::path find_data_file(const fs::path& header, std::string_view name) {
                              beside ? " There is a gzipped one: unpack it." : ""));
 }
 
+bool is_numbered_pattern(std::string_view line) {
+  const auto words = split(line);
+  return line.find('%') != std::string_view::npos && words.size() >= 4 && to_number(words.back());
+}
+
 Paths find_numbered_files(const fs::path& header, std::string_view line) {
   const std::size_t percent = line.find('%');
   const std::size_t letter = line.find_first_not_of("0123456789.", percent + 1);

@@ -31,6 +31,7 @@ std::optional<std::filesystem::path> find_beside(const std::filesystem::path& pa
 std::filesystem::path find_data_file(const std::filesystem::path& header, std::string_view name);
 
 // The data files for a line such as "slice.%03d 1 93 1": a pattern, first, last and step.
+bool is_numbered_pattern(std::string_view line);
 Paths find_numbered_files(const std::filesystem::path& header, std::string_view line);
 
 }  // namespace pitchlight::io

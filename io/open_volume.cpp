@@ -4,7 +4,6 @@
 
 #include <cmath>
 
-#include "io/data/decompress.hpp"
 #include "io/dicom/dicom_file.hpp"
 #include "io/dicom/series.hpp"
 #include "io/folder.hpp"
@@ -22,21 +21,9 @@ namespace {
 namespace fs = std::filesystem;
 
 StoredVolume open_raw(const fs::path& path, const RawOptions& layout, const Progress& progress) {
-  auto file = std::make_shared<File>(path);
-  if (file->size() == 0) refuse(path, "The file is empty (0 bytes).");
-  if (lower_case(path.extension().string()) != ".gz" || !has_gzip_signature(file->text(0, 3))) {
-    StoredVolume volume = describe_raw(path, file->size(), layout);
-    volume.bytes = std::move(file);
-    return volume;
-  }
-  const std::uint64_t size =
-      Decompressor(*file, 0, Compression::deflate, {progress.stop}).skip(max_stored_bytes);
-  StoredVolume volume = describe_raw(path, size, layout);
-  auto buffer = std::make_shared<Buffer>(size, path);
-  if (Decompressor(*file, 0, Compression::deflate, progress).read(buffer->span()) != size) {
-    refuse(path, "The file changed while it was being read.");
-  }
-  volume.bytes = std::move(buffer);
+  auto bytes = raw_bytes(path, progress);
+  StoredVolume volume = describe_raw(path, bytes->size(), layout);
+  volume.bytes = std::move(bytes);
   return volume;
 }
 

@@ -1,7 +1,10 @@
 #include "app/cli/open_options.hpp"
 
+#include <fmt/core.h>
+
 #include "app/cli/values.hpp"
 #include "io/open_volume.hpp"
+#include "io/raw/raw_file.hpp"
 #include "io/text.hpp"
 
 namespace pitchlight::cli {
@@ -50,7 +53,23 @@ void add_open_options(std::vector<Option>& options, OpenOptions& target) {
 
 std::shared_ptr<const VolumeSource> open_or_advise(const std::filesystem::path& path,
                                                    const OpenOptions& options) {
-  return open_volume(path, options);
+  try {
+    return open_volume(path, options);
+  } catch (const NeedsLayout& error) {
+    const std::vector<io::LayoutGuess> guesses = io::guess_layouts(*io::raw_bytes(path));
+    if (guesses.empty()) throw;
+    throw NeedsLayout(fmt::format("{}\nGuessed from the bytes, with the confidence in each:{}", error.what(),
+                                  list_guesses(guesses)));
+  }
+}
+
+std::string list_guesses(const std::vector<io::LayoutGuess>& guesses) {
+  constexpr std::size_t always_listed = 3;
+  std::string lines;
+  for (std::size_t i = 0; i < guesses.size() && (i < always_listed || guesses[i].confidence >= 0.01); ++i) {
+    lines += fmt::format("\n  {:3.0f}%  {}", 100 * guesses[i].confidence, io::as_flags(guesses[i].layout));
+  }
+  return lines;
 }
 
 }  // namespace pitchlight::cli

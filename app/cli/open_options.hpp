@@ -6,6 +6,7 @@
 
 #include "app/cli/command.hpp"
 #include "io/open_options.hpp"
+#include "io/raw/guess.hpp"
 #include "render/volume_source.hpp"
 
 namespace pitchlight::cli {
@@ -16,5 +17,8 @@ void add_open_options(std::vector<Option>& options, OpenOptions& target);
 // open_volume for a command with no dialog: where the file needs a layout, the error lists the best guesses.
 std::shared_ptr<const VolumeSource> open_or_advise(const std::filesystem::path& path,
                                                    const OpenOptions& options);
+
+// A new line for each of the likelier guesses: its confidence, and flags to paste.
+std::string list_guesses(const std::vector<io::LayoutGuess>& guesses);
 
 }  // namespace pitchlight::cli

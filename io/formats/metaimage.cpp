@@ -70,7 +70,7 @@ DataPlan data_plan(const Fields& fields, Lines& rest, const std::filesystem::pat
     while (const auto line = rest.next()) {
       if (!line->empty() && !line->starts_with('#')) plan.files.push_back(find_data_file(path, *line));
     }
-  } else if (name.find('%') != std::string::npos && split(name).size() >= 4) {
+  } else if (is_numbered_pattern(name)) {
     plan.files = find_numbered_files(path, name);
   } else {
     plan.files = {find_data_file(path, name)};

@@ -25,7 +25,7 @@ using NrrdOwner = std::unique_ptr<Nrrd, decltype(&nrrdNuke)>;
 struct SplitHeader {
   std::string description = "NRRD0005\nencoding: raw\nendian: little\n";  // For NrrdIO.
   std::optional<std::endian> order;
-  DataPlan data;
+  DataPlan data{.fills_files = true};
 };
 
 Encoding encoding_named(const std::string& name, const std::filesystem::path& path) {
@@ -39,7 +39,7 @@ Encoding encoding_named(const std::string& name, const std::filesystem::path& pa
 
 Paths data_files(std::string_view value, Lines& rest, const std::filesystem::path& path) {
   const auto words = split(value);
-  if (words.size() >= 4 && value.find('%') != std::string_view::npos) return find_numbered_files(path, value);
+  if (is_numbered_pattern(value)) return find_numbered_files(path, value);
   if (words.empty() || words.front() != "LIST") return {find_data_file(path, value)};
   Paths files;
   while (const auto line = rest.next()) {
@@ -48,7 +48,6 @@ Paths data_files(std::string_view value, Lines& rest, const std::filesystem::pat
   return files;
 }
 
-// Takes in one line, from which the comment is gone unless it names files.
 void read_field(std::string_view line, Lines& rest, const std::filesystem::path& path, SplitHeader& header) {
   const std::size_t colon = line.find(':');
   if (colon == std::string_view::npos) {
@@ -73,6 +72,7 @@ void read_field(std::string_view line, Lines& rest, const std::filesystem::path&
   } else if (key == "lineskip") {
     data.line_skip = count();
   } else if (key == "byteskip") {
+    data.fills_files = false;
     data.at_end = value == "-1";
     data.byte_skip = data.at_end ? 0 : count();
   } else if (is_one_of(key,
@@ -102,7 +102,6 @@ SplitHeader split_header(const Input& input, Lines& lines) {
     header.data.files = {input.path};
     header.data.start = lines.position();
   }
-  header.data.fills_files = header.data.byte_skip == 0;
   return header;
 }
 

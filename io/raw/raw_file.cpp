@@ -2,8 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <cmath>
-
+#include "io/data/decompress.hpp"
 #include "io/open_volume.hpp"
 #include "io/raw/raw_name.hpp"
 #include "io/text.hpp"
@@ -74,6 +73,24 @@ std::uint64_t checked_pitch(const std::filesystem::path& path, std::string_view 
 }
 
 }  // namespace
+
+bool is_gzipped_raw(const File& file) {
+  return lower_case(file.path().extension().string()) == ".gz" && has_gzip_signature(file.text(0, 3));
+}
+
+std::shared_ptr<const Bytes> raw_bytes(const std::filesystem::path& path, const Progress& progress) {
+  auto file = std::make_shared<File>(path);
+  if (file->size() == 0) refuse(path, "The file is empty (0 bytes).");
+  if (!is_gzipped_raw(*file)) return file;
+  // Only decoding tells the size, as gzip keeps just its low 32 bits.
+  const std::uint64_t size =
+      Decompressor(*file, 0, Compression::deflate, {progress.stop}).skip(max_stored_bytes);
+  auto buffer = std::make_shared<Buffer>(size, path);
+  if (Decompressor(*file, 0, Compression::deflate, progress).read(buffer->span()) != size) {
+    refuse(path, "The file changed while it was being read.");
+  }
+  return buffer;
+}
 
 StoredVolume describe_raw(const std::filesystem::path& path, std::uint64_t found, const RawOptions& given) {
   RawOptions layout = with_name_hints(given, path.filename().string());

@@ -4,8 +4,14 @@
 
 #include "io/data/stored_volume.hpp"
 #include "io/open_options.hpp"
+#include "render/progress.hpp"
 
 namespace pitchlight::io {
+
+bool is_gzipped_raw(const File& file);
+
+// The file or, where it is a .gz, what that holds. Refuses an empty one.
+std::shared_ptr<const Bytes> raw_bytes(const std::filesystem::path& path, const Progress& progress = {});
 
 // Lays `given`, and what the name adds to it, over `found` bytes, which the caller then attaches. Throws
 // NeedsLayout unless they fit exactly.
