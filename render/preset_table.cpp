@@ -24,7 +24,7 @@ std::span<const Preset> presets() {
     {"ct-lung", "CT", "Lung", "Lung tissue and the walls of airways.", hounsfield,
      {{-900, 0x2a5d9c, 0}, {-750, 0x5f9fd6, 0.012}, {-500, 0xf0b7ae, 0.1}, {-300, 0xffe6dc, 0}}, soft},
     {"ct-xray", "CT", "X-ray", "Everything faintly, like a radiograph.", hounsfield,
-     {{-500, 0x27415e, 0}, {100, 0x6f93b8, 0.002}, {500, 0xdcebfa, 0.025}, {1500, 0xffffff, 0.08}}, glowing},
+     {{-500, 0x27415e, 0}, {100, 0x6f93b8, 0.002}, {500, 0xdcebfa, 0.014}, {1500, 0xffffff, 0.06}}, glowing},
 
     {"mr-surface", "MR", "Surface", "The outside of the head or of an extracted brain.", signal,
      {{0.7, 0x7a4536, 0}, {1.15, 0xd8a28a, 0.45}, {1.6, 0xf2d9c6, 0.8}, {2, 0xfffaf0, 0.9}}, matt},
@@ -33,7 +33,7 @@ std::span<const Preset> presets() {
     {"mr-angio", "MR", "Angio", "The brightest voxels: flowing blood or contrast.", signal,
      {{1.45, 0x7d0f12, 0}, {1.8, 0xe0452c, 0.25}, {2.2, 0xffe2b0, 0.85}}, glossy},
     {"mr-edges", "MR", "Edges", "Boundaries between tissues, with even regions clear.", signal,
-     {{0.5, 0x2c5fa8, 0}, {1.1, 0x74c0e8, 0.06}, {1.6, 0xffe9c4, 0.22}, {2, 0xffffff, 0.4}}, soft, {}, true},
+     {{0.5, 0x2c5fa8, 0}, {1.1, 0x74c0e8, 0.02}, {1.6, 0xffe9c4, 0.07}, {2, 0xffffff, 0.2}}, soft, {}, true},
 
     {"fluorescence", "Microscopy", "Green", "A glowing green stain on a dark field.", signal,
      {{0.5, 0x04330f, 0}, {1.1, 0x1fc94a, 0.035}, {1.7, 0x9cf58a, 0.14}, {2.1, 0xf4ffe8, 0.4}}, glowing},

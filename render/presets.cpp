@@ -43,9 +43,14 @@ struct Anchors {
 Anchors anchors_for(PresetScale scale, const VolumeInfo& volume, const ValueSample& values) {
   const ValueRange range = usual_range(values);
   switch (scale) {
-    case PresetScale::hounsfield:
+    case PresetScale::hounsfield: {
       if (in_hounsfield_units(volume, values)) return {{-1000, 0, 1000}, {-1000, 0, 1000}};
-      return {{-1000, -100, 1300}, {range.low, parting_value(values, range), range.high}};
+      // The bulk of the specimen stands for soft tissue, and its densest part for bone.
+      const auto specimen = std::ranges::lower_bound(values.sorted, parting_value(values, range));
+      const auto count = values.sorted.end() - specimen;
+      const double bulk = std::min(count > 0 ? specimen[count / 3] : range.high, range.at(0.6));
+      return {{-1000, 30, 1400}, {range.low, bulk, range.high}};
+    }
     case PresetScale::signal: {
       const double parting = parting_value(values, range);
       const double median = values.quantile(0.5);

@@ -56,7 +56,7 @@ void PresetGallery::draw_card(std::string_view name, std::string_view title, std
       card.current = true;
       Scene scene = opening_scene_of(document);
       scene.transfer = card.transfer;
-      scene.camera = zoomed(scene.camera, 1.15);
+      scene.camera = zoomed(scene.camera, 1.35);
       // Twice the size, for the texture's filter to smooth.
       const ImVec2 pixels = (high - low) * (2 * ImGui::GetIO().DisplayFramebufferScale.x);
       card.thumbnail.upload(

@@ -124,7 +124,8 @@ void Workbench::draw_sidebar(Rect rect, Document& document) {
   // Each tab scrolls by itself, with its scroll bar in the margin.
   ImGui::SetCursorScreenPos({rect.low.x + px(14), ImGui::GetItemRectMax().y});
   ImGui::SetNextWindowContentSize({width, 0});
-  ImGui::BeginChild(static_cast<ImGuiID>(ui_.tab) + 1);
+  ImGui::BeginChild(static_cast<ImGuiID>(ui_.tab) + 1,
+                    rect.high - ImVec2(strip, 0) - ImGui::GetCursorScreenPos());
   gap(4);
   if (ui_.tab == Tab::look)
     look_panel(document, ui_, gallery_, editor_, presenter_.settled() && !ui_.interacting());
