@@ -23,6 +23,23 @@ Scene opening_scene_of(const Document& document) {
   return opening_scene(document.reference, document.info(), document.volume->values, {1, 1});
 }
 
+// Empty if it cannot be drawn; the 3D view then meets the same fault, and reports it.
+Texture thumbnail_of(const Document& document, const TransferFunction& transfer, ImVec2 size) {
+  Scene scene = opening_scene_of(document);
+  scene.transfer = transfer;
+  scene.camera = zoomed(scene.camera, 1.35);
+  // Twice the size, for the texture's filter to smooth.
+  const ImVec2 pixels = size * (2 * ImGui::GetIO().DisplayFramebufferScale.x);
+  try {
+    Texture thumbnail;
+    thumbnail.upload(render_image(*document.volume->backend, scene,
+                                  {.image = {static_cast<int>(pixels.x), static_cast<int>(pixels.y)}}));
+    return thumbnail;
+  } catch (const Error&) {
+    return Texture();
+  }
+}
+
 }  // namespace
 
 void PresetGallery::follow_volume(const Document& document) {
@@ -54,14 +71,7 @@ void PresetGallery::draw_card(std::string_view name, std::string_view title, std
     wants_frame_ = true;
     if (std::exchange(may_render_, false)) {
       card.current = true;
-      Scene scene = opening_scene_of(document);
-      scene.transfer = card.transfer;
-      scene.camera = zoomed(scene.camera, 1.35);
-      // Twice the size, for the texture's filter to smooth.
-      const ImVec2 pixels = (high - low) * (2 * ImGui::GetIO().DisplayFramebufferScale.x);
-      card.thumbnail.upload(
-          render_image(*document.volume->backend, scene,
-                       {.image = {static_cast<int>(pixels.x), static_cast<int>(pixels.y)}}));
+      card.thumbnail = thumbnail_of(document, card.transfer, high - low);
     }
   }
   ImDrawList& canvas = *ImGui::GetWindowDrawList();

@@ -111,7 +111,7 @@ void Stage::draw_notice(Rect rect, Session& session) {
   const ImVec2 corner = ImGui::GetWindowPos() + ImVec2(width - px(22), px(20));
   draw_icon(Icon::close, corner, ImGui::IsWindowHovered() ? colour::text : colour::muted);
   landmark("dismiss", {corner, corner});
-  if ((ImGui::IsWindowHovered() && ImGui::IsMouseReleased(ImGuiMouseButton_Left))) session.notice.reset();
+  if (ImGui::IsWindowHovered() && ImGui::IsMouseReleased(ImGuiMouseButton_Left)) session.notice.reset();
   ImGui::End();
 }
 

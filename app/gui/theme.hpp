@@ -27,7 +27,7 @@ inline constexpr ImU32 line = rgb(0x2e3440);
 
 inline constexpr ImU32 text = rgb(0xe6e9ef);
 inline constexpr ImU32 muted = rgb(0x9ba4b5);
-inline constexpr ImU32 faint = rgb(0x687184);
+inline constexpr ImU32 faint = rgb(0x788296);
 
 inline constexpr ImU32 accent = rgb(0xf5b14c);
 inline constexpr ImU32 good = rgb(0x5fd09b);

@@ -58,6 +58,7 @@ void draw_menu(const char* menu, const Actions& actions, Session& session, std::
     if (action.label == "Open…") draw_recent(session, chosen);
     first = false;
   }
+  if (escape_pressed()) ImGui::CloseCurrentPopup();
   ImGui::PopStyleVar();
   ImGui::EndMenu();
 }

@@ -1,6 +1,7 @@
 #include "app/gui/transfer_editor.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <utility>
 
@@ -78,7 +79,12 @@ void draw_colour_maps(TransferFunction& transfer, ValueRange data) {
                               &ColourPoint::colour);
   });
   const std::string name(in_use == colour_maps().end() ? "custom" : in_use->name);
-  const bool open = ImGui::BeginCombo("##maps", name.c_str(), ImGuiComboFlags_HeightLargest);
+  ImDrawList& canvas = *ImGui::GetWindowDrawList();
+  const ImVec2 tip = ImGui::GetCursorScreenPos() + ImVec2(ImGui::GetContentRegionAvail().x - px(14), px(15));
+  const bool open = ImGui::BeginCombo("##maps", name.c_str(),
+                                      ImGuiComboFlags_HeightLargest | ImGuiComboFlags_NoArrowButton);
+  const std::array chevron{tip + px(-4, -4), tip, tip + px(4, -4)};
+  canvas.AddPolyline(chevron.data(), chevron.size(), colour::muted, 0, px(1.5F));
   if (!open) return landmark("colour map");
   for (const ColourMap& map : colour_maps()) {
     if (list_item(map.name, map.name == name)) transfer.colours = map.over(range);

@@ -67,7 +67,7 @@ void add_segment(const Node& left, const Node& right, ColourSpace space, bool lo
     const double edge = std::clamp(value_at(left.midpoint), left.value, right.value);
     points.push_back({edge, left.level});
     points.push_back({edge, right.level});
-  } else {
+  } else if (space != ColourSpace::rgb || logarithmic || left.midpoint != 0.5 || left.sharpness >= 0.01) {
     const Curve curve = [&](double t) {
       const glm::dvec3 level = blend(left.level, right.level, shaped(t, left), space);
       return ColourPoint{std::clamp(value_at(t), left.value, right.value), glm::clamp(level, 0.0, 1.0)};

@@ -1,0 +1,150 @@
+#include "io/view/scene_file.hpp"
+
+#include <gmock/gmock.h>
+#include <sys/resource.h>
+
+#include <csignal>
+#include <random>
+
+#include "embedded/scene_version_1.hpp"
+#include "io/view/png.hpp"
+#include "render/errors.hpp"
+#include "tests/support/scratch.hpp"
+
+namespace pitchlight::testing {
+namespace {
+
+using ::testing::AllOf;
+using ::testing::HasSubstr;
+using ::testing::ThrowsMessage;
+
+SceneFile version_1() {
+  return scene_from_text(embedded::scene_version_1(), "/study/scenes");
+}
+
+// The fixture is never edited: it is what version 1 wrote.
+TEST(SceneFile, Version1AlwaysOpens) {
+  const SceneFile expected{
+      .volume = {"/study/data/ball.bin",
+                 {{Size3{45, 37, 29}, VoxelType::uint16, std::endian::big, 128, 4, 2, 192, 7168},
+                  glm::dvec3(0.5, 0.5, 2),
+                  "1.2.3"}},
+      .image = {641, 479},
+      .scene = {.selection = {1, 0},
+                .camera = {{80, -120, 60}, {11, 9, 28}, {0, 0, 1}, 25, true},
+                .mode = RenderMode::iso,
+                .transfer = {{{100, {1, 0.5, 0.25}}, {900, {1, 1, 1}}},
+                             {{100, 0}, {100, 0.125}, {900, 0.75}},
+                             {{0, 0}, {50, 1}},
+                             0.5,
+                             {false, 0.25, 0.625, 0.375, 12},
+                             false},
+                .iso_value = 412.5,
+                .crop = {{0, 0.25, 0.125}, {0.75, 1, 0.5}},
+                .clip = {true, {11, 9, 20}, {0, -0.6, 0.8}},
+                .background = {0.1, 0.2, 0.3},
+                .annotations = {{true, false, true, true},
+                                {{{1, 2, 3}, {4, 6, 15}}},
+                                {true, glm::dvec3(12.5, 8.5, 28), ValueRange{-100, 700}, true, false}}}};
+  EXPECT_TRUE(version_1() == expected);
+  EXPECT_TRUE(scene_from_text(scene_to_text(expected, "/elsewhere"), "/elsewhere") == expected);
+}
+
+TEST(SceneFile, NumbersComeBackExactly) {
+  std::mt19937_64 random(1);
+  const auto unit = [&] { return std::uniform_real_distribution(0.0, 1.0)(random); };
+  const auto any = [&] { return (unit() - 0.5) * std::pow(10.0, 40 * unit() - 20); };
+  for (int round = 0; round < 200; ++round) {
+    SceneFile file = version_1();
+    Scene& scene = file.scene;
+    scene.mode = all_render_modes[random() % all_render_modes.size()];
+    scene.camera = orbited(scene.camera, 6 * unit(), 6 * unit());
+    scene.iso_value = any();
+    scene.transfer.opacities = {{-std::abs(any()), unit()}, {std::abs(any()), unit()}};
+    scene.background = {unit(), unit(), unit()};
+    scene.annotations.rulers.push_back({{any(), any(), any()}, {any(), any(), any()}});
+    file.volume.options.raw.offset = random();
+    ASSERT_TRUE(scene_from_text(scene_to_text(file, "/a"), "/a") == file) << scene_to_text(file, "/a");
+  }
+}
+
+TEST(SceneFile, MovesWithItsData) {
+  const Scratch scratch;
+  SceneFile file = version_1();
+  file.volume.path = scratch.write("study/data/\"tête\" 1.nii", "");
+  create_directory(scratch / "study/scenes");
+  write_scene(scratch / "study/scenes/a.json", file);
+  rename(scratch / "study", scratch / "moved");
+  EXPECT_TRUE(equivalent(read_scene(scratch / "moved/scenes/a.json").volume.path,
+                         scratch / "moved/data/\"tête\" 1.nii"));
+}
+
+TEST(SceneFile, NamesTheFieldAtFault) {
+  const Scratch scratch;
+  const std::vector<std::array<std::string, 3>> cases{
+      {"[80, -120, 60]", "[80, \"far\", 60]", "camera.eye[1] must be a number"},
+      {"[80, -120, 60]", "[11, 9, 28]", "camera: "},
+      {"\"target\": [11, 9, 28],", "", "camera.target is missing"},
+      {"[900, 0.75]", "[900, 7.5]", "transfer.opacities[2][1] must be from 0 to 1"},
+      {"[900, 0.75]", "[90, 0.75]", "transfer.opacities[2][0] must not be below"},
+      {"\"iso\"", "\"surface\"", "mode must name a mode"},
+      {"\"scale_bar\"", "\"scalebar\"", "overlays has the unknown field \"scalebar\""},
+      {"[641, 479]", "[641, 20000]", "image[1] must be from 1 to 16384"},
+      {"[0, -0.6, 0.8]", "[0, 0, 0]", "clip.normal must not be zero"},
+      {"\"offset\": 128", "\"offset\": -1", "volume.raw.offset must be a whole number"},
+      {"\"version\": 1,", R"("version": 2, "lights": [],)", "newer Pitchlight, as scene version 2"},
+      {"\"version\": 1,", "\"version\": 1", "line 4"}};
+  for (const auto& [good, bad, message] : cases) {
+    std::string text(embedded::scene_version_1());
+    const auto path = scratch.write("bad.json", text.replace(text.find(good), good.size(), bad));
+    EXPECT_THAT([&] { read_scene(path); },
+                ThrowsMessage<InputError>(AllOf(HasSubstr("bad.json"), HasSubstr(message))));
+  }
+}
+
+TEST(SceneFile, OpensAsAnEditorOnWindowsSavesIt) {
+  std::string text = "\xEF\xBB\xBF// For figure 2\r\n";
+  for (const char letter : embedded::scene_version_1())
+    text += letter == '\n' ? "\r\n" : std::string(1, letter);
+  text.insert(text.rfind('}'), ",");
+  EXPECT_TRUE(scene_from_text(text, "/study/scenes") == version_1());
+}
+
+TEST(SceneFile, AFailedSaveLeavesTheOldFileWhole) {
+  const Scratch scratch;
+  const auto path = scratch.write("a.json", "the old scene");
+  // A limit on file size stands for a full disk.
+  rlimit before{};
+  getrlimit(RLIMIT_FSIZE, &before);
+  const rlimit tight{100, before.rlim_max};
+  const auto handler = std::signal(SIGXFSZ, SIG_IGN);
+  setrlimit(RLIMIT_FSIZE, &tight);
+  std::string message;
+  try {
+    write_scene(path, version_1());
+  } catch (const InputError& error) {
+    message = error.what();
+  }
+  setrlimit(RLIMIT_FSIZE, &before);
+  std::signal(SIGXFSZ, handler);
+  EXPECT_THAT(message, HasSubstr("a.json"));
+  EXPECT_EQ(read_file(path), "the old scene");
+  EXPECT_EQ(std::ranges::distance(std::filesystem::directory_iterator(scratch.path())), 1);
+}
+
+TEST(Png, CarriesPixelsAlphaAndAScene) {
+  const Scratch scratch;
+  Image image({7, 5});
+  image.at(1, 0) = {5, 6, 7, 8};
+  image.at(6, 4) = {250, 0, 99, 255};
+  write_png(scratch / "with.png", image, {true, scene_to_text(version_1(), scratch.path())});
+  write_png(scratch / "without.png", image);
+  EXPECT_TRUE(read_png(scratch / "with.png") == image);
+  EXPECT_TRUE(read_png(scratch / "without.png").at(1, 0) == (Rgba8{5, 6, 7, 255}));
+  EXPECT_TRUE(read_scene(scratch / "with.png").scene == version_1().scene);
+  EXPECT_FALSE(holds_scene(scratch / "without.png"));
+  EXPECT_FALSE(holds_scene(scratch.write("cut.png", read_file(scratch / "with.png").substr(0, 200))));
+}
+
+}  // namespace
+}  // namespace pitchlight::testing

@@ -1,0 +1,1 @@
+pitchlight_tests(workbench RUNS_PROGRAM LINK pitchlight_app)
