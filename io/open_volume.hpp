@@ -27,9 +27,10 @@ struct SeriesSummary {
 
 // The folder holds several series, and the options choose none of them.
 struct NeedsSeries : InputError {
-  NeedsSeries(const std::string& message, std::vector<SeriesSummary> choices)
-      : InputError(message), series(std::move(choices)) {}
+  NeedsSeries(const std::string& message, std::string why, std::vector<SeriesSummary> choices)
+      : InputError(message), reason(std::move(why)), series(std::move(choices)) {}
 
+  std::string reason;  // The message without the path and the list.
   std::vector<SeriesSummary> series;
 };
 

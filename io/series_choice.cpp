@@ -15,7 +15,7 @@ void need_series(const std::filesystem::path& path, std::string_view reason,
     message += "\n  " + printable(fmt::format("--series {:<6} {:<14} {}", choice.id, to_string(choice.size),
                                               choice.description));
   }
-  throw NeedsSeries(message, std::move(choices));
+  throw NeedsSeries(message, printable(reason), std::move(choices));
 }
 
 std::size_t choose_series(const std::filesystem::path& path, std::vector<SeriesSummary> choices,

@@ -34,10 +34,19 @@ void draw_colours(const TransferFunction& transfer, Rect rect) {
   }
 }
 
+// For a dialog whose answer is a volume to open.
+template <class Opener>
+void draw_opener(std::optional<Opener>& dialog, Session& session) {
+  const auto answer = dialog->draw();
+  if (answer == Opener::Answer::open) session.open(dialog->path(), dialog->options());
+  if (answer != Opener::Answer::none_yet) dialog.reset();
+}
+
 }  // namespace
 
 bool Dialogs::any_open() const {
-  return browser_.is_open() || export_.is_open() || help_open_ || !transfer_choices_.empty();
+  return browser_.is_open() || export_.is_open() || import_ || series_ || help_open_ ||
+         !transfer_choices_.empty();
 }
 
 void Dialogs::open_wanted(Dialog wanted, Session& session) {
@@ -95,7 +104,9 @@ void Dialogs::open_question(Question question, Session& session) {
                      session.open_scene(file, ask.origin);
                    }});
   } else if (const auto* layout = std::get_if<AskLayout>(&question)) {
-    session.notice = {layout->reason, true};
+    import_.emplace(layout->volume.path, layout->volume.options);
+  } else if (const auto* choice = std::get_if<AskSeries>(&question)) {
+    series_.emplace(choice->volume.path, choice->volume.options, choice->reason, choice->series);
   }
 }
 
@@ -136,6 +147,10 @@ void Dialogs::draw(Session& session, UiState& ui, const Actions& actions) {
     browser_.draw();
   } else if (export_.is_open()) {
     export_.draw(session, browser_);
+  } else if (import_) {
+    draw_opener(import_, session);
+  } else if (series_) {
+    draw_opener(series_, session);
   } else if (!transfer_choices_.empty()) {
     draw_transfer_choices(session);
   } else if (ui.wanted != Dialog::none) {

@@ -2,6 +2,8 @@
 
 #include "app/gui/actions.hpp"
 #include "app/gui/export_dialog.hpp"
+#include "app/gui/import/import_dialog.hpp"
+#include "app/gui/import/series_chooser.hpp"
 
 namespace pitchlight::gui {
 
@@ -10,7 +12,7 @@ class Dialogs {
  public:
   void draw(Session& session, UiState& ui, const Actions& actions);
   bool any_open() const;
-  bool busy() const { return export_.busy(); }
+  bool busy() const { return export_.busy() || (import_ && import_->busy()); }
 
  private:
   void open_wanted(Dialog wanted, Session& session);
@@ -19,6 +21,8 @@ class Dialogs {
 
   FileBrowser browser_;
   ExportDialog export_;
+  std::optional<ImportDialog> import_;
+  std::optional<SeriesChooser> series_;
   bool help_open_ = false;
   std::vector<ImportedTransfer> transfer_choices_;
   int transfer_fit_ = 0;

@@ -205,7 +205,7 @@ void Session::on_failed(const std::exception_ptr& error) {
       question = AskLayout{load.reference, needs.what()};
     } catch (const NeedsSeries& needs) {
       if (load.keeps_scene) throw;
-      question = AskSeries{load.reference, needs.series};
+      question = AskSeries{load.reference, needs.reason, needs.series};
     }
   });
 }

@@ -17,6 +17,7 @@ struct AskLayout {
 };
 struct AskSeries {
   VolumeReference volume;
+  std::string reason;
   std::vector<SeriesSummary> series;
 };
 struct AskVolume {

@@ -50,6 +50,17 @@ class HeaderJudge {
   std::string start_;
 };
 
+// What recurs after one row or slice also recurs after several, which is no evidence for one that long.
+std::vector<double> without_echoes(const std::vector<double>& evidence) {
+  std::vector<double> own = evidence;
+  for (std::size_t length = 8; length < evidence.size(); ++length) {
+    for (std::size_t multiple = 2 * length; multiple < evidence.size(); multiple += length) {
+      if (evidence[length] > 0.6 * evidence[multiple]) own[multiple] = 0.6 * evidence[multiple];
+    }
+  }
+  return own;
+}
+
 // The strongest peaks, and then the neighbours of the strongest, as slanted structures shift a peak.
 std::vector<std::uint64_t> likely_widths(const std::vector<double>& evidence) {
   std::vector<std::uint64_t> widths;
@@ -78,7 +89,7 @@ class Search {
 
   void try_width(const StrideFinder& finder, const CodingGuess& coding, std::uint64_t width,
                  double width_evidence) {
-    const std::vector<double> evidence = finder.height_evidence(width);
+    const std::vector<double> evidence = without_echoes(finder.height_evidence(width));
     const std::uint64_t row_bytes = width * coding.coding.bytes();
     const auto add = [&](std::uint64_t height, std::uint64_t depth, double height_evidence) {
       const std::uint64_t header = bytes_.size() - row_bytes * height * depth;
@@ -115,7 +126,7 @@ class Search {
     for (const Candidate& candidate : sorted) {
       if (guesses.size() == most_guesses || total == 0) break;
       const double trust = std::clamp(
-          (sorted.front().weakest - faint_evidence) / (clear_evidence - faint_evidence), 0.05, 0.99);
+          (sorted.front().weakest - faint_evidence) / (clear_evidence - faint_evidence), 0.05, 0.98);
       guesses.push_back({candidate.guess.layout, trust * candidate.weight() / total});
     }
     return guesses;
@@ -136,7 +147,7 @@ std::vector<LayoutGuess> guess_layouts(const Bytes& bytes, const Progress& progr
   for (const CodingGuess& coding : guess_codings(blocks)) {
     if (coding.chance < 0.02 || trials == most_trials) break;
     const StrideFinder finder(bytes, coding.coding, blocks);
-    const std::vector<double> evidence = finder.width_evidence();
+    const std::vector<double> evidence = without_echoes(finder.width_evidence());
     const double strongest = std::ranges::max(evidence);
     for (const std::uint64_t width : likely_widths(evidence)) {
       if (trials == most_trials) break;

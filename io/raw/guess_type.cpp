@@ -13,9 +13,10 @@ constexpr std::uint64_t block_bytes = 40 * common_multiple, most_blocks = 1024;
 
 // With this added to the logarithm of a difference, random bytes cost 8 bits each in every integer type.
 constexpr double sign_and_length_bits = 2.16;
-constexpr double exponent_bits = 2;
-constexpr double channel_handicap = 1.15;  // Channels are rarer than wide types, which they resemble.
-constexpr double cost_sharpness = 25;      // A coding that costs 10% more is e^2.5 times less likely.
+constexpr double exponent_bits = 0.5;
+// Channels resemble wide types, and float64 resembles pairs of float32. Both are the rarer case.
+constexpr double rarity_handicap = 1.15;
+constexpr double cost_sharpness = 25;  // A coding that costs 10% more is e^2.5 times less likely.
 
 // Calls `visit` with each value and the one in the voxel before it.
 template <class Visit>
@@ -66,10 +67,23 @@ bool seems_signed(const std::vector<SampleBlock>& blocks, VoxelCoding as_signed)
   bool below_minus_one = false;  // A mask of 0 and 255 is not one of 0 and -1.
   for_each_pair(blocks, as_signed, [&](double before, double value) {
     below_minus_one = below_minus_one || value < -1;
-    if ((before < 0) != (value < 0))
-      (std::abs(value - before) < half_range ? through_zero : through_middle) += 1;
+    if ((before < 0) == (value < 0)) return;
+    if (std::abs(value - before) < half_range / 4) through_zero += 1;
+    if (std::abs(value - before) > half_range * 7 / 4) through_middle += 1;
   });
-  return below_minus_one && through_zero > (as_signed.type == VoxelType::int8 ? 4 : 1) * through_middle;
+  return below_minus_one && through_zero > 2 * through_middle;
+}
+
+// Bytes that are parts of wider voxels either resemble those a voxel away more than their neighbours or,
+// where 8-bit data was stretched to 16 bits, come in equal pairs.
+bool are_parts_of_voxels(const std::vector<SampleBlock>& blocks, double bits) {
+  const auto in_pairs = [](const SampleBlock& block) {
+    for (std::size_t i = 0; i < block.bytes.size(); i += 2) {
+      if (block.bytes[i] != block.bytes[i + 1]) return false;
+    }
+    return true;
+  };
+  return bits > 0 && (std::ranges::all_of(blocks, in_pairs) || integer_cost(blocks, {.channels = 8}) < bits);
 }
 
 struct Costed {
@@ -85,19 +99,21 @@ std::vector<Costed> cost_codings(const std::vector<SampleBlock>& blocks) {
     costs.push_back({coding, integer_cost(blocks, coding)});
   };
   add_integer(uint8, int8, std::endian::little);
+  if (are_parts_of_voxels(blocks, integer_cost(blocks, {}))) costs.clear();
   for (const std::endian order : {std::endian::little, std::endian::big}) {
     add_integer(uint16, int16, order);
     // Floats read as integers are just as smooth, so what looks like floats is floats.
     const auto narrow = float_cost(blocks, {float32, order});
     if (narrow) costs.push_back({{float32, order}, *narrow});
     if (!narrow) add_integer(uint32, int32, order);
-    if (const auto wide = float_cost(blocks, {float64, order})) costs.push_back({{float64, order}, *wide});
+    if (const auto wide = float_cost(blocks, {float64, order}))
+      costs.push_back({{float64, order}, rarity_handicap * *wide});
   }
   const VoxelType best = std::ranges::min(costs, {}, &Costed::bits).coding.type;
   const bool floats = best == float32 || best == float64;
   for (const std::uint64_t channels : {3, 4}) {
     const VoxelCoding colour{.channels = channels};
-    if (!floats) costs.push_back({colour, channel_handicap * integer_cost(blocks, colour)});
+    if (!floats) costs.push_back({colour, rarity_handicap * integer_cost(blocks, colour)});
   }
   return costs;
 }

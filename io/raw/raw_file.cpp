@@ -92,6 +92,21 @@ std::shared_ptr<const Bytes> raw_bytes(const std::filesystem::path& path, const 
   return buffer;
 }
 
+StoredVolume lay_out_raw(const std::filesystem::path& path, const RawOptions& layout) {
+  StoredVolume volume{
+      .info = {.format = "raw", .size = *layout.size, .channels = layout.channels.value_or(1)},
+      .type = stored_type(*layout.type),
+      .order = layout.endian.value_or(std::endian::little),
+      .offset = layout.offset.value_or(0),
+      .files = {path}};
+  volume.set_packed("cxyzt", path);
+  const Size3 size = volume.info.size;
+  Strides& strides = volume.strides;
+  strides.y = checked_pitch(path, "row", layout.row_pitch, strides.y, size.y);
+  strides.z = checked_pitch(path, "slice", layout.slice_pitch, strides.y * size.y, size.z);
+  return volume;
+}
+
 StoredVolume describe_raw(const std::filesystem::path& path, std::uint64_t found, const RawOptions& given) {
   RawOptions layout = with_name_hints(given, path.filename().string());
   if (!layout.size) {
@@ -103,18 +118,10 @@ StoredVolume describe_raw(const std::filesystem::path& path, std::uint64_t found
   const bool typed = layout.type.has_value();
   layout.type = layout.type.value_or(VoxelType::uint8);
 
-  StoredVolume volume{
-      .info = {.format = "raw", .size = *layout.size, .channels = layout.channels.value_or(1)},
-      .type = stored_type(*layout.type),
-      .order = layout.endian.value_or(std::endian::little),
-      .offset = layout.offset.value_or(0),
-      .files = {path}};
-  volume.set_packed("cxyzt", path);
+  StoredVolume volume = lay_out_raw(path, layout);
   const Size3 size = volume.info.size;
-  Strides& strides = volume.strides;
-  const std::uint64_t row_bytes = strides.y;
-  strides.y = checked_pitch(path, "row", layout.row_pitch, row_bytes, size.y);
-  strides.z = checked_pitch(path, "slice", layout.slice_pitch, strides.y * size.y, size.z);
+  const Strides strides = volume.strides;
+  const std::uint64_t row_bytes = strides.x * size.x;
 
   // The padding after the last row may be there or not.
   const std::uint64_t margins = checked_sum(volume.offset, layout.trailer.value_or(0));

@@ -13,6 +13,9 @@ bool is_gzipped_raw(const File& file);
 // The file or, where it is a .gz, what that holds. Refuses an empty one.
 std::shared_ptr<const Bytes> raw_bytes(const std::filesystem::path& path, const Progress& progress = {});
 
+// The strides of `layout`, which has a size and a type, whatever the length of the file.
+StoredVolume lay_out_raw(const std::filesystem::path& path, const RawOptions& layout);
+
 // Lays `given`, and what the name adds to it, over `found` bytes, which the caller then attaches. Throws
 // NeedsLayout unless they fit exactly.
 StoredVolume describe_raw(const std::filesystem::path& path, std::uint64_t found, const RawOptions& given);
