@@ -60,6 +60,18 @@ void cover(const char* name, Rect rect, ImVec2 margin) {
   landmark(name);
 }
 
+// Data with few distinct values fills only every so many bins. This many on each side close the gaps.
+double comb_gap(const std::vector<std::uint64_t>& bins) {
+  std::size_t least = bins.size() / 20;
+  std::optional<std::size_t> before;
+  for (std::size_t i = 0; i < bins.size(); ++i) {
+    if (bins[i] == 0) continue;
+    if (before) least = std::min(least, i - *before - 1);
+    before = i;
+  }
+  return std::floor(0.4 * static_cast<double>(least));
+}
+
 bool in_plot(const PlotAxes& axes, float x) {
   return x >= axes.rect.low.x - 1 && x <= axes.rect.high.x + 1;
 }
@@ -105,11 +117,12 @@ void draw_histogram(const PlotAxes& axes, const Statistics& statistics) {
   if (bins.empty()) return;
   const ValueRange span{statistics.histogram_low, statistics.histogram_high};
   const auto count = static_cast<double>(bins.size());
+  const double gap = comb_gap(bins);
   const double tallest = std::log1p(static_cast<double>(std::ranges::max(bins)));
   for (int column = 0; column < static_cast<int>(axes.rect.width()); ++column) {
     const float x = axes.rect.low.x + static_cast<float>(column);
-    const double first = std::clamp(std::floor(span.fraction_of(axes.value_at(x)) * count), 0.0, count);
-    const double last = std::clamp(std::ceil(span.fraction_of(axes.value_at(x + 1)) * count), 0.0, count);
+    const double first = std::clamp(std::floor(span.fraction_of(axes.value_at(x)) * count) - gap, 0.0, count);
+    const double last = std::clamp(std::ceil(span.fraction_of(axes.value_at(x + 1)) * count) + gap, 0.0, count);
     if (first >= last) continue;
     const std::uint64_t most =
         *std::max_element(bins.begin() + std::lround(first), bins.begin() + std::lround(last));

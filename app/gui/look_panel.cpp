@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "app/gui/number_fields.hpp"
 #include "app/gui/panels.hpp"
@@ -15,11 +16,9 @@ namespace {
 void step_row(const char* label, std::string_view help, std::uint64_t& step, std::uint64_t count) {
   if (count < 2) return;
   row_label(label, help);
-  const std::uint64_t first = 0, last = count - 1;
-  ImGui::PushID(label);
-  ImGui::SliderScalar("", ImGuiDataType_U64, &step, &first, &last, nullptr, ImGuiSliderFlags_AlwaysClamp);
-  ImGui::PopID();
-  landmark(label);
+  const std::string format = fmt::format("%.0f of 0–{}", count - 1);
+  if (auto value = static_cast<double>(step); slider(label, value, {0, static_cast<double>(count - 1)}, format.c_str()))
+    step = std::lround(value);
 }
 
 void draw_modes(Document& document) {
@@ -76,7 +75,7 @@ void volume_panel(Document& document) {
   ImGui::SetCursorPosY(ImGui::GetCursorPosY() - px(3));
   const std::string grid =
       fmt::format("{} × {} × {} {}", volume.size.x, volume.size.y, volume.size.z, name_of(volume.type));
-  const std::string spacing = lengths_text(volume.spacing(), volume);
+  const std::string spacing = in_voxels(volume) ? "no spacing given" : lengths_text(volume.spacing(), volume);
   text(shortened(grid + "  ·  " + spacing, room, Font::small), colour::muted, Font::small);
   const ValueRange data = document.data_range();
   tooltip(fmt::format(

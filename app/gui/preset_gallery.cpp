@@ -27,7 +27,7 @@ Scene opening_scene_of(const Document& document) {
 Texture thumbnail_of(const Document& document, const TransferFunction& transfer, ImVec2 size) {
   Scene scene = opening_scene_of(document);
   scene.transfer = transfer;
-  scene.camera = zoomed(scene.camera, 1.35);
+  scene.camera = zoomed(scene.camera, document.reference.path.empty() ? 1 : 1.3);
   // Twice the size, for the texture's filter to smooth.
   const ImVec2 pixels = size * (2 * ImGui::GetIO().DisplayFramebufferScale.x);
   try {

@@ -39,6 +39,8 @@ inline constexpr ImU32 teal = rgb(0x55cfd4);
 
 }  // namespace colour
 
+inline constexpr float tooltip_delay_seconds = 0.35F;
+
 enum class Font { body, strong, small, title, mono, small_mono };
 
 // Loads the fonts and sets the style. `scale` is window units per design pixel, and `density` is framebuffer

@@ -23,6 +23,19 @@ void boxed_text(std::string_view words, Font face, ImU32 ink, ImU32 fill) {
   ImGui::Dummy(size);
 }
 
+// Whether the mouse has stayed on the last item for a moment. Call it in each frame in which that is hovered.
+bool dwelt_on_item() {
+  ImGuiStorage& storage = *ImGui::GetStateStorage();
+  constexpr ImGuiID place_key = 1, frame_key = 2, time_key = 3;
+  const auto place = static_cast<int>(ImGui::GetItemRectMin().x + 8191 * ImGui::GetItemRectMin().y);
+  const bool stayed = storage.GetInt(place_key) == place && storage.GetInt(frame_key) + 1 >= ImGui::GetFrameCount();
+  const float seconds = stayed ? storage.GetFloat(time_key) + ImGui::GetIO().DeltaTime : 0;
+  storage.SetInt(place_key, place);
+  storage.SetInt(frame_key, ImGui::GetFrameCount());
+  storage.SetFloat(time_key, seconds);
+  return seconds >= tooltip_delay_seconds;
+}
+
 bool key_pressed(ImGuiKey key) {
 #if IMGUI_VERSION_NUM < 18700
   return ImGui::IsKeyPressed(ImGui::GetKeyIndex(key), false);
@@ -52,8 +65,7 @@ void mono(std::string_view words, ImU32 ink) {
 }
 
 void tooltip(std::string_view help) {
-  if (help.empty() || ImGui::IsAnyMouseDown() || !ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled))
-    return;
+  if (help.empty() || ImGui::IsAnyMouseDown() || !ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled) || !dwelt_on_item()) return;
   ImGui::PushStyleVar(ImGuiStyleVar_Alpha, 1);
   ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, px(10, 8));
   ImGui::BeginTooltip();

@@ -86,6 +86,7 @@ struct Window::State {
   std::string title;
   float scale = 0, density = 0;
   int frames_owed = settling_frames;
+  bool tooltip_may_be_due = true;
 
   // The window may have moved to a screen of another density.
   void follow_scale() {
@@ -122,7 +123,13 @@ bool Window::wait(std::optional<double> most_seconds) {
   if (!will_sleep() || (most_seconds && *most_seconds <= 0)) {
     glfwPollEvents();
   } else {
+    // One more look after the last event, for a tooltip that is waiting to show.
+    constexpr double last_look = tooltip_delay_seconds + 0.05;
+    if (state_->tooltip_may_be_due) most_seconds = std::min(last_look, most_seconds.value_or(last_look));
+    const double start = glfwGetTime();
     most_seconds ? glfwWaitEventsTimeout(*most_seconds) : glfwWaitEvents();
+    const bool timed_out = most_seconds && glfwGetTime() - start >= tooltip_delay_seconds;
+    state_->tooltip_may_be_due = !timed_out;
     state_->frames_owed = settling_frames;
   }
   return glfwWindowShouldClose(state_->window) == GLFW_FALSE;

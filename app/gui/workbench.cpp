@@ -31,7 +31,7 @@ void splitter(const char* id, Rect strip, float& width, float sign) {
   ImGui::End();
 }
 
-void draw_tabs(Tab& chosen) {
+void draw_tabs(UiState& ui) {
   constexpr std::array<Choice, 4> tabs{{{"Look", "Find the structure: mode, presets and transfer function."},
                                         {"Cut", "Crop box and clip plane."},
                                         {"Measure", "Probe, rulers and slices."},
@@ -40,11 +40,14 @@ void draw_tabs(Tab& chosen) {
   ImDrawList& canvas = *ImGui::GetWindowDrawList();
   for (int i = 0; i < static_cast<int>(tabs.size()); ++i) {
     if (i > 0) ImGui::SameLine(0, 0);
-    if (ImGui::InvisibleButton(tabs[i].label, size)) chosen = static_cast<Tab>(i);
+    if (ImGui::InvisibleButton(tabs[i].label, size) && ui.tab != static_cast<Tab>(i)) {
+      ui.tab = static_cast<Tab>(i);
+      ui.tool = ui.tab == Tab::cut ? Tool::crop : Tool::orbit;
+    }
     landmark(tabs[i].label);
     tooltip(tabs[i].help);
     const Rect item{ImGui::GetItemRectMin(), ImGui::GetItemRectMax()};
-    const bool lit = chosen == static_cast<Tab>(i);
+    const bool lit = ui.tab == static_cast<Tab>(i);
     canvas.AddRectFilled({item.low.x, item.high.y - px(lit ? 2 : 1)}, item.high,
                          lit ? colour::accent : colour::line);
     draw_text(item.centre(), tabs[i].label, lit || ImGui::IsItemHovered() ? colour::text : colour::muted,
@@ -119,7 +122,7 @@ void Workbench::draw_sidebar(Rect rect, Document& document) {
   ImGui::SetCursorPos(px(14, 12));
   ImGui::BeginGroup();
   volume_panel(document);
-  draw_tabs(ui_.tab);
+  draw_tabs(ui_);
   ImGui::EndGroup();
   // Each tab scrolls by itself, with its scroll bar in the margin.
   ImGui::SetCursorScreenPos({rect.low.x + px(14), ImGui::GetItemRectMax().y});

@@ -14,7 +14,7 @@ struct Unit {
 };
 
 Unit unit_for(double length, const VolumeInfo& volume) {
-  if (!volume.in_millimetres) return {1, ""};
+  if (!volume.in_millimetres) return {1, in_voxels(volume) ? " voxels" : " units"};
   if (length == 0 || (length >= 0.2 && length < 10000)) return {1, " mm"};
   if (length >= 10000) return {1000, " m"};
   return length >= 0.2e-3 ? Unit{1e-3, " µm"} : Unit{1e-6, " nm"};
@@ -25,6 +25,10 @@ double largest(glm::dvec3 values) {
 }
 
 }  // namespace
+
+bool in_voxels(const VolumeInfo& volume) {
+  return !volume.in_millimetres && volume.spacing() == glm::dvec3(1.0);
+}
 
 std::string length_text(double length, const VolumeInfo& volume) {
   const Unit unit = unit_for(length, volume);

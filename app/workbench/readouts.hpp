@@ -9,7 +9,9 @@
 // Lengths, positions and values as they are shown to the user.
 namespace pitchlight {
 
-// In the unit that suits it, from nm to m. With no unit where the file names none.
+bool in_voxels(const VolumeInfo& volume);  // The file gives neither a unit nor a spacing.
+
+// In the unit that suits it, from nm to m. In "voxels" or "units" where the file names none.
 std::string length_text(double length, const VolumeInfo& volume);
 std::string lengths_text(glm::dvec3 lengths, const VolumeInfo& volume);  // 0.5 × 0.5 × 2 mm
 std::string position_text(glm::dvec3 world, const VolumeInfo& volume);   // L 3.5  A 20.0  S 7.2 mm

@@ -61,7 +61,8 @@ SceneFile Session::scene_file() {
 void Session::open(const fs::path& path, const OpenOptions& options, Selection selection) {
   if (holds_transfer(path)) return import_transfer(path);
   reporting_failure([&] {
-    const fs::path whole = path.empty() ? path : absolute(path).lexically_normal();
+    // With no slash at the end, so that a folder has a name to show.
+    const fs::path whole = path.empty() ? path : (absolute(path) / "").lexically_normal().parent_path();
     if (holds_scene(whole)) return open_scene(read_scene(whole), whole);
     start({.reference = {whole, options}, .origin = whole}, selection);
   });
@@ -188,7 +189,9 @@ void Session::on_finished(const std::shared_ptr<Volume>& volume) {
   } else {
     remember_view();
     current_ = std::exchange(incoming_, std::nullopt);
-    if (!load_->origin.empty()) recent_.add(load_->origin);
+    // The volume too, because a view that is left unsaved is kept under its name.
+    if (!load_->reference.path.empty()) recent_.add(load_->reference.path);
+    if (load_->origin != load_->reference.path) recent_.add(load_->origin);
   }
   load_.reset();
   watch_files();

@@ -181,7 +181,7 @@ TEST(Readouts, LengthsTakeTheUnitThatSuitsThem) {
   EXPECT_EQ(length_text(148.44, metric), "148.4 mm");
   EXPECT_EQ(length_text(0.0125, metric), "12.5 µm");
   EXPECT_EQ(length_text(3e-7, metric), "0.3 nm");
-  EXPECT_EQ(length_text(12.5, {}), "12.5");
+  EXPECT_EQ(length_text(12.5, {}), "12.5 voxels");
   EXPECT_EQ(stored_text(0.1F, VoxelType::float32), "0.1");
   EXPECT_EQ(stored_text(4294967295.0, VoxelType::uint32), "4294967295");
 }
