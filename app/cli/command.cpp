@@ -1,6 +1,7 @@
 #include "app/cli/command.hpp"
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
 
 #include "app/version.hpp"
 #include "render/errors.hpp"
@@ -18,19 +19,26 @@ void add_option(CLI::App& parser, const Option& option) {
   };
   const bool positional = !option.name.starts_with('-');
   CLI::Option* added = nullptr;
-  if (option.takes_rest) {
-    const auto set_each = [set](const CLI::results_t& words) {
-      for (const std::string& word : words) set(word);
-      return true;
-    };
-    // Without allow_extra_args, which would split a word such as "[a,b]" into a list.
-    added = parser.add_option(option.name, set_each, option.help)->expected(1, -1)->allow_extra_args(false);
-  } else if (positional || !option.value_name.empty()) {
+  if (positional || !option.value_name.empty()) {
     added = parser.add_option_function<std::string>(option.name, set, option.help);
   } else {
     added = parser.add_flag_callback(option.name, [set] { set({}); }, option.help);
   }
   added->type_name(positional ? "" : option.value_name)->required(option.required);
+}
+
+// Gives the words after "--" to the command's takes_rest option, and returns how many are left for CLI11,
+// which would go on looking for commands among them.
+int take_rest(const std::vector<Command>& commands, int argc, char** argv) {
+  char** const separator = std::find(argv, argv + argc, std::string_view("--"));
+  for (const Command& command : commands) {
+    if (separator == argv + argc || command.name != argv[1]) continue;
+    const auto rest = std::ranges::find_if(command.options, &Option::takes_rest);
+    if (rest == command.options.end()) break;
+    std::for_each(separator + 1, argv + argc, rest->set);
+    return static_cast<int>(separator - argv);
+  }
+  return argc;
 }
 
 }  // namespace
@@ -53,7 +61,7 @@ int dispatch(const std::vector<Command>& commands, int argc, char** argv) {
     if (command.name.empty()) chosen = &command;
   }
   try {
-    program.parse(argc, argv);
+    program.parse(take_rest(commands, argc, argv), argv);
   } catch (const CLI::ParseError& error) {
     return program.exit(error) == 0 ? exit_done : exit_usage;
   }

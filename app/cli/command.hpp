@@ -17,7 +17,7 @@ struct Option {
   std::function<void(const std::string& value)>
       set;  // Throws UsageError; the option's name is put before it.
   bool required = false;
-  bool takes_rest = false;  // A positional that is set once for each remaining word.
+  bool takes_rest = false;  // A positional that is set once for each word after "--".
 };
 
 // Commands are plain data, so that the parser, which is slow to compile, stays in one file.

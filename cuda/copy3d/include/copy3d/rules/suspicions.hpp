@@ -44,6 +44,10 @@ inline std::vector<Finding> likely_causes(Call call) {
     if (!side.memory.is_array() && side.pitch < call.row() && side.pitch.value() == call.extent.x) {
       const Bytes right = std::max(side.memory.pitch, call.row());
       findings.push_back(pitch_in_elements(call, end, right));
+      if (side.memory.pitch == Bytes{}) {
+        findings.back().fix += text(" If rows really are ", side.pitch,
+                                    ", it is the array's width and extent.width that must count elements.");
+      }
       side.pitch = right;
     }
     // A position is taken for bytes only if, as elements, it starts outside the row altogether.

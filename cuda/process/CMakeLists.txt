@@ -1,0 +1,1 @@
+pitchlight_layer(process SOURCES *.cpp PUBLIC pitchlight_render)

@@ -1,0 +1,129 @@
+#include "cuda/process/process.hpp"
+
+#include <spawn.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <csignal>
+#include <cstring>
+#include <system_error>
+
+#include "render/errors.hpp"
+
+namespace pitchlight {
+namespace {
+
+[[noreturn]] void fail(const std::string& what, int error) {
+  throw InputError(what + ": " + std::generic_category().message(error) + ".");
+}
+
+std::vector<char*> pointers_to(std::vector<std::string>& words) {
+  std::vector<char*> pointers;
+  pointers.reserve(words.size() + 1);
+  for (std::string& word : words) pointers.push_back(word.data());
+  pointers.push_back(nullptr);
+  return pointers;
+}
+
+std::vector<std::string> environment_with(const std::vector<std::string>& changes) {
+  std::vector<std::string> all = changes;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string_view setting(*entry), name = setting.substr(0, setting.find('=') + 1);
+    const auto replaces = [&](const std::string& change) { return change.starts_with(name); };
+    if (std::ranges::none_of(changes, replaces)) all.emplace_back(setting);
+  }
+  return all;
+}
+
+}  // namespace
+
+MemoryFile::MemoryFile(std::string_view content) : descriptor_(memfd_create("pitchlight", MFD_CLOEXEC)) {
+  if (descriptor_ < 0) fail("Cannot make a file in memory", errno);
+  for (std::size_t done = 0; done < content.size();) {
+    const ssize_t count =
+        pwrite(descriptor_, &content[done], content.size() - done, static_cast<off_t>(done));
+    if (count < 0) {
+      const int error = errno;
+      close(descriptor_);
+      fail("Cannot write a file in memory", error);
+    }
+    done += count;
+  }
+}
+
+MemoryFile::~MemoryFile() {
+  close(descriptor_);
+}
+
+std::string MemoryFile::read() const {
+  struct stat facts{};
+  if (fstat(descriptor_, &facts) != 0) fail("Cannot read a file in memory", errno);
+  std::string content(facts.st_size, '\0');
+  for (std::size_t done = 0; done < content.size();) {
+    const ssize_t count = pread(descriptor_, &content[done], content.size() - done, static_cast<off_t>(done));
+    if (count <= 0) fail("Cannot read a file in memory", errno);
+    done += count;
+  }
+  return content;
+}
+
+std::string signal_name(int signal) {
+  const char* name = sigabbrev_np(signal);
+  return name != nullptr ? std::string("SIG") + name : "signal " + std::to_string(signal);
+}
+
+Process::Process(const Launch& launch) {
+  std::vector<std::string> words = launch.words, environment = environment_with(launch.environment);
+  const std::vector<char*> arguments = pointers_to(words), settings = pointers_to(environment);
+
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  if (launch.input != nullptr)
+    posix_spawn_file_actions_adddup2(&actions, launch.input->descriptor(), STDIN_FILENO);
+  if (launch.output != nullptr)
+    posix_spawn_file_actions_adddup2(&actions, launch.output->descriptor(), STDOUT_FILENO);
+  // Signals that we have blocked, so as to wait for them, must still reach the child.
+  sigset_t none;
+  sigemptyset(&none);
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  posix_spawnattr_setsigmask(&attributes, &none);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
+
+  const int error =
+      posix_spawnp(&id_, words.at(0).c_str(), &actions, &attributes, arguments.data(), settings.data());
+  posix_spawnattr_destroy(&attributes);
+  posix_spawn_file_actions_destroy(&actions);
+  if (error != 0) fail("Cannot start " + words[0], error);
+}
+
+Process::~Process() {
+  if (ending_) return;
+  kill(id_, SIGKILL);
+  waitpid(id_, nullptr, 0);
+}
+
+std::optional<Ending> Process::reap(bool block) {
+  while (!ending_) {
+    int status = 0;
+    const pid_t ended = waitpid(id_, &status, block ? 0 : WNOHANG);
+    if (ended == 0) break;
+    if (ended > 0) {
+      ending_ = WIFSIGNALED(status) ? Ending{128 + WTERMSIG(status), WTERMSIG(status)}
+                                    : Ending{WEXITSTATUS(status), 0};
+    } else if (errno != EINTR) {
+      ending_ = Ending{};  // It is no longer ours to kill.
+      fail("Cannot wait for a child process", errno);
+    }
+  }
+  return ending_;
+}
+
+std::filesystem::path own_executable() {
+  return std::filesystem::read_symlink("/proc/self/exe");
+}
+
+}  // namespace pitchlight

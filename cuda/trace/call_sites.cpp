@@ -1,0 +1,120 @@
+#include "cuda/trace/call_sites.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <sstream>
+
+#include "cuda/process/process.hpp"
+#include "render/errors.hpp"
+
+namespace pitchlight::trace {
+namespace {
+
+constexpr std::size_t most_callers = 4;
+
+struct Address {
+  std::string module;
+  std::uint64_t offset = 0;
+};
+
+struct Frame {
+  std::string function, line;  // Either is empty where it is not known.
+};
+
+// Several frames to an address where calls were inlined, the innermost first.
+using ModuleFrames = std::map<std::uint64_t, std::vector<Frame>>;
+
+std::string file_name(const std::string& path) {
+  return std::filesystem::path(path).filename();
+}
+
+bool starts_with_any(std::string_view text, std::initializer_list<std::string_view> prefixes) {
+  return std::ranges::any_of(prefixes, [&](std::string_view prefix) { return text.starts_with(prefix); });
+}
+
+std::vector<Address> callers_in(const std::string& stack) {
+  std::vector<Address> addresses;
+  std::istringstream lines(stack);
+  for (Address address; lines >> address.offset && lines.ignore() && std::getline(lines, address.module);) {
+    addresses.push_back(address);
+    if (starts_with_any(file_name(address.module),
+                        {"libpitchlight-trace", "libcupti", "libcuda.so", "libcudart"}))
+      addresses.clear();
+  }
+  return addresses;
+}
+
+void look_up(const std::string& module, ModuleFrames& frames) {
+  std::error_code ignored;
+  if (!std::filesystem::is_regular_file(module, ignored)) return;
+  std::string offsets;
+  for (const auto& entry : frames) offsets += fmt::format("{:#x}\n", entry.first);
+  const MemoryFile input(offsets), output;
+  try {
+    Process(
+        {.words = {"addr2line", "--addresses", "--functions", "--inlines", "--demangle", "--exe=" + module},
+         .input = &input,
+         .output = &output})
+        .wait();
+  } catch (const InputError&) {
+    return;
+  }
+  std::istringstream lines(output.read());
+  std::vector<Frame>* current = nullptr;
+  for (Frame frame; std::getline(lines, frame.function);) {
+    if (frame.function.starts_with("0x")) {
+      current = &frames[std::stoull(frame.function, nullptr, 16)];
+    } else if (current != nullptr && std::getline(lines, frame.line)) {
+      frame.line = frame.line.substr(0, frame.line.find(" (discriminator"));
+      if (frame.line.starts_with("??") || frame.line.ends_with(":?")) frame.line.clear();
+      frame.line = std::filesystem::path(frame.line).lexically_normal();
+      if (frame.function == "??") frame.function.clear();
+      current->push_back(frame);
+    }
+  }
+}
+
+// The statically linked runtime, and the wrappers in its header.
+bool belongs_to_runtime(const Frame& frame) {
+  if (!frame.line.empty()) return file_name(frame.line).starts_with("cuda_runtime.h:");
+  const bool c_name = frame.function.find('(') == std::string::npos;
+  return starts_with_any(frame.function, {"libcudart_static", "__cudart", "cudaError cuda"}) ||
+         (c_name && frame.function.starts_with("cuda"));
+}
+
+std::string describe(const Address& address, const Frame& frame) {
+  const std::string place =
+      frame.line.empty() ? fmt::format("{}+{:#x}", file_name(address.module), address.offset) : frame.line;
+  return frame.function.empty() ? place : fmt::format("{} ({})", frame.function, place);
+}
+
+}  // namespace
+
+std::map<std::uint64_t, std::vector<std::string>> name_sites(
+    const std::map<std::uint64_t, std::string>& stacks) {
+  std::map<std::string, ModuleFrames> modules;
+  for (const auto& [site, stack] : stacks) {
+    for (const Address& address : callers_in(stack)) modules[address.module][address.offset];
+  }
+  for (auto& [module, frames] : modules) look_up(module, frames);
+
+  std::map<std::uint64_t, std::vector<std::string>> named;
+  for (const auto& [site, stack] : stacks) {
+    std::vector<std::string>& callers = named[site];
+    for (const Address& address : callers_in(stack)) {
+      if (file_name(address.module).starts_with("libc.so")) break;  // What started the program or the thread.
+      std::vector<Frame>& frames = modules[address.module][address.offset];
+      if (frames.empty()) frames.emplace_back();
+      for (const Frame& frame : frames) {
+        callers.push_back(describe(address, frame));
+        if (belongs_to_runtime(frame)) callers.clear();
+      }
+    }
+    callers.resize(std::min(callers.size(), most_callers));
+  }
+  return named;
+}
+
+}  // namespace pitchlight::trace

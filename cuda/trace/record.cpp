@@ -1,0 +1,145 @@
+#include "cuda/trace/record.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <fstream>
+#include <nlohmann/json.hpp>
+
+#include "render/errors.hpp"
+#include "render/quantities.hpp"
+
+namespace pitchlight::trace {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr std::string_view format_name = "pitchlight-trace";
+constexpr int deepest_nesting = 16;
+
+std::string counted(std::uint64_t count, std::string_view one, std::string_view many) {
+  return fmt::format("{} {}", grouped(count), count == 1 ? one : many);
+}
+
+Record parse(const Json& json) {
+  Record record;
+  json.at("command").get_to(record.command);
+  json.at("status").get_to(record.status);
+  json.at("notes").get_to(record.notes);
+  const Json& totals = json.at("totals");
+  record.totals = {totals.at("processes"), totals.at("allocations"), totals.at("copies"),
+                   totals.at("textures"), totals.at("unlisted_calls")};
+  for (const Json& call : json.at("calls")) {
+    record.calls.push_back({call.at("function"), call.at("stack"), {}, call.at("result"), call.at("count")});
+    for (const auto& [name, value] : call.at("fields").items())
+      record.calls.back().fields.push_back({name, value});
+  }
+  for (const Json& entry : json.at("findings")) {
+    const copy3d::Finding finding{entry.at("rule"), entry.at("field"), entry.at("message"), entry.at("fix"),
+                                  entry.at("severity") == "error"};
+    record.findings.push_back({finding, entry.at("call"), entry.at("count")});
+    if (record.findings.back().call >= record.calls.size())
+      throw InputError("The trace record is damaged: a finding names a call that it does not hold.");
+  }
+  return record;
+}
+
+}  // namespace
+
+std::size_t Record::errors() const {
+  return std::ranges::count_if(findings, [](const RecordedFinding& entry) { return entry.finding.certain; });
+}
+
+std::string to_json(const Record& record) {
+  Json findings = Json::array(), calls = Json::array();
+  for (const auto& [finding, call, count] : record.findings) {
+    findings.push_back({{"severity", finding.certain ? "error" : "suspicion"},
+                        {"rule", finding.rule},
+                        {"field", finding.field},
+                        {"message", finding.message},
+                        {"fix", finding.fix},
+                        {"call", call},
+                        {"count", count}});
+  }
+  for (const RecordedCall& call : record.calls) {
+    Json fields = Json::object();
+    for (const auto& [name, value] : call.fields) fields[name] = value;
+    calls.push_back({{"function", call.function},
+                     {"stack", call.stack},
+                     {"fields", fields},
+                     {"result", call.result},
+                     {"count", call.count}});
+  }
+  const Totals& totals = record.totals;
+  const Json json{{"format", format_name},
+                  {"version", record_version},
+                  {"command", record.command},
+                  {"status", record.status},
+                  {"totals",
+                   {{"processes", totals.processes},
+                    {"allocations", totals.allocations},
+                    {"copies", totals.copies},
+                    {"textures", totals.textures},
+                    {"unlisted_calls", totals.unlisted_calls}}},
+                  {"notes", record.notes},
+                  {"findings", findings},
+                  {"calls", calls}};
+  return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+Record record_from_json(std::string_view text) {
+  try {
+    const Json json = Json::parse(text, [](int depth, Json::parse_event_t, Json&) {
+      if (depth > deepest_nesting) throw InputError("This is not a trace record: it is nested too deeply.");
+      return true;
+    });
+    if (!json.is_object() || json.value("format", "") != format_name) {
+      throw InputError("This is not a trace record. Make one with: pitchlight trace --save FILE -- PROGRAM");
+    }
+    if (const int version = json.at("version"); version != record_version) {
+      throw InputError(fmt::format("The trace record has version {}, and this Pitchlight reads version {}.",
+                                   version, record_version));
+    }
+    return parse(json);
+  } catch (const Json::exception& error) {
+    throw InputError(fmt::format("The trace record is damaged: {}", error.what()));
+  }
+}
+
+bool is_record_file(const std::filesystem::path& path) {
+  if (path.extension() == record_extension) return true;
+  std::error_code ignored;
+  if (!is_regular_file(path, ignored)) return false;
+  std::array<char, 64> start{};
+  std::ifstream(path, std::ios::binary).read(start.data(), start.size());
+  return std::string_view(start.data(), start.size()).find(fmt::format("\"{}\"", format_name)) !=
+         std::string_view::npos;
+}
+
+std::string summary_of(const Record& record) {
+  const Totals& totals = record.totals;
+  return fmt::format("{} and {} in {}, {} and {}.", counted(record.errors(), "error", "errors"),
+                     counted(record.findings.size() - record.errors(), "suspicion", "suspicions"),
+                     counted(totals.allocations, "allocation", "allocations"),
+                     counted(totals.copies, "copy", "copies"),
+                     counted(totals.textures, "texture", "textures"));
+}
+
+std::string report_of(const Record& record) {
+  std::string text;
+  for (const auto& [finding, index, count] : record.findings) {
+    const RecordedCall& call = record.calls.at(index);
+    text +=
+        fmt::format("{} [{}] {}: {}{}\n", finding.certain ? "error" : "suspicion", finding.rule,
+                    call.function, call.result, count > 1 ? fmt::format(", {} times", grouped(count)) : "");
+    for (std::size_t i = 0; i < call.stack.size(); ++i)
+      text += fmt::format("  {} {}\n", i == 0 ? "at" : "by", call.stack[i]);
+    text += fmt::format("  {}\n  Fix: {}\n\n", finding.message, finding.fix);
+  }
+  text += fmt::format("pitchlight trace: {}\n", summary_of(record));
+  for (const std::string& note : record.notes) text += note + '\n';
+  return text + std::string(blind_spots) + '\n';
+}
+
+}  // namespace pitchlight::trace
