@@ -57,10 +57,12 @@ std::pair<double, double> varying_part(const Curve& curve, const std::vector<dou
   std::size_t first = 0, last = corners.size() - 1;
   while (first < last && level_with(corners.front(), corners[first], corners[first + 1])) ++first;
   while (first < last && level_with(corners.back(), corners[last - 1], corners[last])) --last;
-  // Bins must stay wider than the rounding of a float value, also for a lone step, which has no width at all.
   const double low = corners[first], high = corners[last];
-  const double least_width = std::max(std::max(std::abs(low), std::abs(high)) * 0x1p-12,
-                                      curve.format.full_scale > 1 ? 0x1p-16 : 1e-25);
+  // Bins must stay wider than the rounding of a float value. A lone step has no width, so it borrows the
+  // data's.
+  double magnitude = std::max({std::abs(low), std::abs(high), curve.format.full_scale > 1 ? 1 : 1e-25});
+  if (low == high) magnitude = std::max(magnitude, std::min(corners.back() - corners.front(), 1.0));
+  const double least_width = magnitude * 0x1p-12;
   return {low, std::max(high, low + least_width)};
 }
 

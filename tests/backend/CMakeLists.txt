@@ -1,0 +1,1 @@
+pitchlight_tests(backend LINK pitchlight_app)

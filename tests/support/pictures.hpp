@@ -1,0 +1,15 @@
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include "render/image.hpp"
+
+namespace pitchlight::testing {
+
+// On failure, writes the expected and actual pictures and their difference to the temporary folder.
+::testing::AssertionResult pictures_match(const Image& expected, const Image& actual, double least_db);
+
+// The share of pixels that differ from the top left one.
+double coverage(const Image& image);
+
+}  // namespace pitchlight::testing
