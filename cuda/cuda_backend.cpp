@@ -1,8 +1,8 @@
 #include "cuda/cuda_backend.hpp"
 
-#include "cuda/lane.hpp"
 #include "cuda/march_kernels.hpp"
 #include "cuda/renderer.hpp"
+#include "cuda/ring.hpp"
 #include "cuda/uploader.hpp"
 #include "cuda/verification.hpp"
 
@@ -24,8 +24,7 @@ class CudaBackend final : public Backend {
       plan_ = plan_upload(*source_, selection_, monitor.tuning());
     }
     try {
-      upload_slabs(*device_, *source_, selection_, volume_, monitor,
-                   [&](std::uint64_t slices) { landed_slices_ = slices; });
+      upload_slabs(*device_, *source_, selection_, volume_, monitor, landed_slices_);
       if (monitor.tuning().verify) verify_upload(*source_, selection_, volume_, monitor);
       const std::scoped_lock lock(mutex_);
       statistics_ = renderer_.survey();
@@ -57,7 +56,8 @@ class CudaBackend final : public Backend {
     VoxelTrail trail = locate_voxel(plan_, *source_, selection_, voxel);
     const TexelFormat& format = volume_.format();
     SlabRecord& slab = plan_.slabs[trail.slab];
-    Lane lane(*device_, format, plan_.slabs.front().region.size);
+    Ring ring(format, plan_.slabs.front().region.size, 1);
+    Lane lane(*device_, ring, 0);
     const std::span<std::byte> pinned = lane.pinned(slab.region.size);
     source_->read(slab.region, selection_, pinned);
     const copy3d::Copy copy = lane.bus_copy(slab.region.size);

@@ -88,16 +88,16 @@ std::vector<Fact> Device::facts() const {
       {"Copy engines", std::to_string(limits.asyncEngineCount)}};
 }
 
-std::optional<copy3d::AnyPinned> Device::take_pinned(std::uint64_t bytes) {
+std::optional<PinnedSlab> Device::take_pinned(std::uint64_t bytes) {
   const std::scoped_lock lock(mutex_);
   if (pinned_.empty()) return std::nullopt;
   // A slab that is too small is dropped, so that the ring never grows past one slab a lane.
-  copy3d::AnyPinned slab = std::move(pinned_.back());
+  PinnedSlab slab = std::move(pinned_.back());
   pinned_.pop_back();
-  return slab.size().value() >= bytes ? std::optional(std::move(slab)) : std::nullopt;
+  return slab.bytes().size() >= bytes ? std::optional(std::move(slab)) : std::nullopt;
 }
 
-void Device::keep_pinned(copy3d::AnyPinned slab) {
+void Device::keep_pinned(PinnedSlab slab) {
   const std::scoped_lock lock(mutex_);
   pinned_.push_back(std::move(slab));
 }

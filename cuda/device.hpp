@@ -3,8 +3,8 @@
 #include <mutex>
 #include <optional>
 
-#include "copy3d/owners.hpp"
 #include "cuda/handles.hpp"
+#include "cuda/pinned_slab.hpp"
 #include "render/upload_report.hpp"
 
 namespace pitchlight::cuda {
@@ -41,15 +41,15 @@ class Device {
 
   // Pinning is slower than the copy that it serves, so slabs are kept from one upload to the next.
   // Empty where no kept slab holds `bytes`.
-  std::optional<copy3d::AnyPinned> take_pinned(std::uint64_t bytes);
-  void keep_pinned(copy3d::AnyPinned slab);
+  std::optional<PinnedSlab> take_pinned(std::uint64_t bytes);
+  void keep_pinned(PinnedSlab slab);
 
  private:
   int ordinal_;
   cudaDeviceProp properties_;
   Stream stream_;
   std::mutex mutex_;
-  std::vector<copy3d::AnyPinned> pinned_;
+  std::vector<PinnedSlab> pinned_;
 };
 
 }  // namespace pitchlight::cuda

@@ -2,33 +2,19 @@
 #include "cuda/march_kernels.hpp"
 #include "render/kernel/pixel.hpp"
 
-#ifndef X_SHARED
-#define X_SHARED 0
-#endif
-#ifndef X_WX
-#define X_WX 2
-#endif
-#ifndef X_WY
-#define X_WY 2
-#endif
-#ifndef X_MINB
-#define X_MINB 8
-#endif
-#ifndef X_TW
-#define X_TW 8
-#endif
-
 namespace pitchlight::cuda {
 namespace {
 
 // A warp covers a compact patch of pixels, and each four of its threads a square, as texture units expect.
-constexpr int warp_width = X_TW, warp_height = 32 / warp_width;
-constexpr int warps_across = X_WX, warps_down = X_WY;
+constexpr int warp_width = 8, warp_height = 32 / warp_width;
+constexpr int warps_across = 2, warps_down = 2;
 constexpr int block_width = warp_width * warps_across, block_height = warp_height * warps_down;
 constexpr int block_threads = block_width * block_height;
+// Caps a thread at 64 registers: fewer would spill, and more would leave too few warps to hide the fetches.
+constexpr int resident_blocks = 8;
 
 template <kernel::Marcher Kind>
-__global__ void __launch_bounds__(block_threads, X_MINB)
+__global__ void __launch_bounds__(block_threads, resident_blocks)
     march(kernel::FrameParams frame, cudaTextureObject_t values, std::uint32_t* pixels) {
   const int lane = threadIdx.x % 32, warp = threadIdx.x / 32, square = lane / 4;
   const int x =
@@ -37,17 +23,6 @@ __global__ void __launch_bounds__(block_threads, X_MINB)
                 square / (warp_width / 2) * 2 + lane / 2 % 2;
   const int column = frame.left + x, row = frame.top + y;
   const kernel::Ray ray = kernel::cast_ray(frame, column, row);
-#if X_SHARED
-  __shared__ kernel::Integral integrals[kernel::table_nodes];
-  if (Kind == kernel::Marcher::lit || Kind == kernel::Marcher::unlit) {
-    if (__syncthreads_or(ray.length > 0)) {
-      for (int i = threadIdx.x; i < kernel::table_nodes; i += block_threads)
-        integrals[i] = frame.transfer.integrals[i];
-      __syncthreads();
-    }
-    frame.transfer.integrals = integrals;
-  }
-#endif
   if (x >= frame.width || y >= frame.height) return;
   const kernel::Tint tint =
       kernel::march<Kind>(frame, kernel::PointSampler<ValueFetch>{{values}}, ray, column, row);

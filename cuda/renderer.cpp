@@ -48,7 +48,6 @@ kernel::FrameParams Renderer::prepare(const Scene& scene, const FrameRequest& re
   try {
     if (plan.table_changed) table_.write({frame.transfer.table, 1}, device_.stream());
     frame.transfer.table = table_.data();
-    frame.transfer.integrals = table_.data()->integrals;
     if (!contents_) return frame;
     frame.grid.cells = cells_.data();
     frame.grid.ranges.pairs = ranges_.data();

@@ -1,6 +1,6 @@
 #include "cuda/uploader.hpp"
 
-#include "cuda/lane.hpp"
+#include "cuda/ring.hpp"
 
 namespace pitchlight::cuda {
 namespace {
@@ -28,6 +28,7 @@ struct Upload {
   VolumeTexture& volume;
   UploadMonitor& monitor;
   const UploadReport& plan;
+  std::atomic<std::uint64_t>& landed_slices;
   Epoch epoch;
 };
 
@@ -48,14 +49,16 @@ class WatchedCopy {
     end_.record(lane_.stream());
   }
 
-  void confirm() {
-    if (record_.state == StepState::done) return;
+  // Waits for the copy that was last submitted, if that has not been done yet, and returns its slab.
+  std::optional<std::size_t> confirm() {
+    if (record_.state != StepState::queued) return std::nullopt;
     start_.wait();
     record_.time.start_ms = upload_.epoch.ms_of(start_);
     publish(StepState::in_flight);
     end_.wait();
     record_.time.end_ms = upload_.epoch.ms_of(end_);
     publish(StepState::done);
+    return slab_;
   }
 
  private:
@@ -72,6 +75,26 @@ class WatchedCopy {
   Event start_, end_;
 };
 
+// Reads a slab in pieces that are still in the core's cache when they are summed.
+std::uint64_t read_and_sum(const Upload& upload, const Region& region, std::span<std::byte> pinned) {
+  constexpr std::uint64_t piece_bytes = 256 << 10;
+  const auto [origin, size] = region;
+  const std::uint64_t row_bytes = size.x * bytes_of(upload.plan.format.stored);
+  const std::uint64_t rows = std::max<std::uint64_t>(piece_bytes / row_bytes, 1),
+                      slices = std::max<std::uint64_t>(rows / size.y, 1);
+  std::uint64_t checksum = 0;
+  for (std::uint64_t z = 0; z < size.z; z += slices) {
+    for (std::uint64_t y = 0; y < size.y; y += rows) {
+      const Size3 piece{size.x, std::min(rows, size.y - y), std::min(slices, size.z - z)};
+      const std::span<std::byte> bytes =
+          pinned.subspan((z * size.y + y) * row_bytes, piece.y * piece.z * row_bytes);
+      upload.source.read({{origin.x, origin.y + y, origin.z + z}, piece}, upload.selection, bytes);
+      checksum += texel_checksum(upload.plan.format, bytes, size.x, z * size.y + y);
+    }
+  }
+  return checksum;
+}
+
 void read_slab(const Upload& upload, int lane, std::size_t slab, std::span<std::byte> pinned) {
   UploadMonitor& monitor = upload.monitor;
   monitor.edit([&](UploadReport& report) {
@@ -79,59 +102,66 @@ void read_slab(const Upload& upload, int lane, std::size_t slab, std::span<std::
     report.slabs[slab].reading = StepState::in_flight;
     report.slabs[slab].read_time.start_ms = monitor.now_ms();
   });
-  upload.source.read(upload.plan.slabs[slab].region, upload.selection, pinned);
+  const Region& region = upload.plan.slabs[slab].region;
+  std::uint64_t checksum = 0;
+  if (monitor.tuning().verify) {
+    checksum = read_and_sum(upload, region, pinned);
+  } else {
+    upload.source.read(region, upload.selection, pinned);
+  }
   monitor.edit([&](UploadReport& report) {
     report.slabs[slab].reading = StepState::done;
     report.slabs[slab].read_time.end_ms = monitor.now_ms();
+    report.slabs[slab].host_checksum = checksum;
   });
 }
 
-void run_lane(Device& device, const Upload& upload, int number, const UploadMonitor::NextSlab& next_slab) {
+void run_lane(const Upload& upload, Lane& lane, int number) {
   UploadMonitor& monitor = upload.monitor;
-  device.bind();
-  Lane lane(device, upload.plan.format, upload.plan.slabs.front().region.size);
-  monitor.edit([&](UploadReport& report) {
-    for (const AllocationRecord& allocation : lane.allocations())
-      report.allocations.emplace_back(allocation).lane = number;
-  });
   WatchedCopy bus(upload, lane, &SlabRecord::bus), array(upload, lane, &SlabRecord::array);
-
-  while (const auto slab = next_slab()) {
+  const auto land = [&] {
+    if (const auto slab = array.confirm()) monitor.land(*slab, upload.landed_slices);
+  };
+  while (const auto slab = monitor.next_slab()) {
     const Region& region = upload.plan.slabs[*slab].region;
-    const std::span<std::byte> pinned = lane.pinned(region.size);
     monitor.await_turn();
-    read_slab(upload, number, *slab, pinned);
+    read_slab(upload, number, *slab, lane.pinned(region.size));
+    land();
 
     monitor.await_turn();
     bus.submit(*slab, lane.bus_copy(region.size));
-    // At full pace both copies are queued at once, and the host sums the slab while they run.
     if (monitor.pace() != Pace::full) bus.confirm();
+
     monitor.await_turn();
     lane.convert(region.size);
     array.submit(*slab, lane.array_copy(region, upload.volume.array()));
-    if (monitor.tuning().verify) {
-      const std::uint64_t checksum = texel_checksum(upload.plan.format, pinned, region.size.x);
-      monitor.edit([&](UploadReport& report) { report.slabs[*slab].host_checksum = checksum; });
-    }
+    // The pinned slab is free once the bus is done with it. At full pace the array copy runs during the next
+    // read.
     bus.confirm();
-    array.confirm();
+    if (monitor.pace() != Pace::full) land();
   }
+  land();
 }
 
 }  // namespace
 
 void upload_slabs(Device& device, const VolumeSource& source, Selection selection, VolumeTexture& volume,
-                  UploadMonitor& monitor, const std::function<void(std::uint64_t)>& on_landed) {
+                  UploadMonitor& monitor, std::atomic<std::uint64_t>& landed_slices) {
   device.bind();
   const UploadReport plan = monitor.begin(source, selection);
+  Ring ring(plan.format, plan.slabs.front().region.size, plan.lanes);
   monitor.edit([&](UploadReport& report) {
     report.executed = true;
     volume.describe(report);
+    report.allocations.insert(report.allocations.end(), ring.allocations().begin(), ring.allocations().end());
   });
-  const Upload upload{source, selection, volume, monitor, plan, Epoch(monitor)};
-  monitor.run_lanes(
-      [&](int lane, const UploadMonitor::NextSlab& next_slab) { run_lane(device, upload, lane, next_slab); },
-      on_landed);
+  const Upload upload{source, selection, volume, monitor, plan, landed_slices, Epoch(monitor)};
+  monitor.run_lanes([&](int number) {
+    device.bind();
+    Lane lane(device, ring, number);
+    monitor.edit([&](UploadReport& report) { report.allocations.push_back(lane.allocation()); });
+    run_lane(upload, lane, number);
+  });
   monitor.edit([](UploadReport& report) { report.state = StepState::done; });
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "copy3d/owners.hpp"
 #include "cuda/device.hpp"
 #include "cuda/texel_kernels.hpp"
 

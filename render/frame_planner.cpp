@@ -4,7 +4,6 @@
 #include <glm/matrix.hpp>
 
 #include <algorithm>
-#include <cstdlib>
 #include <utility>
 
 namespace pitchlight {
@@ -14,10 +13,10 @@ using kernel::FrameParams;
 using kernel::Marcher;
 
 // Keeps pictures at 45 dB or better against half-voxel steps; docs/rendering.md has the reasoning.
-const float stride_tolerance = getenv("X_TOL") ? (float)atof(getenv("X_TOL")) : 0.02f;
+constexpr float stride_tolerance = 0.05f;
 
 // A small volume is seen magnified, and is cheap to sample finely.
-const double fewest_samples_across = getenv("X_ACROSS") ? atof(getenv("X_ACROSS")) : 100;
+constexpr double fewest_samples_across = 100;
 
 kernel::Vec3 narrow(glm::dvec3 vector) {
   return {static_cast<float>(vector.x), static_cast<float>(vector.y), static_cast<float>(vector.z)};
@@ -170,21 +169,21 @@ FramePlan FramePlanner::plan(const Scene& scene, const FrameRequest& request, st
 
   const Tile tile = request.tile.value_or(Tile{0, 0, request.image});
   const int stride = longest_stride(info_.size, scene, marcher);
-  FrameParams params{.marcher = marcher,
-                     .left = tile.x,
-                     .top = tile.y,
-                     .width = tile.size.width,
-                     .height = tile.size.height,
-                     .units_per_length = static_cast<float>(mean_spacing(info_) / transfer.opacity_unit),
-                     .transfer = transfer_.view,
-                     .light = to_headlight(transfer.lighting),
-                     .interpolate = transfer.interpolate,
-                     .stride = static_cast<float>(std::min(stride, kernel::ticks_per_voxel)),
-                     .grid = {.ranges = {nullptr, static_cast<int>(bytes_of(format_.texel))},
-                              .size = to_int3(grid_size(info_.size))},
-                     .skip_empty = request.skip_empty,
-                     .background = narrow(scene.background),
-                     .transparent = request.transparent};
+  FrameParams params{
+      .marcher = marcher,
+      .left = tile.x,
+      .top = tile.y,
+      .width = tile.size.width,
+      .height = tile.size.height,
+      .units_per_length = static_cast<float>(mean_spacing(info_) / transfer.opacity_unit),
+      .transfer = transfer_.view,
+      .light = to_headlight(transfer.lighting),
+      .interpolate = transfer.interpolate,
+      .stride = static_cast<float>(std::min(stride, kernel::ticks_per_voxel)),
+      .grid = {nullptr, {nullptr, static_cast<int>(bytes_of(format_.texel))}, to_int3(grid_size(info_.size))},
+      .skip_empty = request.skip_empty,
+      .background = narrow(scene.background),
+      .transparent = request.transparent};
   set_rays(info_, scene.camera, request.image, params);
   set_bounds(info_, scene, landed_slices, params);
   set_levels(scene, values, !contents || contents->has_gaps, params);
@@ -195,7 +194,8 @@ FramePlan FramePlanner::plan(const Scene& scene, const FrameRequest& request, st
 }
 
 kernel::PlaneParams FramePlanner::plan(const SamplePlane& plane, std::uint64_t landed_slices) const {
-  const auto slices = static_cast<double>(landed_slices) - (landed_slices < info_.size.z ? 0.5 : 0);
+  // While loading, stop at the centre of the last slice that has landed.
+  const auto slices = static_cast<double>(landed_slices) - (landed_slices < info_.size.z ? 0.499 : 0);
   return {narrow(plane.origin + 0.5),
           narrow(plane.across),
           narrow(plane.down),

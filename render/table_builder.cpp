@@ -66,6 +66,22 @@ std::pair<double, double> varying_part(const Curve& curve, const std::vector<dou
   return {low, std::max(high, low + least_width)};
 }
 
+// Marching is quicker where no visible value lies beyond the table, which is worth up to 7/8 of its detail.
+std::pair<double, double> tabulated_part(const Curve& curve, kernel::ValueRange values,
+                                         std::pair<double, double> varying) {
+  const double low = curve.density(values.low).a > 0 ? values.low : varying.first;
+  const double high =
+      curve.density(values.high).a > 0 ? std::max<double>(values.high, varying.second) : varying.second;
+  return high - low <= 8 * (varying.second - varying.first) ? std::pair(low, high) : varying;
+}
+
+// A sample's node is up to one above its coordinate.
+float clear_below(const kernel::TransferTable& table, double scale, double bias) {
+  int node = 0;
+  while (node + 1 < table_nodes && table.integrals[node + 1].extinction == 0) ++node;
+  return node == 0 ? -INFINITY : static_cast<float>((node - 0.1 - bias) / scale);
+}
+
 // The mean density between two values. Cutting at the corners keeps spikes that are narrower than a bin.
 glm::dvec4 mean_density(const Curve& curve, const std::vector<double>& corners, double from, double to) {
   glm::dvec4 sum(0.0);
@@ -119,12 +135,14 @@ BuiltTransfer build_transfer(const TransferFunction& transfer, const TexelFormat
                              kernel::ValueRange values, bool colour_where_clear) {
   const Curve curve{transfer, format};
   const std::vector<double> corners = curve.corners(values);
-  const auto [low, high] = varying_part(curve, corners, colour_where_clear);
+  const auto varying = varying_part(curve, corners, colour_where_clear);
+  const auto [low, high] = tabulated_part(curve, values, varying);
   const double scale = (kernel::table_last - kernel::table_first) / (high - low);
   const double bias = kernel::table_first - low * scale;
 
-  BuiltTransfer built{
-      std::make_unique<kernel::TransferTable>(), {}, {static_cast<float>(low), static_cast<float>(high)}};
+  BuiltTransfer built{std::make_unique<kernel::TransferTable>(),
+                      {},
+                      {static_cast<float>(varying.first), static_cast<float>(varying.second)}};
   kernel::TransferTable& table = *built.table;
   std::vector<glm::dvec4> densities(table_nodes);
   for (int bin = 0; bin < table_nodes; ++bin) {
@@ -138,9 +156,11 @@ BuiltTransfer build_transfer(const TransferFunction& transfer, const TexelFormat
   // The marcher measures a gradient over two voxels, in table coordinates.
   const double physical_per_node = std::abs(format.slope) * format.full_scale / scale;
   built.view = {.table = &table,
-                .integrals = table.integrals,
                 .scale = static_cast<float>(scale),
                 .bias = static_cast<float>(bias),
+                .clear_below = clear_below(table, scale, bias),
+                .extends = (low > values.low && densities.front().a > 0) ||
+                           (high < values.high && densities.back().a > 0),
                 .low_end = to_tint(glm::round(densities.front() / quantum)),
                 .high_end = to_tint(glm::round(densities.back() / quantum)),
                 .quantum = static_cast<float>(quantum),

@@ -8,8 +8,16 @@
 namespace pitchlight {
 namespace {
 
+// These loops see every voxel, and keep up with the bus only with wide vectors.
+#ifdef __x86_64__
+#define PITCHLIGHT_VECTORISED [[gnu::target_clones("avx2", "default")]]
+#else
+#define PITCHLIGHT_VECTORISED
+#endif
+
 template <class Stored, bool Swap>
-void convert(const std::byte* __restrict stored, std::byte* __restrict texels, std::size_t count) {
+[[gnu::always_inline]] inline void convert(const std::byte* __restrict stored, std::byte* __restrict texels,
+                                           std::size_t count) {
   for (std::size_t i = 0; i < count; ++i) {
     kernel::BitsOf<Stored> bits;
     std::memcpy(&bits, stored + i * sizeof bits, sizeof bits);
@@ -18,7 +26,19 @@ void convert(const std::byte* __restrict stored, std::byte* __restrict texels, s
   }
 }
 
-std::uint64_t weighted_words(std::span<const std::byte> row, const std::uint32_t* weights) {
+template <class Stored>
+[[gnu::always_inline]] inline void convert(bool swap, std::span<const std::byte> stored, std::byte* texels) {
+  if (swap) return convert<Stored, true>(stored.data(), texels, stored.size() / sizeof(Stored));
+  convert<Stored, false>(stored.data(), texels, stored.size() / sizeof(Stored));
+}
+
+PITCHLIGHT_VECTORISED [[gnu::flatten]] void convert(const TexelFormat& format,
+                                                    std::span<const std::byte> stored, std::byte* texels) {
+  visit_type(format.stored, [&]<class Stored>(Stored) { convert<Stored>(format.swap, stored, texels); });
+}
+
+PITCHLIGHT_VECTORISED std::uint64_t weighted_words(std::span<const std::byte> row,
+                                                   const std::uint32_t* weights) {
   const std::size_t whole = row.size() / 4;
   std::uint64_t sum = 0;
   for (std::size_t i = 0; i < whole; ++i) {
@@ -55,13 +75,11 @@ void convert_to_texels(const TexelFormat& format, std::span<const std::byte> sto
   const std::size_t count = stored.size() / bytes_of(format.stored);
   if (texels.size() != count * bytes_of(format.texel))
     throw std::logic_error("convert_to_texels: the sizes differ");
-  visit_type(format.stored, [&]<class Stored>(Stored) {
-    (format.swap ? convert<Stored, true> : convert<Stored, false>)(stored.data(), texels.data(), count);
-  });
+  convert(format, stored, texels.data());
 }
 
 std::uint64_t texel_checksum(const TexelFormat& format, std::span<const std::byte> stored,
-                             std::uint64_t row_voxels) {
+                             std::uint64_t row_voxels, std::uint64_t first_row) {
   const std::size_t row_bytes = row_voxels * bytes_of(format.stored);
   std::vector<std::byte> converted(row_voxels * bytes_of(format.texel));
   std::vector<std::uint32_t> weights(converted.size() / 4 + 1);
@@ -74,7 +92,7 @@ std::uint64_t texel_checksum(const TexelFormat& format, std::span<const std::byt
       convert_to_texels(format, texels, converted);
       texels = converted;
     }
-    sum += weighted_words(texels, weights.data()) * kernel::row_weight(row);
+    sum += weighted_words(texels, weights.data()) * kernel::row_weight(first_row + row);
   }
   return sum;
 }

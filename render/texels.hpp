@@ -36,8 +36,9 @@ void convert_to_texels(const TexelFormat& format, std::span<const std::byte> sto
                        std::span<std::byte> texels);
 
 // The checksum that kernel/texel.hpp defines, of the texels that tightly packed rows of stored voxels become.
+// Sums of a slab's pieces add up, where each gives the number of its first row.
 std::uint64_t texel_checksum(const TexelFormat& format, std::span<const std::byte> stored,
-                             std::uint64_t row_voxels);
+                             std::uint64_t row_voxels, std::uint64_t first_row = 0);
 
 // The least and the greatest finite texel; low > high where there is none.
 struct TexelRange {

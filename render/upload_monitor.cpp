@@ -61,32 +61,28 @@ void UploadMonitor::await_turn() {
   if (progress_.stop.stop_requested() || abandoned_) throw Cancelled();
 }
 
-void UploadMonitor::land(std::size_t slab, const std::function<void(std::uint64_t)>& on_landed) {
+std::optional<std::size_t> UploadMonitor::next_slab() {
+  const std::size_t slab = next_slab_++;
+  return slab < landed_.size() ? std::optional(slab) : std::nullopt;
+}
+
+void UploadMonitor::land(std::size_t slab, std::atomic<std::uint64_t>& slices) {
   edit([&](UploadReport& report) {
     landed_[slab] = true;
     while (first_missing_ < landed_.size() && landed_[first_missing_]) ++first_missing_;
     const bool all = first_missing_ == landed_.size();
-    const std::uint64_t slices = all ? report.size.z : report.slabs[first_missing_].region.origin.z;
-    on_landed(slices);
-    landed_slices_ = slices;
+    slices = all ? report.size.z : report.slabs[first_missing_].region.origin.z;
+    landed_slices_ = slices.load();
     fraction_ = static_cast<double>(first_missing_) / static_cast<double>(landed_.size());
     if (all) report.resident_ms = now_ms();
   });
 }
 
-void UploadMonitor::run_lanes(const std::function<void(int, const NextSlab&)>& work,
-                              const std::function<void(std::uint64_t)>& on_landed) {
-  std::atomic<std::size_t> next = 0;
+void UploadMonitor::run_lanes(const std::function<void(int)>& work) {
   std::exception_ptr failure;
   const auto run_lane = [&](int lane) {
-    std::optional<std::size_t> current;
     try {
-      // Asking for the next slab says that the last one has landed.
-      work(lane, [&] {
-        if (current) land(*current, on_landed);
-        const std::size_t slab = next++;
-        return current = slab < landed_.size() ? std::optional(slab) : std::nullopt;
-      });
+      work(lane);
     } catch (const std::exception& error) {
       if (abandoned_.exchange(true)) return;
       failure = std::current_exception();
@@ -95,7 +91,7 @@ void UploadMonitor::run_lanes(const std::function<void(int, const NextSlab&)>& w
     }
   };
   {
-    const int lanes = report().lanes;
+    const int lanes = report_.lanes;  // Fixed by begin().
     std::vector<std::jthread> threads;
     threads.reserve(lanes);
     for (int lane = 0; lane < lanes; ++lane) threads.emplace_back(run_lane, lane);

@@ -39,21 +39,22 @@ class UploadMonitor {
   void edit(const std::function<void(UploadReport&)>& change);
   // Called before each stage of each slab. Waits as the pace demands, and throws Cancelled.
   void await_turn();
-  // Runs `work(lane, next_slab)` on one thread a lane; `next_slab()` hands out slabs in order, and is empty
-  // when there are none left. The first failure stops all lanes, goes into the report and is thrown here.
-  using NextSlab = std::function<std::optional<std::size_t>()>;
-  void run_lanes(const std::function<void(int lane, const NextSlab& next_slab)>& work,
-                 const std::function<void(std::uint64_t slices)>& on_landed);
+  // Runs `work` on one thread a lane. The first failure stops all lanes, goes into the report and is thrown
+  // here.
+  void run_lanes(const std::function<void(int lane)>& work);
+  // Hands out the slabs in order. Empty when none is left.
+  std::optional<std::size_t> next_slab();
+  // Says that a slab can be drawn, and sets `slices` as landed_slices() is set.
+  void land(std::size_t slab, std::atomic<std::uint64_t>& slices);
   void fail(const std::exception& error);
 
  private:
-  void land(std::size_t slab, const std::function<void(std::uint64_t slices)>& on_landed);
-
   Progress progress_;
   UploadTuning tuning_;
   std::chrono::steady_clock::time_point start_;
   std::atomic<Pace> pace_;
   std::atomic<std::uint64_t> revision_ = 0, landed_slices_ = 0;
+  std::atomic<std::size_t> next_slab_ = 0;
   std::atomic<double> fraction_ = 0;
   std::atomic<bool> abandoned_ = false;
 

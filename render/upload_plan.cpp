@@ -24,7 +24,7 @@ Size3 slab_size(const VolumeInfo& info, std::uint64_t most_bytes) {
   const std::uint64_t rows =
       std::max<std::uint64_t>(std::min(bytes / row_bytes, 2 * most_bytes / usual_pitch(row_bytes)), 1);
   if (rows < info.size.y) return {info.size.x, divide_up(info.size.y, divide_up(info.size.y, rows)), 1};
-  return {info.size.x, info.size.y, std::min(rows / info.size.y, info.size.z)};
+  return {info.size.x, info.size.y, std::min((rows + info.size.y / 2) / info.size.y, info.size.z)};
 }
 
 TrailStop stop_at(Index3 index, FileLayout layout) {
@@ -84,13 +84,14 @@ UploadReport plan_upload(const VolumeSource& source, Selection selection, const 
       static_cast<int>(std::min<std::size_t>(tuning.lanes > 0 ? tuning.lanes : cores, report.slabs.size()));
 
   const auto device_slab = [&](const CopySide& side) {
+    const Size3 extent{side.pointer.xsize, slab.y, slab.z * report.lanes};
     return AllocationRecord{side.stage,
                             "cudaMalloc3D",
-                            0,
-                            {side.pointer.xsize, slab.y, slab.z},
+                            -1,
+                            extent,
                             WidthUnit::bytes,
                             side.pointer,
-                            side.pointer.pitch * slab.y * slab.z};
+                            side.pointer.pitch * extent.y * extent.z};
   };
   const std::uint64_t slab_bytes = row_bytes * slab.y * slab.z;
   report.allocations = {
@@ -101,7 +102,7 @@ UploadReport plan_upload(const VolumeSource& source, Selection selection, const 
        WidthUnit::elements,
        {},
        texel_row_bytes * info.size.y * info.size.z},
-      {Stage::pinned, "cudaHostAlloc", 0, {slab_bytes, 1, 1}, WidthUnit::bytes, {}, slab_bytes},
+      {Stage::pinned, "cudaHostRegister", 0, {slab_bytes, 1, 1}, WidthUnit::bytes, {}, slab_bytes},
       device_slab(pitched)};
   if (narrows) report.allocations.push_back(device_slab(narrowed));
   return report;

@@ -6,7 +6,7 @@ namespace pitchlight {
 
 struct UploadTuning {
   int lanes = 0;  // Reader threads, each with its own slabs and stream; 0 for one a core.
-  std::uint64_t slab_bytes = 4 << 20;  // Large enough to fill the bus, small enough to pin quickly.
+  std::uint64_t slab_bytes = 4 << 20;  // Roughly. Less costs more calls, and more outgrows the cache.
   bool verify = true;
 };
 

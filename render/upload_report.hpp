@@ -41,7 +41,7 @@ enum class Stage { pinned, pitched, narrowed, array };
 struct AllocationRecord {
   Stage stage = Stage::array;
   std::string_view call;
-  int lane = -1;  // Which of the ring's lanes owns it; -1 for the array.
+  int lane = -1;  // Which of the ring's lanes owns it; -1 for what they share.
   Size3 extent;
   WidthUnit unit = WidthUnit::bytes;
   PitchedPointer pointer;  // Only its address, for an array or a flat buffer.

@@ -54,9 +54,9 @@ class CpuBackend final : public Backend {
       const std::scoped_lock lock(mutex_);
       plan_ = plan;
     }
-    const auto fill = [&](int lane, const UploadMonitor::NextSlab& next_slab) {
+    monitor.run_lanes([&](int lane) {
       std::vector<std::byte> stored;
-      while (const auto slab = next_slab()) {
+      while (const auto slab = monitor.next_slab()) {
         monitor.await_turn();
         const double start_ms = monitor.now_ms();
         load_slab(plan.slabs[*slab].region, stored);
@@ -66,9 +66,9 @@ class CpuBackend final : public Backend {
           record.reading = StepState::done;
           record.read_time = {start_ms, monitor.now_ms()};
         });
+        monitor.land(*slab, landed_slices_);
       }
-    };
-    monitor.run_lanes(fill, [&](std::uint64_t slices) { landed_slices_ = slices; });
+    });
     survey();
     monitor.edit([](UploadReport& report) { report.state = StepState::done; });
   }

@@ -5,134 +5,117 @@
 // Direct volume rendering with a pre-integrated transfer function.
 namespace pitchlight::kernel {
 
-#ifndef X_GROUP
-#define X_GROUP 2
-#endif
-#ifndef X_FAINT
-#define X_FAINT 0.0f
-#endif
-#ifndef X_JITTER
-#define X_JITTER 1
-#endif
-
 inline constexpr float least_transmittance = 0.004f;
 
-// Light gathered along part of a ray, and the tick at which it is centred, times its amount.
-struct Gathered {
-  Tint tint;
-  float moment;
-};
-
-PITCHLIGHT_KERNEL Gathered operator+(const Gathered& a, const Gathered& b) {
-  return {a.tint + b.tint, a.moment + b.moment};
-}
+// Segments of a batch are shaded together, at their centre, until they add this much to a pixel's opacity.
+inline constexpr float worth_shading = 0.025f;
 
 template <Marcher Kind, class Sampler>
 class Compositor {
  public:
   PITCHLIGHT_KERNEL Compositor(const FrameParams& frame, const Sampler& sampler, const Ray& ray)
-      : frame_(frame),
-        sampler_(sampler),
-        ray_(ray),
-        depth_per_tick_(ray.world_per_tick * frame.units_per_length * frame.transfer.quantum) {}
+      : frame_(frame), sampler_(sampler), ray_(ray) {}
 
-  // Adds one batch of segments from `start`, ending early at `end`. It begins at the sample on which the last
-  // batch ended, unless there has been a leap.
-  PITCHLIGHT_KERNEL void add_batch(float start, float stride, float end, bool leapt) {
+  // Adds one batch of segments from `start`, ending early at `end`. With `continues`, the last batch ended
+  // there.
+  PITCHLIGHT_KERNEL void add_batch(float start, float stride, float end, bool continues) {
     float ticks[batch_samples], values[batch_samples];
     PITCHLIGHT_UNROLL
     for (int i = 0; i < batch_samples; ++i)
-      ticks[i] = clamp(start + stride * static_cast<float>(i + 1), 0.0f, end);
-    float from = larger(start, 0);
-    const float first_value = leapt ? sampler_.at(ray_.at(from)) : 0;
+      ticks[i] = smaller(start + stride * static_cast<float>(i + 1), end);
+    const float first_value = continues ? last_value_ : sampler_.at(ray_.at(start));
     sampler_.along(ray_, ticks, values);
-    if (leapt) last_ = frame_.transfer.node(first_value, 0);
+    last_value_ = values[batch_samples - 1];
 
-    Gathered parts[batch_samples];
+    // Most batches in a cell that is not empty still meet nothing.
+    float greatest = larger(first_value, -INFINITY);
+    PITCHLIGHT_UNROLL
+    for (const float value : values) greatest = larger(value, greatest);
+    if (greatest <= frame_.transfer.clear_below) return;
+
+    Unshaded unshaded{};
+    TableNode from = frame_.transfer.node(first_value, 0);
     PITCHLIGHT_UNROLL
     for (int i = 0; i < batch_samples; ++i) {
       // Values between two nearest-voxel samples do not occur, so the later one stands for its whole segment.
-      if (Kind == Marcher::general && !frame_.interpolate) last_ = frame_.transfer.node(values[i], i % 2);
-      const TableNode next = frame_.transfer.node(values[i], (i + 1) % 2);
-      parts[i] = absorb(next, from, ticks[i]);
-      last_ = next;
-      from = ticks[i];
+      if (Kind == Marcher::general && !frame_.interpolate) from = frame_.transfer.node(values[i], i % 2);
+      const TableNode to = frame_.transfer.node(values[i], (i + 1) % 2);
+      absorb(frame_.transfer.between(from, to, (i + 1) % 2), i == 0 ? start : ticks[i - 1], ticks[i],
+             unshaded);
+      if (Kind == Marcher::lit && unshaded.tint.amount > (i + 1 < batch_samples ? worth_shading : 0))
+        shade(unshaded);
+      from = to;
     }
-    gather(parts);
   }
 
   PITCHLIGHT_KERNEL bool opaque() const { return transmittance_ < least_transmittance; }
   PITCHLIGHT_KERNEL Tint result() const { return {colour_, 1 - transmittance_}; }
 
  private:
-  PITCHLIGHT_KERNEL Gathered absorb(const TableNode& next, float from, float to) {
-    const Tint sum = frame_.transfer.between(last_, next);
-    float depth = sum.amount * (to - from) * depth_per_tick_ / (next.position - last_.position);
-    if (!(depth > 0)) return {};  // Clear, or NaN.
+  struct Unshaded {
+    Tint tint;
+    float moment;  // The tick at which it is centred, times its amount.
+  };
 
-    const float middle = 0.5f * (from + to);
+  PITCHLIGHT_KERNEL void absorb(const TableSpan& span, float from, float to, Unshaded& unshaded) {
+    const float depth_per_tick = ray_.world_per_tick * frame_.units_per_length * frame_.transfer.quantum;
+    float depth = span.sum.amount * (to - from) * depth_per_tick / span.nodes;
+    if (!(depth > 0)) return;  // Clear, or NaN.
+
+    [[maybe_unused]] const float middle = 0.5f * (from + to);
     [[maybe_unused]] Vec3 differences{};
     if constexpr (Kind == Marcher::general) {
       differences = sampler_.differences(ray_.at(middle));
       const Vec3 gradient = frame_.normal_to_world * (differences * frame_.transfer.scale);
       depth *= frame_.transfer.gradient_opacity(sqrtf(dot(gradient, gradient)));
     }
-    const float amount = transmittance_ * (1 - exp2f(-depth));
+    const float amount = transmittance_ - transmittance_ * exp2f(-depth);
     transmittance_ -= amount;
-    Tint tint{sum.colour * (amount / sum.amount), amount};
+    const Tint tint{span.sum.colour * (amount / span.sum.amount), amount};
     if constexpr (Kind == Marcher::general) {
-      tint.colour = illuminate(frame_.light, tint, cosine_at(frame_, ray_, middle, differences));
-    }
-    return {tint, middle * amount};
-  }
-
-  PITCHLIGHT_KERNEL void gather(const Gathered (&parts)[batch_samples]) {
-    const Gathered front = parts[0] + parts[1], back = parts[2] + parts[3], all = front + back;
-    if constexpr (Kind == Marcher::lit) {
-      if (X_GROUP == 1) {
-        shade(parts[0]);
-        shade(parts[1]);
-        shade(parts[2]);
-        shade(parts[3]);
-      } else {
-        const bool faint = all.tint.amount < X_FAINT;
-        shade(faint ? all : front);
-        if (!faint) shade(back);
-      }
+      colour_ = colour_ + illuminate(frame_.light, tint, cosine_at(frame_, ray_, middle, differences));
+    } else if constexpr (Kind == Marcher::lit) {
+      unshaded = {unshaded.tint + tint, unshaded.moment + middle * amount};
     } else {
-      colour_ = colour_ + all.tint.colour;
+      colour_ = colour_ + tint.colour;
     }
   }
 
-  PITCHLIGHT_KERNEL void shade(const Gathered& part) {
-    if (part.tint.amount <= 0) return;
-    const float tick = part.moment / part.tint.amount;
+  PITCHLIGHT_KERNEL void shade(Unshaded& unshaded) {
+    const float tick = unshaded.moment / unshaded.tint.amount;
     const float cosine = cosine_at(frame_, ray_, tick, sampler_.differences(ray_.at(tick)));
-    colour_ = colour_ + illuminate(frame_.light, part.tint, cosine);
+    colour_ = colour_ + illuminate(frame_.light, unshaded.tint, cosine);
+    unshaded = {};
   }
 
   const FrameParams& frame_;
   const Sampler& sampler_;
   const Ray& ray_;
-  float depth_per_tick_;
   Vec3 colour_{};
   float transmittance_ = 1;
-  TableNode last_{};
+  float last_value_ = 0;
 };
 
-// Moves `tick` over empty cells by whole voxels, so that samples keep their phase. Returns the stride to go
-// on with.
-PITCHLIGHT_KERNEL float leap(const FrameParams& frame, const GridWalk& walk, float end, float& tick) {
-  if (frame.grid.cells == nullptr) return frame.stride;
+struct Landing {
+  float tick, stride;
+};
+
+// Crosses empty cells, if there are any. A leap lands `phase` of a voxel past a whole voxel from the ray's
+// entry.
+PITCHLIGHT_KERNEL Landing leap(const FrameParams& frame, const Ray& ray, float tick, float phase) {
+  if (frame.grid.cells == nullptr) return {tick, frame.stride};
   while (true) {
-    const Int3 index = walk.cell_at(tick);
-    const Cell cell = frame.grid.cells[frame.grid.offset_of(index)];
-    if (cell.clearance == 0) return cell.stride;
-    const float voxels =
-        floorf((smaller(walk.exit_tick(index, cell.clearance), 0x1p20f) - tick) * (1.0f / ticks_per_voxel));
-    if (voxels < 2) return cell.stride;
-    tick += voxels * ticks_per_voxel;
-    if (tick >= end) return cell.stride;
+    const Vec3 index = frame.grid.cell_of(ray.at(tick));
+    const Cell cell = frame.grid.at(index);
+    if (cell.clearance != 0) {
+      const float voxels = exit_tick(ray, index, cell.clearance) * (1.0f / ticks_per_voxel) - (phase + 0.5f);
+      const float landing = ((voxels + rounder) - rounder + phase) * ticks_per_voxel;
+      if (landing >= tick + ticks_per_voxel) {
+        tick = landing;
+        if (tick < ray.length) continue;
+      }
+    }
+    return {tick, static_cast<float>(cell.stride)};
   }
 }
 
@@ -141,27 +124,20 @@ template <Marcher Kind, class Sampler>
 PITCHLIGHT_KERNEL Tint composite(const FrameParams& frame, const Sampler& sampler, const Ray& ray,
                                  float jitter) {
   Compositor<Kind, Sampler> compositor(frame, sampler, ray);
-  const GridWalk walk(frame.grid, ray);
-  // In sixteenths, so that sums of ticks are exact.
-  float tick = X_JITTER ? floorf(jitter * (-16 * ticks_per_voxel)) / 16 : 0;
-  float empty_until = tick;
-  bool leapt = true;
+  float tick = 0;
   while (tick < ray.length && !compositor.opaque()) {
-    float stride = ticks_per_voxel;
-    if (tick >= empty_until) {
-      empty_until = tick;
-      stride = leap(frame, walk, ray.length, empty_until);
+    const Landing landing = leap(frame, ray, tick, jitter);
+    const bool continues = landing.tick == tick && tick > 0;
+    // With skipping off, the empty stretch is sampled too, and the rest at the very same points.
+    while (!frame.skip_empty && tick < smaller(landing.tick, ray.length)) {
+      compositor.add_batch(tick, ticks_per_voxel, smaller(landing.tick, ray.length), false);
+      tick += ticks_per_voxel * batch_samples;
     }
-    // With skipping off, the empty stretch is sampled, and the rest at the very same points.
-    if (frame.skip_empty && empty_until > tick) {
-      tick = empty_until;
-      leapt = true;
-      if (tick >= ray.length) break;
-    }
-    const float end = tick < empty_until ? empty_until : INFINITY;
-    compositor.add_batch(tick, stride, smaller(end, ray.length), leapt);
-    tick = smaller(tick + stride * batch_samples, end);
-    leapt = false;
+    if (landing.tick >= ray.length) break;
+    // A ray that starts without a leap takes its shift from a shorter first batch.
+    const float stride = landing.tick == 0 ? landing.stride * (1 - jitter / batch_samples) : landing.stride;
+    compositor.add_batch(landing.tick, stride, ray.length, continues);
+    tick = landing.tick + stride * batch_samples;
   }
   return compositor.result();
 }

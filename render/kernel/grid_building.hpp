@@ -58,7 +58,8 @@ PITCHLIGHT_KERNEL int accurate_stride(const CellRules& rules, Roughness first, R
 PITCHLIGHT_KERNEL Cell classify_cell(const CellRules& rules, const TransferView& transfer, ValueRange range) {
   const auto longest = static_cast<std::uint8_t>(rules.longest_stride);
   const Cell empty{most_clearance, longest};
-  if (range.low > range.high) return empty;
+  // A mean has to count the NaN that it leaves out.
+  if (range.low > range.high) return rules.marcher == Marcher::mean ? Cell{0, longest} : empty;
   if (rules.marcher == Marcher::extremum || rules.marcher == Marcher::mean ||
       rules.marcher == Marcher::surface) {
     const float greatest = larger(range.low * rules.sign, range.high * rules.sign);

@@ -16,7 +16,7 @@ PITCHLIGHT_KERNEL float pixel_jitter(int column, int row) {
 }
 
 PITCHLIGHT_KERNEL std::uint32_t to_byte(float level) {
-  return static_cast<std::uint32_t>(lrintf(clamp(level, 0.0f, 1.0f) * 255));
+  return whole_number(saturate(level) * 255 + rounder);
 }
 
 // Red in the lowest byte, as Rgba8 lies in memory.

@@ -5,22 +5,15 @@
 // The modes that reduce a ray to one value: projections and the isosurface. Their samples are evenly spaced.
 namespace pitchlight::kernel {
 
-// The first of the ticks `tick + n * stride` that might hold a value above `level`, which is times
-// frame.sign. Only with `ByRange` does it look past the grid's own threshold, at each cell's range.
-template <bool ByRange>
-PITCHLIGHT_KERNEL float next_candidate(const FrameParams& frame, const GridWalk& walk, float tick, float end,
-                                       float level = 0) {
+// The first of the ticks `tick + n * stride` that is not in an empty cell.
+PITCHLIGHT_KERNEL float next_candidate(const FrameParams& frame, const Ray& ray, float tick) {
   if (frame.grid.cells == nullptr || !frame.skip_empty) return tick;
-  while (tick < end) {
-    const Int3 index = walk.cell_at(tick);
-    const std::size_t offset = frame.grid.offset_of(index);
-    int clearance = frame.grid.cells[offset].clearance;
-    if constexpr (ByRange) {
-      const ValueRange range = frame.grid.ranges.at(offset);
-      if (clearance == 0 && larger(range.low * frame.sign, range.high * frame.sign) <= level) clearance = 1;
-    }
+  // A tick past the ray's end stands for the end itself.
+  while (tick < ray.length + frame.stride) {
+    const Vec3 index = frame.grid.cell_of(ray.at(smaller(tick, ray.length)));
+    const int clearance = frame.grid.at(index).clearance;
     if (clearance == 0) break;
-    tick += frame.stride * (1 + larger(floorf((walk.exit_tick(index, clearance) - tick) / frame.stride), 0));
+    tick += frame.stride * (1 + larger(floorf((exit_tick(ray, index, clearance) - tick) / frame.stride), 0));
   }
   return tick;
 }
@@ -41,19 +34,22 @@ PITCHLIGHT_KERNEL void sample_batch(const Sampler& sampler, const Ray& ray, floa
 
 template <class Sampler>
 PITCHLIGHT_KERNEL Tint project_extremum(const FrameParams& frame, const Sampler& sampler, const Ray& ray) {
-  const GridWalk walk(frame.grid, ray);
   const float stride = frame.stride, end = ray.length + stride;
   float best = frame.threshold, best_tick = -1, tick = 0;
   while (best < frame.ceiling) {
-    tick = next_candidate<true>(frame, walk, tick, end, best);
+    tick = next_candidate(frame, ray, tick);
     if (tick >= end) break;
-    float ticks[batch_samples], values[batch_samples];
-    sample_batch(sampler, ray, tick, stride, ticks, values);
+    // A batch here costs less than a look at the grid.
     PITCHLIGHT_UNROLL
-    for (int i = 0; i < batch_samples; ++i) {
-      if (values[i] * frame.sign > best) best = values[i] * frame.sign, best_tick = ticks[i];
+    for (int batch = 0; batch < 3; ++batch) {
+      float ticks[batch_samples], values[batch_samples];
+      sample_batch(sampler, ray, tick, stride, ticks, values);
+      PITCHLIGHT_UNROLL
+      for (int i = 0; i < batch_samples; ++i) {
+        if (values[i] * frame.sign > best) best = values[i] * frame.sign, best_tick = ticks[i];
+      }
+      tick += stride * batch_samples;
     }
-    tick += stride * batch_samples;
   }
   if (best_tick >= 0) {
     // The peak itself lies between the best sample's neighbours.
@@ -70,12 +66,11 @@ PITCHLIGHT_KERNEL Tint project_extremum(const FrameParams& frame, const Sampler&
 // Sums the excess over the volume's least value, to which skipped cells add exactly nothing.
 template <class Sampler>
 PITCHLIGHT_KERNEL Tint project_mean(const FrameParams& frame, const Sampler& sampler, const Ray& ray) {
-  const GridWalk walk(frame.grid, ray);
   const float stride = frame.stride, end = ray.length + stride;
   const float least = frame.threshold == -INFINITY ? 0 : frame.threshold;
   float excess = 0, missing = 0, tick = 0;
   while (true) {
-    tick = next_candidate<false>(frame, walk, tick, end);
+    tick = next_candidate(frame, ray, tick);
     if (tick >= end) break;
     float ticks[batch_samples], values[batch_samples];
     sample_batch(sampler, ray, tick, stride, ticks, values);
@@ -115,11 +110,10 @@ PITCHLIGHT_KERNEL float refine_hit(const FrameParams& frame, const Sampler& samp
 
 template <class Sampler>
 PITCHLIGHT_KERNEL Tint find_surface(const FrameParams& frame, const Sampler& sampler, const Ray& ray) {
-  const GridWalk walk(frame.grid, ray);
   const float stride = frame.stride, end = ray.length + stride;
   float hit = -1, tick = 0;
   while (hit < 0) {
-    tick = next_candidate<false>(frame, walk, tick, end);
+    tick = next_candidate(frame, ray, tick);
     if (tick >= end) return {};
     float ticks[batch_samples], values[batch_samples];
     sample_batch(sampler, ray, tick, stride, ticks, values);

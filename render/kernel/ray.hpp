@@ -4,6 +4,8 @@
 
 namespace pitchlight::kernel {
 
+inline constexpr float longest_ray = 0x1p20f;  // Ticks.
+
 // The part of a pixel's ray that lies in the cropped and clipped box.
 struct Ray {
   Vec3 entry;
@@ -21,7 +23,7 @@ PITCHLIGHT_KERNEL float facing(const FrameParams& frame, const Ray& ray, Vec3 no
   const Vec3 world = frame.normal_to_world * normal;
   const float cosine =
       fabsf(dot(normal, ray.step)) * inverse_sqrt(dot(world, world) + 1e-8f) / ray.world_per_tick;
-  return clamp(cosine, 0.0f, 1.0f);
+  return saturate(cosine);
 }
 
 // Narrows a ray's span, one half-space at a time.
@@ -60,7 +62,7 @@ PITCHLIGHT_KERNEL Ray cast_ray(const FrameParams& frame, int column, int row) {
 
   Ray ray{origin + step * span.near, step, span.far - span.near, 0, 0, span.cut};
   // No volume is this long. A camera that overflows a float must not send a ray on for ever.
-  if (!(ray.length < 0x1p20f)) ray.length = 0;
+  if (!(ray.length < longest_ray)) ray.length = 0;
   if (ray.length <= 0) return ray;
   const Vec3 world = frame.to_world * step;
   ray.world_per_tick = sqrtf(dot(world, world));
@@ -68,44 +70,18 @@ PITCHLIGHT_KERNEL Ray cast_ray(const FrameParams& frame, int column, int row) {
   return ray;
 }
 
-// Follows one ray through the skipping grid.
-class GridWalk {
- public:
-  PITCHLIGHT_KERNEL GridWalk(const SkipGridView& grid, const Ray& ray)
-      : grid_(grid),
-        ray_(ray),
-        x_(ray.entry.x, ray.step.x),
-        y_(ray.entry.y, ray.step.y),
-        z_(ray.entry.z, ray.step.z) {}
-
-  PITCHLIGHT_KERNEL Int3 cell_at(float tick) const {
-    return grid_.cell_of(ray_.at(clamp(tick, 0.0f, ray_.length)));
-  }
-
-  // The tick, just short of it, at which the ray leaves the cube of cells that are less than `clearance` from
-  // `cell`.
-  PITCHLIGHT_KERNEL float exit_tick(Int3 cell, int clearance) const {
-    const float reach = (static_cast<float>(clearance) - 0.5f) * cell_voxels - 0.02f;
-    return smaller(x_.exit(cell.x, reach), smaller(y_.exit(cell.y, reach), z_.exit(cell.z, reach)));
-  }
-
- private:
-  struct Axis {
-    float ticks_per_coordinate, first_centre;
-
-    PITCHLIGHT_KERNEL Axis(float entry, float step)
-        : ticks_per_coordinate(1 / (fabsf(step) > 1e-12f ? step : 1e-12f)),
-          first_centre((0.5f + 0.5f * cell_voxels - entry) * ticks_per_coordinate) {}
-
-    PITCHLIGHT_KERNEL float exit(int cell, float reach) const {
-      return first_centre + static_cast<float>(cell * cell_voxels) * ticks_per_coordinate +
-             reach * fabsf(ticks_per_coordinate);
-    }
+// The tick, just short of it, at which a ray leaves the cube of cells that are less than `clearance` from
+// `cell`.
+PITCHLIGHT_KERNEL float exit_tick(const Ray& ray, Vec3 cell, int clearance) {
+  const float reach = static_cast<float>(clearance) * cell_voxels - (0.5f * cell_voxels + 0.02f);
+  const auto along = [reach](float entry, float step, float index) {
+    const float to_centre = (index - rounder) * cell_voxels + (first_cell_centre - entry);
+    return (to_centre + copysignf(reach, step)) * (1 / step);
   };
-
-  const SkipGridView& grid_;
-  const Ray& ray_;
-  Axis x_, y_, z_;
-};
+  // Along an axis that the ray does not move on, the result is infinite or NaN, and is passed over.
+  return smaller(along(ray.entry.x, ray.step.x, cell.x),
+                 smaller(along(ray.entry.y, ray.step.y, cell.y),
+                         smaller(along(ray.entry.z, ray.step.z, cell.z), longest_ray)));
+}
 
 }  // namespace pitchlight::kernel

@@ -16,7 +16,7 @@ PITCHLIGHT_KERNEL float cosine_at(const FrameParams& frame, const Ray& ray, floa
   constexpr float solid_ticks = 3 * ticks_per_voxel, fading_ticks = 4 * ticks_per_voxel;
   const float cosine = facing(frame, ray, differences * frame.transfer.scale);
   if (!ray.enters_by_cut) return cosine;
-  return mix(ray.face_cosine, cosine, clamp((tick - solid_ticks) * (1 / fading_ticks), 0.0f, 1.0f));
+  return mix(ray.face_cosine, cosine, saturate((tick - solid_ticks) * (1 / fading_ticks)));
 }
 
 }  // namespace pitchlight::kernel

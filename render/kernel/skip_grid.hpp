@@ -9,6 +9,7 @@ namespace pitchlight::kernel {
 // Cell i lies between the centres of voxels i * cell_voxels and (i + 1) * cell_voxels, and its range covers
 // both.
 inline constexpr int cell_voxels = 4;
+inline constexpr float first_cell_centre = 0.5f + 0.5f * cell_voxels;
 
 // Distance along a ray is counted in ticks, and strides are whole ticks.
 inline constexpr int ticks_per_voxel = 4;
@@ -54,24 +55,36 @@ struct RangesView {
   }
 };
 
+// A grid has fewer than 2^32 cells.
 struct SkipGridView {
   const Cell* cells;  // Null while a volume is loading: nothing is skipped.
   RangesView ranges;
   Int3 size;
+  Vec3 last, scale, bias;  // The last cell's index; and from a coordinate to a cell's index over that.
 
-  PITCHLIGHT_KERNEL Int3 cell_of(Vec3 point) const {
-    return {cell_along(point.x, size.x), cell_along(point.y, size.y), cell_along(point.z, size.z)};
+  SkipGridView() = default;
+  SkipGridView(const Cell* grid_cells, RangesView grid_ranges, Int3 grid_size)
+      : cells(grid_cells),
+        ranges(grid_ranges),
+        size(grid_size),
+        last{static_cast<float>(size.x - 1), static_cast<float>(size.y - 1), static_cast<float>(size.z - 1)},
+        scale{1 / (cell_voxels * larger(last.x, 1)), 1 / (cell_voxels * larger(last.y, 1)),
+              1 / (cell_voxels * larger(last.z, 1))},
+        bias(scale * -first_cell_centre) {}
+
+  // The index of the nearest cell, plus `rounder`.
+  PITCHLIGHT_KERNEL Vec3 cell_of(Vec3 point) const {
+    return {saturate(point.x * scale.x + bias.x) * last.x + rounder,
+            saturate(point.y * scale.y + bias.y) * last.y + rounder,
+            saturate(point.z * scale.z + bias.z) * last.z + rounder};
+  }
+
+  PITCHLIGHT_KERNEL Cell at(Vec3 cell) const {
+    return cells[(whole_number(cell.z) * size.y + whole_number(cell.y)) * size.x + whole_number(cell.x)];
   }
 
   PITCHLIGHT_KERNEL std::size_t offset_of(Int3 cell) const {
-    const auto row = static_cast<unsigned>(cell.z * size.y + cell.y);
-    return static_cast<std::size_t>(row) * static_cast<unsigned>(size.x) + static_cast<unsigned>(cell.x);
-  }
-
- private:
-  PITCHLIGHT_KERNEL static int cell_along(float coordinate, int count) {
-    constexpr float scale = 1.0f / cell_voxels;
-    return clamp(static_cast<int>(coordinate * scale - 0.5f * scale), 0, count - 1);
+    return (static_cast<unsigned>(cell.z) * size.y + cell.y) * size.x + cell.x;
   }
 };
 

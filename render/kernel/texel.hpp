@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstring>
 #include <type_traits>
 
 #include "render/kernel/vec.hpp"
@@ -21,14 +20,6 @@ using BitsOf = Unsigned<sizeof(Stored)>;
 // Textures filter only 8- and 16-bit integers and floats.
 template <class Stored>
 using TexelOf = std::conditional_t<sizeof(Stored) <= 2, BitsOf<Stored>, float>;
-
-template <class To, class From>
-PITCHLIGHT_KERNEL To same_bits(From from) {
-  static_assert(sizeof(To) == sizeof(From));
-  To to;
-  memcpy(&to, &from, sizeof to);
-  return to;
-}
 
 template <class Bits>
 PITCHLIGHT_KERNEL Bits swap_bytes(Bits bits) {

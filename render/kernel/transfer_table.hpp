@@ -11,6 +11,8 @@ inline constexpr int gradient_nodes = 256;
 // They are mid-bin, so that a voxel exactly on either end reads that end's bin and no other.
 inline constexpr float table_first = 1.5f, table_last = table_nodes - 2.5f;
 
+inline constexpr float last_pair = rounder + (table_nodes - 2) * 0.5f;
+
 // The integral of extinction, and of colour times extinction, up to a node. In fixed point, so that the
 // difference of two is exact however faint the stretch between them.
 struct alignas(16) Integral {
@@ -33,39 +35,46 @@ struct TransferTable {
 // A sample's place in the table of integrals.
 struct TableNode {
   Integral integral;
-  float position;      // May lie beyond the table. NaN for a NaN sample.
-  float below, above;  // How far beyond: at most 0, and at least 0.
+  float pair;  // Which pair of nodes, plus `rounder`. May lie beyond the table; NaN for a NaN sample.
+};
+
+// What lies between two samples: the mean is `sum / nodes`. Both are negative where the value falls.
+struct TableSpan {
+  Tint sum;
+  float nodes;
 };
 
 struct TransferView {
   const TransferTable* table;
-  const Integral* integrals;  // table->integrals, or a copy in faster memory.
-  float scale, bias;          // From a value to a table coordinate.
-  Tint low_end, high_end;     // What one bin adds to the integrals beyond each end of the table.
-  float quantum;              // Base-2 extinction per opacity unit, for one count of an Integral.
-  float gradient_scale;       // From a gradient's magnitude to a node of gradient_opacity.
+  float scale, bias;       // From a value to a table coordinate.
+  float clear_below;       // No value up to this one is visible.
+  bool extends;            // There are visible values beyond the table.
+  Tint low_end, high_end;  // What one bin adds to the integrals beyond each end of the table.
+  float quantum;           // Base-2 extinction per opacity unit, for one count of an Integral.
+  float gradient_scale;    // From a gradient's magnitude to a node of gradient_opacity.
 
   PITCHLIGHT_KERNEL float coordinate(float value) const { return value * scale + bias; }
 
   // Samples along a ray take even and odd nodes in turn. Neighbours then always differ, so the mean between
   // them needs one table read a sample and no special case for level data.
   PITCHLIGHT_KERNEL TableNode node(float value, int parity) const {
-    constexpr float reach = 0x1p21f, rounder = 0x1.8p23f;
-    const auto offset = static_cast<float>(parity);
-    const float half = clamp(value * (0.5f * scale) + 0.5f * (bias - offset), -reach, reach);
-    const float position = 2 * ((half + rounder) - rounder) + offset;
-    const float inside = clamp(position, 0.0f, table_nodes - 1.0f);
-    return {integrals[static_cast<int>(inside)], position + 0 * value, smaller(position, 0),
-            larger(position - inside, 0)};
+    const float pair = (value * (0.5f * scale) + 0.5f * (bias - static_cast<float>(parity))) + rounder;
+    return {table->integrals[2 * whole_number(clamp(pair, rounder, last_pair)) + parity], pair};
   }
 
-  // The integrals from one sample to the next. Divide by the change in position for their means.
-  PITCHLIGHT_KERNEL Tint between(const TableNode& from, const TableNode& to) const {
-    const Tint inside{{static_cast<float>(to.integral.red - from.integral.red),
-                       static_cast<float>(to.integral.green - from.integral.green),
-                       static_cast<float>(to.integral.blue - from.integral.blue)},
-                      static_cast<float>(to.integral.extinction - from.integral.extinction)};
-    return inside + low_end * (to.below - from.below) + high_end * (to.above - from.above);
+  PITCHLIGHT_KERNEL TableSpan between(const TableNode& from, const TableNode& to, int to_parity) const {
+    const float parity_change = to_parity == 1 ? 1 : -1;
+    const TableSpan inside{{{static_cast<float>(to.integral.red - from.integral.red),
+                             static_cast<float>(to.integral.green - from.integral.green),
+                             static_cast<float>(to.integral.blue - from.integral.blue)},
+                            static_cast<float>(to.integral.extinction - from.integral.extinction)},
+                           2 * (to.pair - from.pair) + parity_change};
+    if (!extends || std::isnan(inside.nodes)) return inside;
+    // Fill values such as 1e30 are drawn in to where whole numbers are still exact.
+    const float first = clamp(from.pair, 0x1p23f, 0x1p24f), second = clamp(to.pair, 0x1p23f, 0x1p24f);
+    return {inside.sum + low_end * (2 * (smaller(second, rounder) - smaller(first, rounder))) +
+                high_end * (2 * (larger(second, last_pair) - larger(first, last_pair))),
+            2 * (second - first) + parity_change};
   }
 
   PITCHLIGHT_KERNEL Tint tint(float value) const {

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <cstdint>
+#include <cstring>
 
 // Everything in this folder is compiled twice: by nvcc for the GPU and by the host compiler for the CPU.
 #ifdef __CUDACC__
@@ -45,6 +46,31 @@ PITCHLIGHT_KERNEL float clamp(float value, float low, float high) {
 PITCHLIGHT_KERNEL int clamp(int value, int low, int high) {
   const int raised = value < low ? low : value;
   return raised > high ? high : raised;
+}
+
+// Clamps to 0 and 1, which costs a GPU nothing.
+PITCHLIGHT_KERNEL float saturate(float value) {
+#ifdef __CUDA_ARCH__
+  return __saturatef(value);
+#else
+  return clamp(value, 0.0f, 1.0f);
+#endif
+}
+
+template <class To, class From>
+PITCHLIGHT_KERNEL To same_bits(From from) {
+  static_assert(sizeof(To) == sizeof(From));
+  To to;
+  memcpy(&to, &from, sizeof to);
+  return to;
+}
+
+// Adding this rounds a float to a whole number and leaves that number in the sum's low bits. On a GPU that is
+// eight times as fast as a conversion.
+inline constexpr float rounder = 0x1.8p23f;
+
+PITCHLIGHT_KERNEL unsigned whole_number(float rounded) {
+  return same_bits<std::uint32_t>(rounded) - 0x4b400000U;
 }
 
 PITCHLIGHT_KERNEL float mix(float from, float to, float fraction) {

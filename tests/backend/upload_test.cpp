@@ -129,7 +129,7 @@ TEST_P(Upload, ThePictureFillsInStepByStepAndCanBeCancelled) {
   const auto source = field_volume({.size = size, .type = VoxelType::uint16}, [](glm::dvec3) { return 5; });
   const auto backend = machine.make_backend(source);
   std::stop_source stop;
-  UploadMonitor monitor({stop.get_token()}, Pace::stepped, {.slab_bytes = 24 << 10});
+  UploadMonitor monitor({stop.get_token()}, Pace::stepped, {.slab_bytes = 26 << 10});
   auto upload = std::async(std::launch::async, [&] { backend->upload(monitor); });
   const Scene scene{.camera = default_camera(source->info()), .transfer = {.opacities = {{0, 0.5}}}};
   EXPECT_EQ(testing::coverage(render_image(*backend, scene, {{40, 40}})), 0);

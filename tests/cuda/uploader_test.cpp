@@ -22,7 +22,8 @@ class Uploader : public testing::OnGpu {
     source = testing::field_volume({.size = size, .type = type},
                                    [](glm::dvec3 index) { return index.x + index.y + index.z; });
     volume.emplace(*machine.cuda_device(), *source);
-    upload_slabs(*machine.cuda_device(), *source, {}, *volume, monitor);
+    std::atomic<std::uint64_t> landed_slices = 0;
+    upload_slabs(*machine.cuda_device(), *source, {}, *volume, monitor, landed_slices);
   }
 
   template <class Texel>
@@ -40,7 +41,7 @@ TEST_F(Uploader, ReportsWhatWasPassedToCuda) {
   upload(VoxelType::uint16);
   verify_upload(*source, {}, *volume, monitor);
   const UploadReport report = monitor.report();
-  ASSERT_EQ(report.allocations.size(), 5U);
+  ASSERT_EQ(report.allocations.size(), 4U);
   EXPECT_EQ(report.allocations[0].extent, size);
   EXPECT_EQ(report.allocations[0].unit, WidthUnit::elements);
   for (const SlabRecord& slab : report.slabs) {
