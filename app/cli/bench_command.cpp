@@ -1,0 +1,116 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "app/cli/machine_options.hpp"
+#include "app/cli/values.hpp"
+#include "bench/render_bench.hpp"
+#include "io/text.hpp"
+
+#if PITCHLIGHT_HAS_CUDA
+#include "bench/gpu/upload_bench.hpp"
+#endif
+
+namespace pitchlight::cli {
+namespace {
+
+struct Part {
+  std::string_view name;
+  bench::Table (*run)(const bench::Setup&);
+  bool needs_gpu;
+};
+
+bench::Table bench_upload([[maybe_unused]] const bench::Setup& setup) {
+#if PITCHLIGHT_HAS_CUDA
+  return bench::bench_upload(setup.machine);
+#else
+  throw std::logic_error("this build has no GPU to measure");
+#endif
+}
+
+constexpr std::array parts{
+    Part{"upload", bench_upload, true},          Part{"scenes", bench::bench_scenes, false},
+    Part{"spike", bench::bench_spike, false},    Part{"modes", bench::bench_modes, true},
+    Part{"editing", bench::bench_editing, true}, Part{"growth", bench::bench_growth, true}};
+
+struct Settings {
+  std::optional<std::filesystem::path> folder;
+  std::vector<std::string> only;
+  ImageSize image{1920, 1080};
+  std::optional<int> views;
+  MachineOptions machine;
+  bool json = false;
+};
+
+std::vector<std::string> parse_parts(const std::string& text) {
+  std::vector<std::string> names;
+  for (const auto& name : io::split(text, ",")) {
+    if (std::ranges::find(parts, name, &Part::name) == parts.end()) {
+      throw UsageError(
+          "expected some of upload, scenes, spike, modes, editing and growth, with commas between.");
+    }
+    names.emplace_back(name);
+  }
+  return names;
+}
+
+int parse_views(const std::string& text) {
+  const std::uint64_t views = parse_count(text);
+  if (views < 1 || views > 3600) throw UsageError("expected from 1 to 3600 views.");
+  return static_cast<int>(views);
+}
+
+int run(const Settings& settings) {
+  const Machine machine(settings.machine);
+  std::vector<Part> chosen;
+  for (const Part& part : parts) {
+    const bool named = std::ranges::find(settings.only, part.name) != settings.only.end();
+    const bool possible = machine.uses_cuda() || !part.needs_gpu;
+    if (named && !possible)
+      throw InputError(fmt::format("The {} benchmark needs a GPU. {}", part.name, machine.why_not_cuda()));
+    if (named || (settings.only.empty() && possible)) chosen.push_back(part);
+  }
+  if (!machine.uses_cuda())
+    fmt::print(stderr, "Measuring the CPU back end, not CUDA. {}\n", machine.why_not_cuda());
+  if (!settings.folder)
+    fmt::print(stderr, "No --volumes folder was given, so the volumes are generated stand-ins.\n");
+
+  const bench::Volumes volumes(settings.folder);
+  const bench::Setup setup{machine, volumes, settings.image,
+                           settings.views.value_or(machine.uses_cuda() ? 72 : 4)};
+  std::vector<bench::Table> tables;
+  for (const Part& part : chosen) {
+    fmt::print(stderr, "Measuring {}...\n", part.name);
+    tables.push_back(part.run(setup));
+  }
+  const bench::Row header{{"backend", machine.uses_cuda() ? "cuda" : "cpu"},
+                          {"device", machine.name()},
+                          {"volumes", settings.folder ? "files" : "generated"},
+                          {"image", fmt::format("{}x{}", setup.image.width, setup.image.height)},
+                          {"views", static_cast<double>(setup.views)}};
+  fmt::print("{}", settings.json ? bench::to_json(header, tables) : bench::to_text(header, tables));
+  return exit_done;
+}
+
+}  // namespace
+
+Command bench_command() {
+  const auto settings = std::make_shared<Settings>();
+  Command command{"bench",
+                  "Measure speed against plain baselines",
+                  {{"--volumes", "FOLDER",
+                    "Where the engine, bonsai and heptane volumes are; without it, stand-ins are generated",
+                    [settings](const std::string& text) { settings->folder = text; }},
+                   {"--only", "PART,...", "Some of upload, scenes, spike, modes, editing and growth",
+                    [settings](const std::string& text) { settings->only = parse_parts(text); }},
+                   {"--image", "WxH", "The picture's size (1920x1080)",
+                    [settings](const std::string& text) { settings->image = parse_image_size(text); }},
+                   {"--views", "N", "Views around each scene (72 on a GPU, 4 on the CPU)",
+                    [settings](const std::string& text) { settings->views = parse_views(text); }},
+                   flag("--json", "Print JSON", settings->json)},
+                  [settings] { return run(*settings); }};
+  add_machine_options(command.options, settings->machine);
+  return command;
+}
+
+}  // namespace pitchlight::cli

@@ -1,0 +1,8 @@
+pitchlight_layer(bench SOURCES *.cpp PUBLIC pitchlight_app PRIVATE TBB::tbb pitchlight_process)
+set_source_files_properties(volumes.cpp PROPERTIES COMPILE_OPTIONS -O3)
+if(PITCHLIGHT_HAS_CUDA)
+  file(GLOB gpu_sources CONFIGURE_DEPENDS gpu/*.cpp gpu/*.cu)
+  target_sources(pitchlight_bench PRIVATE ${gpu_sources})
+  target_compile_options(pitchlight_bench PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:-O3 --use_fast_math>)
+endif()
+pitchlight_add_folders(*)

@@ -1,0 +1,92 @@
+#include "bench/baseline.hpp"
+
+#include <tbb/parallel_for.h>
+
+#include <bit>
+
+#include "render/cpu/host_texture.hpp"
+#include "render/frame_planner.hpp"
+#include "render/stopwatch.hpp"
+
+#if PITCHLIGHT_HAS_CUDA
+#include "bench/gpu/gpu_baseline.hpp"
+#endif
+
+namespace pitchlight::bench {
+namespace {
+
+kernel::Vec3 narrow(glm::dvec3 vector) {
+  const glm::vec3 single(vector);
+  return {single.x, single.y, single.z};
+}
+
+class CpuBaseline final : public Baseline {
+ public:
+  explicit CpuBaseline(const VolumeSource& source) : size_(source.info().size), voxels_(size_.voxels()) {
+    source.read({{}, size_}, {}, voxels_);
+  }
+
+  double draw(const PlainParams& params, const std::vector<kernel::Tint>& table, Image* picture) override {
+    const cpu::HostTexture<std::uint8_t> volume({voxels_.data(), to_int3(size_)}, true);
+    const auto look_up = [&](float value) {
+      const float position = value * static_cast<float>(table.size() - 1);
+      const int first = std::min(static_cast<int>(position), static_cast<int>(table.size()) - 2);
+      const float fraction = position - static_cast<float>(first);
+      return table[first] * (1 - fraction) + table[first + 1] * fraction;
+    };
+    Image image({params.width, params.height});
+    const Stopwatch stopwatch;
+    visit_plain_mode(params.mode, [&]<class Mode>(Mode) {
+      tbb::parallel_for(0, params.height, [&](int y) {
+        for (int x = 0; x < params.width; ++x)
+          image.at(x, y) = std::bit_cast<Rgba8>(plain_pixel<Mode::value>(params, volume, look_up, x, y));
+      });
+    });
+    const double ms = stopwatch.ms();
+    if (picture != nullptr) *picture = std::move(image);
+    return ms;
+  }
+
+ private:
+  Size3 size_;
+  std::vector<std::byte> voxels_;
+};
+
+}  // namespace
+
+std::unique_ptr<Baseline> make_baseline([[maybe_unused]] const Machine& machine, const VolumeSource& source) {
+#if PITCHLIGHT_HAS_CUDA
+  if (machine.uses_cuda()) return make_gpu_baseline(*machine.cuda_device(), source);
+#endif
+  return std::make_unique<CpuBaseline>(source);
+}
+
+PlainParams plain_params(const Scene& scene, Size3 size, ImageSize image, float step) {
+  const Camera& camera = scene.camera;
+  const CameraAxes axes = axes_of(camera);
+  const double pixel = view_height(camera) / image.height;
+  const glm::dvec3 across = axes.right * pixel, down = axes.up * -pixel;
+  const glm::dvec3 corner =
+      camera.target - camera.eye + across * (0.5 - image.width / 2.0) + down * (0.5 - image.height / 2.0);
+  PlainMode mode = scene.transfer.lighting.shade ? PlainMode::lit : PlainMode::unlit;
+  if (scene.mode == RenderMode::mip) mode = PlainMode::maximum;
+  if (scene.mode == RenderMode::iso) mode = PlainMode::surface;
+  return {mode,           image.width,
+          image.height,   narrow(camera.eye + 0.5),
+          narrow(corner), narrow(across),
+          narrow(down),   narrow(drawn_box(size).high + 0.5),
+          step,           static_cast<float>(scene.iso_value / 255)};
+}
+
+std::vector<kernel::Tint> plain_table(const Scene& scene, float step, int entries) {
+  std::vector<kernel::Tint> table(entries);
+  for (int i = 0; i < entries; ++i) {
+    const double value = 255.0 * i / (entries - 1), opacity = scene.transfer.opacity_at(value);
+    table[i] = {
+        narrow(scene.transfer.colour_at(value)),
+        static_cast<float>(scene.mode == RenderMode::dvr ? 1 - std::pow(1 - opacity, step) : opacity)};
+  }
+  return table;
+}
+
+}  // namespace pitchlight::bench

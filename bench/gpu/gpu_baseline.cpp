@@ -1,0 +1,103 @@
+#include "bench/gpu/gpu_baseline.hpp"
+
+#include "bench/gpu/kernels.hpp"
+#include "bench/table.hpp"
+#include "cuda/renderer.hpp"
+#include "cuda/uploader.hpp"
+
+namespace pitchlight::bench {
+namespace {
+
+using cuda::check;
+
+class TableArray : public cuda::Handle<cudaArray_t, cudaFreeArray> {
+ public:
+  explicit TableArray(std::size_t entries) {
+    const cudaChannelFormatDesc format = cudaCreateChannelDesc<float4>();
+    check(cudaMallocArray(&raw_, &format, entries), "cudaMallocArray");
+  }
+};
+
+template <class Launch>
+double time_ms(const cuda::Stream& stream, Launch launch) {
+  const cuda::Event start, end;
+  start.record(stream);
+  launch();
+  end.record(stream);
+  end.wait();
+  return end.ms_since(start);
+}
+
+class GpuBaseline final : public Baseline {
+ public:
+  GpuBaseline(cuda::Device& device, const VolumeSource& source)
+      : stream_(device.stream()), volume_(device, source), renderer_(device, volume_, source) {
+    UploadMonitor monitor;
+    std::atomic<std::uint64_t> landed_slices = 0;
+    cuda::upload_slabs(device, source, {}, volume_, monitor, landed_slices);
+    renderer_.survey();
+  }
+
+  double draw(const PlainParams& params, const std::vector<kernel::Tint>& table, Image* picture) override {
+    const TableArray array(table.size());
+    const std::size_t bytes = table.size() * sizeof(kernel::Tint);
+    check(cudaMemcpy2DToArrayAsync(array.get(), 0, 0, table.data(), bytes, bytes, 1, cudaMemcpyHostToDevice,
+                                   stream_.get()),
+          "cudaMemcpy2DToArrayAsync");
+    cudaTextureDesc settings{};
+    for (cudaTextureAddressMode& mode : settings.addressMode) mode = cudaAddressModeClamp;
+    settings.filterMode = cudaFilterModeLinear;
+    const cuda::TextureObject texture(array.get(), settings);
+    const ImageSize size{params.width, params.height};
+    pixels_.reserve(size.pixels());
+    stream_.wait();
+
+    const double ms = time_ms(stream_, [&] {
+      launch_plain(params, volume_.values(true), texture.get(), static_cast<int>(table.size()),
+                   reinterpret_cast<std::uint32_t*>(pixels_.data()), stream_.get());
+    });
+    if (picture != nullptr) {
+      *picture = Image(size);
+      pixels_.read(picture->pixels, stream_);
+    }
+    return ms;
+  }
+
+  std::optional<double> count_product_fetches(const Scene& scene, ImageSize size) override {
+    cuda::DeviceBuffer<std::uint64_t> count(1);
+    count.clear(stream_);
+    launch_fetch_count(renderer_.prepare(scene, {size}, volume_.size().z), volume_.values(true), count.data(),
+                       stream_.get());
+    return static_cast<double>(count.read(stream_).front());
+  }
+
+  double fetch_peak() {
+    const cuda::DeviceBuffer<float> sink(1);
+    std::vector<double> rates(9);
+    for (double& rate : rates) {
+      double fetches = 0;
+      const double ms = time_ms(
+          stream_, [&] { fetches = launch_fetch_peak(volume_.values(true), sink.data(), stream_.get()); });
+      rate = fetches / ms * 1000;
+    }
+    return median(rates);
+  }
+
+ private:
+  const cuda::Stream& stream_;
+  cuda::VolumeTexture volume_;
+  cuda::Renderer renderer_;
+  cuda::DeviceBuffer<Rgba8> pixels_;
+};
+
+}  // namespace
+
+std::unique_ptr<Baseline> make_gpu_baseline(cuda::Device& device, const VolumeSource& source) {
+  return std::make_unique<GpuBaseline>(device, source);
+}
+
+double measure_fetch_peak(cuda::Device& device, const VolumeSource& source) {
+  return GpuBaseline(device, source).fetch_peak();
+}
+
+}  // namespace pitchlight::bench

@@ -1,0 +1,252 @@
+#include "bench/render_bench.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "bench/baseline.hpp"
+#include "bench/scenes.hpp"
+
+#if PITCHLIGHT_HAS_CUDA
+#include "bench/gpu/gpu_baseline.hpp"
+#include "cuda/device.hpp"
+#endif
+
+namespace pitchlight::bench {
+namespace {
+
+constexpr float plain_step = 0.5f, reference_step = 1.0f / 16;
+constexpr int most_compared_views = 12;
+
+// Where the product draws: device memory on the GPU, as in the window.
+class Canvas {
+ public:
+  Canvas([[maybe_unused]] const Machine& machine, ImageSize size)
+      : image_(size), target_{image_.pixels.data()} {
+#if PITCHLIGHT_HAS_CUDA
+    if (!machine.uses_cuda()) return;
+    device_pixels_.reserve(size.pixels());
+    target_ = {device_pixels_.data(), true};
+#endif
+  }
+
+  FrameTimes draw(Backend& backend, const Scene& scene) {
+    return backend.render(scene, {image_.size}, target_);
+  }
+
+ private:
+  Image image_;
+  PixelTarget target_;
+#if PITCHLIGHT_HAS_CUDA
+  cuda::DeviceBuffer<Rgba8> device_pixels_;
+#endif
+};
+
+// One scene, loaded into the product and into the baseline.
+class Contest {
+ public:
+  Contest(const Setup& setup, const BenchScene& scene)
+      : setup_(setup),
+        scene_(scene),
+        source_(setup.volumes.get(scene.volume, scene.factor)),
+        backend_(setup.machine.load(source_)),
+        baseline_(make_baseline(setup.machine, *source_)),
+        canvas_(setup.machine, setup.image) {}
+
+  Scene view(int index) const {
+    return scene_at(scene_, source_->info().size, static_cast<double>(index) / setup_.views);
+  }
+
+  FrameTimes draw(const Scene& scene) { return canvas_.draw(*backend_, scene); }
+
+  double draw_plain(const Scene& scene, float step = plain_step, Image* picture = nullptr) {
+    // An entry a value holds a ramp exactly; a spike's corrected opacity curves between them.
+    const int entries = scene_.spike ? 255 * 16 + 1 : 256;
+    return baseline_->draw(plain_params(scene, source_->info().size, setup_.image, step),
+                           plain_table(scene, step, entries), picture);
+  }
+
+  // Each is a mean over all views, after one frame that is not counted.
+  double product_ms() {
+    return mean_over_views([&](const Scene& scene) { return draw(scene).march_ms; });
+  }
+  double plain_ms() {
+    return mean_over_views([&](const Scene& scene) { return draw_plain(scene); });
+  }
+
+  std::optional<double> product_fetches() {
+    if (!baseline_->count_product_fetches(view(0), setup_.image)) return std::nullopt;
+    return mean_over_views(
+        [&](const Scene& scene) { return *baseline_->count_product_fetches(scene, setup_.image); });
+  }
+
+  Image product_picture(const Scene& scene) { return render_image(*backend_, scene, {setup_.image}); }
+
+  Image plain_picture(const Scene& scene, float step = plain_step) {
+    Image picture;
+    draw_plain(scene, step, &picture);
+    return picture;
+  }
+
+  std::vector<Scene> compared_views() const {
+    std::vector<Scene> scenes;
+    // One more than an even share, so that the views do not all repeat the box's symmetry.
+    const int spacing = setup_.views <= most_compared_views ? 1 : setup_.views / most_compared_views + 1;
+    for (int index = 0; index < setup_.views; index += spacing) scenes.push_back(view(index));
+    return scenes;
+  }
+
+  double worst_db() {
+    double worst = most_db;
+    for (const Scene& scene : compared_views())
+      worst = std::min(worst, psnr_db(product_picture(scene), plain_picture(scene)));
+    return worst;
+  }
+
+  static constexpr double most_db = 99;  // JSON has no infinity.
+
+ private:
+  template <class Measure>
+  double mean_over_views(Measure measure) {
+    measure(view(0));
+    double sum = 0;
+    for (int index = 0; index < setup_.views; ++index) sum += measure(view(index));
+    return sum / setup_.views;
+  }
+
+  const Setup& setup_;
+  BenchScene scene_;
+  std::shared_ptr<const VolumeSource> source_;
+  std::unique_ptr<Backend> backend_;
+  std::unique_ptr<Baseline> baseline_;
+  Canvas canvas_;
+};
+
+Table race(const Setup& setup, std::string name, const std::vector<BenchScene>& scenes) {
+  Table table{std::move(name)};
+  double log_sum = 0;
+  for (const BenchScene& scene : scenes) {
+    if (scene.factor > 1 && !setup.machine.uses_cuda()) continue;
+    Contest contest(setup, scene);
+    const double plain = contest.plain_ms(), product = contest.product_ms();
+    log_sum += std::log(plain / product);
+    Row row{{"scene", scene.name},
+            {"plain_ms", plain},
+            {"pitchlight_ms", product},
+            {"speedup", plain / product},
+            {"worst_db", contest.worst_db()}};
+    if (const auto fetches = contest.product_fetches())
+      row.push_back({"gigafetches_per_s", *fetches / product / 1e6});
+    table.rows.push_back(std::move(row));
+  }
+  table.summary = {{"geometric_mean_speedup", std::exp(log_sum / static_cast<double>(table.rows.size()))}};
+  return table;
+}
+
+double gpu_bytes_in_use([[maybe_unused]] const Machine& machine) {
+#if PITCHLIGHT_HAS_CUDA
+  const cuda::MemoryUse use = machine.cuda_device()->memory();
+  return static_cast<double>(use.total - use.free);
+#else
+  throw std::logic_error("this build has no GPU to measure");
+#endif
+}
+
+}  // namespace
+
+Table bench_scenes(const Setup& setup) {
+  Table table = race(setup, "scenes", main_scenes());
+#if PITCHLIGHT_HAS_CUDA
+  if (setup.machine.uses_cuda()) {
+    table.summary.push_back(
+        {"peak_gigafetches_per_s",
+         measure_fetch_peak(*setup.machine.cuda_device(), *setup.volumes.get("engine")) / 1e9});
+  }
+#endif
+  return table;
+}
+
+Table bench_modes(const Setup& setup) {
+  return race(setup, "modes", mode_scenes());
+}
+
+Table bench_spike(const Setup& setup) {
+  Contest contest(setup, spike_scene());
+  double plain_db = Contest::most_db, product_db = Contest::most_db;
+  for (const Scene& scene : contest.compared_views()) {
+    const Image reference = contest.plain_picture(scene, reference_step);
+    plain_db = std::min(plain_db, psnr_db(contest.plain_picture(scene), reference));
+    product_db = std::min(product_db, psnr_db(contest.product_picture(scene), reference));
+  }
+  const double plain = contest.plain_ms(), product = contest.product_ms();
+  return {"spike",
+          {{{"scene", "spike"},
+            {"plain_ms", plain},
+            {"pitchlight_ms", product},
+            {"speedup", plain / product},
+            {"plain_worst_db", plain_db},
+            {"pitchlight_worst_db", product_db}}}};
+}
+
+Table bench_editing(const Setup& setup) {
+  Table table{"editing"};
+  for (const BenchScene& bench_scene : main_scenes()) {
+    if (bench_scene.factor == 1) continue;
+    Contest contest(setup, bench_scene);
+    Scene scene = contest.view(0);
+    contest.draw(scene);
+    // Drags the ramp's foot nearly all the way to its top.
+    constexpr int moves = 40;
+    std::vector<double> times(moves);
+    for (double& ms : times) {
+      scene.transfer.opacities.front().value += (bench_scene.high - bench_scene.low) / (moves + 1);
+      ms = contest.draw(scene).prepare_ms;
+    }
+    const double plain = contest.plain_ms(), longest = std::ranges::max(times);
+    table.rows.push_back({{"scene", bench_scene.name},
+                          {"median_rebuild_ms", median(times)},
+                          {"longest_rebuild_ms", longest},
+                          {"plain_ms", plain},
+                          {"longest_in_plain_frames", longest / plain}});
+  }
+  return table;
+}
+
+Table bench_growth(const Setup& setup) {
+  constexpr double mebibyte = 1 << 20;
+  const BenchScene scene = main_scenes().at(1);
+  Table table{"growth"};
+  Canvas small(setup.machine, {1920, 1080}), large(setup.machine, {3840, 2160});
+  for (const int factor : {1, 2, 4, 8}) {
+    const auto source = setup.volumes.get(scene.volume, factor);
+    const Size3 size = source->info().size;
+    const double before = gpu_bytes_in_use(setup.machine);
+    std::unique_ptr<Backend> backend;
+    try {
+      backend = setup.machine.load(source);
+    } catch (const OutOfMemory&) {
+      if (table.rows.empty()) throw;
+      table.summary = {{"too_large_for_this_gpu", to_string(size)}};
+      break;
+    }
+    const double rebuild_ms = small.draw(*backend, scene_at(scene, size, 0)).prepare_ms;
+    const auto mean_ms = [&](Canvas& canvas) {
+      double sum = 0;
+      for (int view = 0; view < setup.views; ++view)
+        sum += canvas.draw(*backend, scene_at(scene, size, 1.0 * view / setup.views)).march_ms;
+      return sum / setup.views;
+    };
+    const double small_ms = mean_ms(small), large_ms = mean_ms(large),
+                 bytes = gpu_bytes_in_use(setup.machine) - before;
+    table.rows.push_back({{"size", to_string(size)},
+                          {"1080p_ms", small_ms},
+                          {"4k_ms", large_ms},
+                          {"rebuild_ms", rebuild_ms},
+                          {"gpu_mib", bytes / mebibyte},
+                          {"bytes_per_voxel_byte", bytes / static_cast<double>(size.voxels())}});
+  }
+  return table;
+}
+
+}  // namespace pitchlight::bench

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "app/machine.hpp"
+#include "bench/table.hpp"
+#include "bench/volumes.hpp"
+
+namespace pitchlight::bench {
+
+struct Setup {
+  const Machine& machine;
+  const Volumes& volumes;
+  ImageSize image;
+  int views;  // Around the circle.
+};
+
+// On the CPU, each leaves out the scenes of 1024 cubed.
+Table bench_scenes(const Setup& setup);
+Table bench_spike(const Setup& setup);
+
+// For the GPU alone.
+Table bench_modes(const Setup& setup);
+Table bench_editing(const Setup& setup);
+Table bench_growth(const Setup& setup);
+
+}  // namespace pitchlight::bench
