@@ -26,6 +26,23 @@ void set_mouse(ImVec2 position, const std::array<bool, 3>& buttons) {
 #endif
 }
 
+// Later back ends ask GLFW which modifiers are down now, but a queued event needs those of its own time.
+void set_modifiers([[maybe_unused]] int modifiers) {
+#if IMGUI_VERSION_NUM >= 18900
+  ImGuiIO& io = ImGui::GetIO();
+  io.AddKeyEvent(ImGuiMod_Ctrl, (modifiers & GLFW_MOD_CONTROL) != 0);
+  io.AddKeyEvent(ImGuiMod_Shift, (modifiers & GLFW_MOD_SHIFT) != 0);
+#endif
+}
+
+// X11 gives the modifiers as they were before the event.
+int modifiers_after(int key, int action, int modifiers) {
+  int own = 0;
+  if (key == GLFW_KEY_LEFT_CONTROL || key == GLFW_KEY_RIGHT_CONTROL) own = GLFW_MOD_CONTROL;
+  if (key == GLFW_KEY_LEFT_SHIFT || key == GLFW_KEY_RIGHT_SHIFT) own = GLFW_MOD_SHIFT;
+  return action == GLFW_RELEASE ? modifiers & ~own : modifiers | own;
+}
+
 }  // namespace
 
 InputQueue& InputQueue::of(GLFWwindow* window) {
@@ -34,6 +51,10 @@ InputQueue& InputQueue::of(GLFWwindow* window) {
 
 InputQueue::InputQueue(GLFWwindow* window) : window_(window) {
   using enum Event::Kind;
+#if IMGUI_VERSION_NUM >= 18700
+  ImGui::GetIO().ConfigInputTrickleEventQueue =
+      false;  // Or the window could sleep on events that ImGui holds back.
+#endif
   glfwSetWindowUserPointer(window, this);
   glfwSetKeyCallback(window, [](GLFWwindow* from, int code, int scancode, int action, int modifiers) {
     of(from).push({key, code, scancode, action, modifiers});
@@ -68,6 +89,7 @@ bool InputQueue::forward(const Event& event, FrameInput& input) {
   switch (event.kind) {
     case Event::Kind::key:
       ImGui_ImplGlfw_KeyCallback(window_, event.code, event.scancode, event.action, event.modifiers);
+      set_modifiers(modifiers_after(event.code, event.action, event.modifiers));
       if (event.action != GLFW_RELEASE)
         input.keys.push_back(chord_of(event.code, event.scancode, event.modifiers));
       // Plain typing arrives as letters, and need not wait for frames.

@@ -98,7 +98,7 @@ Image slice_image(Backend& backend, const VolumeInfo& volume, const Camera& came
   Image picture(image);
   std::ranges::transform(values, picture.pixels.begin(), [&](float value) {
     if (std::isnan(value)) return Rgba8{};
-    return table[static_cast<int>(std::clamp(window.fraction_of(value), 0.0, 1.0) * (levels - 1) + 0.5)];
+    return table[std::lrint(std::clamp(window.fraction_of(value), 0.0, 1.0) * (levels - 1))];
   });
   return picture;
 }

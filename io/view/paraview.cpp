@@ -21,6 +21,11 @@ std::vector<Field> in_groups(const Field& list, std::size_t group) {
   return items;
 }
 
+// After any node of the same value, so that a step keeps its direction.
+void insert_in_order(std::vector<Node>& nodes, const Node& node) {
+  nodes.insert(std::ranges::upper_bound(nodes, node.value, {}, &Node::value), node);
+}
+
 bool flag_of(const Field& preset, std::string_view key) {
   const auto field = preset.find(key);
   return field && field->flag();
@@ -43,9 +48,8 @@ std::vector<ColourPoint> continuous_colours(const Field& preset) {
   const std::vector<Field> items = in_groups(preset["RGBPoints"], 4);
   std::vector<Node> nodes;
   for (std::size_t i = 0; i < items.size(); i += 4)
-    nodes.push_back(
-        {items[i].number(), {items[i + 1].number(), items[i + 2].number(), items[i + 3].number()}});
-  std::ranges::stable_sort(nodes, {}, &Node::value);
+    insert_in_order(
+        nodes, {items[i].number(), {items[i + 1].number(), items[i + 2].number(), items[i + 3].number()}});
   return vtk_curves::to_colours(nodes, colour_space_of(preset), flag_of(preset, "UseLogScale"));
 }
 
@@ -59,11 +63,11 @@ std::vector<ColourPoint> category_colours(const Field& preset) {
     std::optional<double> value;
     if (2 * i < labels.size())
       value = labels[2 * i].is_text() ? io::to_number(labels[2 * i].text()) : labels[2 * i].number();
-    nodes.push_back({.value = value && std::isfinite(*value) ? *value : static_cast<double>(i),
+    insert_in_order(nodes,
+                    {.value = value && std::isfinite(*value) ? *value : static_cast<double>(i),
                      .level = {items[3 * i].number(), items[3 * i + 1].number(), items[3 * i + 2].number()},
                      .sharpness = 1});
   }
-  std::ranges::stable_sort(nodes, {}, &Node::value);
   return vtk_curves::to_colours(nodes);
 }
 
@@ -71,10 +75,9 @@ std::vector<OpacityPoint> read_opacities(const Field& points) {
   const std::vector<Field> items = in_groups(points, 4);
   std::vector<Node> nodes;
   for (std::size_t i = 0; i < items.size(); i += 4) {
-    nodes.push_back({items[i].number(), glm::dvec3(items[i + 1].number()), items[i + 2].number(0, 1),
-                     items[i + 3].number(0, 1)});
+    insert_in_order(nodes, {items[i].number(), glm::dvec3(items[i + 1].number()), items[i + 2].number(0, 1),
+                            items[i + 3].number(0, 1)});
   }
-  std::ranges::stable_sort(nodes, {}, &Node::value);
   return vtk_curves::to_opacities(nodes);
 }
 
