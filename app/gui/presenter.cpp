@@ -7,7 +7,6 @@
 namespace pitchlight::gui {
 
 void Presenter::update(const Volume& volume, const Scene& scene, ImageSize size, bool interacting) {
-  constexpr std::size_t frames_remembered = 120;
   Subject subject{volume.request, volume.monitor->landed_slices(), volume.complete, size, scene};
   subject.scene.annotations = {};
   if (subject != subject_) {

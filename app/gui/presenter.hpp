@@ -17,6 +17,8 @@ struct DrawnFrame {
 // Keeps a GL texture showing a scene, and draws only when something has changed. Needs the GL context.
 class Presenter {
  public:
+  static constexpr std::size_t frames_remembered = 120;
+
   explicit Presenter(const Machine& machine) : path_(machine) {}
 
   // Call once a frame with the view's size in framebuffer pixels. Throws what the back end throws, and then

@@ -7,6 +7,7 @@
 
 #include "app/gui/bars.hpp"
 #include "app/gui/dialogs.hpp"
+#include "app/gui/inspector/inspector.hpp"
 #include "app/gui/panels.hpp"
 #include "app/gui/stage.hpp"
 #include "app/gui/test_report.hpp"
@@ -88,6 +89,7 @@ class Workbench {
   PresetGallery gallery_;
   TransferEditor editor_;
   Dialogs dialogs_;
+  Inspector inspector_;
   float sidebar_width_ = 340, inspector_width_ = 480;  // Design pixels.
   bool unfinished_ = false;                            // Another frame is wanted at once.
 };
@@ -144,6 +146,12 @@ void Workbench::draw_sidebar(Rect rect, Document& document) {
 void Workbench::draw_inspector(Rect rect) {
   const float strip = std::round(px(5));
   begin_region("inspector", {rect.low + ImVec2(strip, 0), rect.high}, colour::panel, px(12, 12));
+  const Document* document = session_.document();
+  std::optional<Index3> probed;
+  if (document != nullptr && document->scene.annotations.slices.crosshair)
+    probed = voxel_at(document->info(), *document->scene.annotations.slices.crosshair);
+  const Volume* volume = document != nullptr ? document->volume.get() : nullptr;
+  if (const auto pace = inspector_.draw(volume, presenter_, machine_, probed)) session_.upload_again(*pace);
   ImGui::End();
   splitter("inspector edge", {rect.low, {rect.low.x + strip, rect.high.y}}, inspector_width_, -1);
 }

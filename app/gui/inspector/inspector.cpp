@@ -1,0 +1,140 @@
+#include "app/gui/inspector/inspector.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "app/gui/number_fields.hpp"
+#include "app/gui/widgets.hpp"
+
+namespace pitchlight::gui {
+namespace {
+
+// The slab that an upload has got to, or the first once it is over.
+std::size_t current_slab(const UploadReport& report) {
+  if (report.state != StepState::in_flight) return 0;
+  const auto waiting = std::ranges::find(report.slabs, StepState::planned, &SlabRecord::reading);
+  return std::max<std::size_t>(waiting - report.slabs.begin(), 1) - 1;
+}
+
+std::optional<std::size_t> slab_slider(const UploadReport& report, std::size_t slab) {
+  auto number = static_cast<double>(slab + 1);
+  const auto count = static_cast<double>(report.slabs.size());
+  ImGui::SetNextItemWidth(-FLT_MIN);
+  if (!slider("slab", number, {1, count}, fmt::format("Slab %.0f of {}", report.slabs.size()).c_str()))
+    return std::nullopt;
+  return static_cast<std::size_t>(std::clamp(std::round(number), 1.0, count)) - 1;
+}
+
+bool voxel_fields(Size3 size, Index3& voxel) {
+  const float width = share_of_line(3);
+  const auto axis = [&](const char* id, const char* format, std::uint64_t& index, std::uint64_t count) {
+    auto value = static_cast<double>(index);
+    ImGui::SetNextItemWidth(width);
+    if (!number_field(id, value, 1, {0, static_cast<double>(count - 1)}, format)) return false;
+    index = std::min(static_cast<std::uint64_t>(std::llround(std::max(value, 0.0))), count - 1);
+    return true;
+  };
+  bool changed = axis("voxel x", "x %.0f", voxel.x, size.x);
+  ImGui::SameLine();
+  changed |= axis("voxel y", "y %.0f", voxel.y, size.y);
+  ImGui::SameLine();
+  changed |= axis("voxel z", "z %.0f", voxel.z, size.z);
+  return changed;
+}
+
+}  // namespace
+
+void Inspector::refresh(const Volume& volume, const Machine& machine) {
+  const bool new_volume = volume.request != request_;
+  if (new_volume) {
+    if (volume.info().size != report_.size)
+      voxel_ = {volume.info().size.x / 2, volume.info().size.y / 2, volume.info().size.z / 2};
+    chosen_slab_.reset();
+  }
+  const bool finished = volume.complete && !facts_final_;
+  if (new_volume || finished) {
+    facts_final_ = volume.complete;
+    try {
+      device_facts_ = machine.facts();
+    } catch (const Error& error) {
+      device_facts_ = {{"Error", error.what()}};
+    }
+  }
+  if (const std::uint64_t revision = volume.monitor->revision();
+      new_volume || finished || revision != revision_) {
+    request_ = volume.request;
+    revision_ = revision;
+    report_ = volume.monitor->report();
+    trail_.reset();
+    trail_error_.clear();
+  }
+}
+
+void Inspector::draw_voxel(const Volume& volume, std::optional<Index3> probed) {
+  bool changed = voxel_fields(report_.size, voxel_);
+  if (probed && probed != last_probed_) {
+    voxel_ = *probed;
+    changed = true;
+  }
+  last_probed_ = probed;
+  // Staging a slab again would slow an upload that is running at full speed.
+  if (!volume.complete && volume.monitor->pace() == Pace::full) return;
+  if (changed || (!trail_ && trail_error_.empty())) {
+    try {
+      trail_ = volume.backend->follow_voxel(voxel_);
+    } catch (const Error& error) {
+      trail_.reset();
+      trail_error_ = error.what();
+    }
+    if (changed && trail_) chosen_slab_ = trail_->slab;
+  }
+  if (trail_) {
+    voxel_arithmetic(report_, *trail_);
+  } else {
+    notice(trail_error_, colour::bad);
+  }
+}
+
+std::optional<Pace> Inspector::draw(const Volume* volume, const Presenter& presenter, const Machine& machine,
+                                    std::optional<Index3> probed) {
+  if (volume != nullptr) refresh(*volume, machine);
+  if (volume == nullptr || report_.slabs.empty()) {
+    wrapped("Open a volume to see its way to the GPU.", colour::muted);
+    return std::nullopt;
+  }
+  const std::optional<Pace> replay = upload_summary(report_, *volume->monitor, volume->complete);
+  const std::size_t slab = chosen_slab_.value_or(current_slab(report_));
+  const auto choose = [&](std::optional<std::size_t> chosen) {
+    if (chosen) chosen_slab_ = chosen;
+  };
+  if (section("One row, to scale", "The bytes of one row of voxels at each stage. Hatching is padding."))
+    row_drawing(report_, report_.slabs[slab]);
+  if (section("Timeline", "When each slab was read, crossed the bus and went into the array.")) {
+    choose(timeline(report_, report_.state == StepState::in_flight ? volume->monitor->now_ms() : 0, slab));
+  }
+  if (section("Copies", "The two calls that carry one slab, field by field as in cudaMemcpy3DParms.")) {
+    choose(slab_slider(report_, slab));
+    slab_copies(report_, report_.slabs[slab]);
+  }
+  if (section("Follow a voxel",
+              "Click the volume or a slice, or type an index, to see where that voxel lies at each stage."))
+    draw_voxel(*volume, probed);
+  if (section("All slabs", "Every slab with the state of its copies.", false))
+    choose(slab_list(report_, slab));
+  if (section("Allocations", "What was asked of CUDA, and what it gave.", false)) allocation_list(report_);
+  if (report_.executed &&
+      section("Texture", "The array's channel format and the marcher's texture object, as CUDA reports them.",
+              false)) {
+    fact_list(report_.channel_format);
+    fact_list(report_.texture_settings);
+  }
+  if (report_.executed && section("Device", "The GPU's limits, and its memory after this upload.", false))
+    fact_list(device_facts_);
+  if (section("Frames", "How pictures reach the window, and how long they take.", false))
+    frame_times(presenter);
+  return replay;
+}
+
+}  // namespace pitchlight::gui

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "app/gui/inspector/sections.hpp"
+#include "app/gui/presenter.hpp"
+
+namespace pitchlight::gui {
+
+// Shows an upload as it was really passed to CUDA. It reads the report and works nothing out again.
+class Inspector {
+ public:
+  // Fills the current ImGui window. `probed` is the voxel under the crosshair.
+  // Returns a pace when the user asks to see the volume uploaded again.
+  std::optional<Pace> draw(const Volume* volume, const Presenter& presenter, const Machine& machine,
+                           std::optional<Index3> probed);
+
+ private:
+  void refresh(const Volume& volume, const Machine& machine);
+  void draw_voxel(const Volume& volume, std::optional<Index3> probed);
+
+  std::uint64_t request_ = 0, revision_ = 0;
+  UploadReport report_;
+  std::vector<Fact> device_facts_;
+  bool facts_final_ = false;
+  std::optional<std::size_t> chosen_slab_;  // Empty follows the upload.
+
+  Index3 voxel_;
+  std::optional<Index3> last_probed_;
+  std::optional<VoxelTrail> trail_;
+  std::string trail_error_;
+};
+
+}  // namespace pitchlight::gui
