@@ -84,7 +84,8 @@ void check_none_lost(const std::vector<DicomFile>& files, const DicomFile& membe
     const bool may_belong = own_kind.starts_with(kind) && own_series.starts_with(series) &&
                             (!series.empty() || frame_count(member) == 1);
     if (may_belong && !file.damage.empty()) throw InputError(file.damage);
-    if (may_belong && !file.pixel_tag && !kind.empty())
+    const bool is_index = find_element(file.tags, Tag::file_set) != nullptr;
+    if (may_belong && !file.pixel_tag && !is_index)
       refuse(file.path, "The file is cut short: it ends before its pixels.");
   }
 }

@@ -9,6 +9,7 @@ namespace pitchlight::io::dicom {
 // Group and element. No other element is kept in memory, so a patient's name or number cannot leak.
 enum class Tag : std::uint32_t {
   transfer_syntax = 0x0002'0010,
+  file_set = 0x0004'1130,
   character_set = 0x0008'0005,
   image_type = 0x0008'0008,
   sop_class = 0x0008'0016,
@@ -77,6 +78,7 @@ constexpr bool is_kept_sequence(Tag tag) {
 constexpr bool is_kept_value(Tag tag) {
   using enum Tag;
   constexpr std::array kept{transfer_syntax,
+                            file_set,
                             character_set,
                             image_type,
                             sop_class,

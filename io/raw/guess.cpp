@@ -122,6 +122,8 @@ class Search {
       best_fit = std::max(best_fit, candidate.fit);
     }
     total += best_fit * unlisted_header_chance;
+    // In a small file, chance alone makes peaks.
+    const double noise = std::max(faint_evidence, 7 / std::sqrt(bytes_.size()));
     std::vector<LayoutGuess> guesses;
     for (const Candidate& candidate : sorted) {
       if (guesses.size() == most_guesses || total == 0) break;

@@ -74,16 +74,12 @@ bool seems_signed(const std::vector<SampleBlock>& blocks, VoxelCoding as_signed)
   return below_minus_one && through_zero > 2 * through_middle;
 }
 
-// Bytes that are parts of wider voxels either resemble those a voxel away more than their neighbours or,
-// where 8-bit data was stretched to 16 bits, come in equal pairs.
-bool are_parts_of_voxels(const std::vector<SampleBlock>& blocks, double bits) {
-  const auto in_pairs = [](const SampleBlock& block) {
-    for (std::size_t i = 0; i < block.bytes.size(); i += 2) {
-      if (block.bytes[i] != block.bytes[i + 1]) return false;
-    }
-    return true;
-  };
-  return bits > 0 && (std::ranges::all_of(blocks, in_pairs) || integer_cost(blocks, {.channels = 8}) < bits);
+// As where 8-bit data was stretched to 16 bits by a factor of 257.
+bool come_in_equal_pairs(const SampleBlock& block) {
+  for (std::size_t i = 0; i < block.bytes.size(); i += 2) {
+    if (block.bytes[i] != block.bytes[i + 1]) return false;
+  }
+  return true;
 }
 
 struct Costed {
@@ -98,8 +94,10 @@ std::vector<Costed> cost_codings(const std::vector<SampleBlock>& blocks) {
     const VoxelCoding coding{seems_signed(blocks, {with_sign, order}) ? with_sign : plain, order};
     costs.push_back({coding, integer_cost(blocks, coding)});
   };
-  add_integer(uint8, int8, std::endian::little);
-  if (are_parts_of_voxels(blocks, integer_cost(blocks, {}))) costs.clear();
+  // Bytes that resemble those eight away more than their neighbours are parts of something wider.
+  const bool paired = std::ranges::all_of(blocks, come_in_equal_pairs);
+  if (!paired && integer_cost(blocks, {}) <= integer_cost(blocks, {.channels = 8}))
+    add_integer(uint8, int8, std::endian::little);
   for (const std::endian order : {std::endian::little, std::endian::big}) {
     add_integer(uint16, int16, order);
     // Floats read as integers are just as smooth, so what looks like floats is floats.
@@ -107,13 +105,13 @@ std::vector<Costed> cost_codings(const std::vector<SampleBlock>& blocks) {
     if (narrow) costs.push_back({{float32, order}, *narrow});
     if (!narrow) add_integer(uint32, int32, order);
     if (const auto wide = float_cost(blocks, {float64, order}))
-      costs.push_back({{float64, order}, rarity_handicap * *wide});
+      costs.push_back({{float64, order}, (narrow ? rarity_handicap : 1) * *wide});
   }
   const VoxelType best = std::ranges::min(costs, {}, &Costed::bits).coding.type;
   const bool floats = best == float32 || best == float64;
   for (const std::uint64_t channels : {3, 4}) {
     const VoxelCoding colour{.channels = channels};
-    if (!floats) costs.push_back({colour, rarity_handicap * integer_cost(blocks, colour)});
+    if (!floats && !paired) costs.push_back({colour, rarity_handicap * integer_cost(blocks, colour)});
   }
   return costs;
 }

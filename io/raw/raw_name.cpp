@@ -53,7 +53,7 @@ std::optional<VoxelType> type_spelled(std::string_view word) {
 
 RawOptions with_name_hints(RawOptions given, std::string_view file_name) {
   const std::string name = lower_case(file_name);
-  for (const std::string_view joint : {"x", "×", " x ", "_", "-"}) {
+  for (const std::string_view joint : {"x", "×", " x ", "_"}) {
     if (!given.size) given.size = find_size(name, joint);
   }
   RawOptions hints;

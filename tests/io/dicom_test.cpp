@@ -1,0 +1,299 @@
+#include <fmt/core.h>
+#include <gdcmImageChangeTransferSyntax.h>
+#include <gdcmImageReader.h>
+#include <gdcmWriter.h>
+
+#include "tests/io/phantom.hpp"
+#include "tests/support/dicom_writer.hpp"
+#include "tests/support/program.hpp"
+
+namespace pitchlight::testing {
+namespace {
+
+namespace fs = std::filesystem;
+using Syntax = Dicom::Syntax;
+using Ts = gdcm::TransferSyntax;
+
+constexpr std::uint32_t position = 0x0020'0032, orientation = 0x0020'0037, frames = 0x0028'0008,
+                        pixels = 0x7fe0'0010;
+constexpr std::uint32_t pixel_spacing = 0x0028'0030, slope = 0x0028'1053, intercept = 0x0028'1052;
+
+std::string decimals(glm::dvec3 v) {
+  return fmt::format(R"({}\{}\{})", v.x, v.y, v.z);
+}
+
+Dicom phantom_slice(const Phantom& phantom, std::uint64_t z) {
+  const VolumeInfo grid{.index_to_world = phantom.index_to_lps};
+  const glm::dvec3 spacing = grid.spacing();
+  // Instance numbers have nothing to do with positions.
+  return Dicom::slice(4, static_cast<int>(z * 5 % phantom.size.z), decimals(grid.to_world({0, 0, z})),
+                      static_cast<std::uint16_t>(phantom.size.x), static_cast<std::uint16_t>(phantom.size.y),
+                      encode(phantom.slice(z)))
+      .text(orientation, "DS",
+            decimals(phantom.index_to_lps[0] / spacing.x) + "\\" +
+                decimals(phantom.index_to_lps[1] / spacing.y))
+      .text(pixel_spacing, "DS", fmt::format(R"({}\{})", spacing.y, spacing.x));
+}
+
+Dicom small(int series, int instance, double z, double first_value = 0) {
+  return Dicom::slice(series, instance, decimals({0, 0, z}), 3, 2, encode(counting(6, first_value)));
+}
+
+Dicom enhanced(const Phantom& phantom) {
+  Dicom image = phantom_slice(phantom, 0);
+  const auto moved = [](const Dicom& from, std::uint32_t tag) {
+    return std::vector{Dicom().text(tag, "DS", from.elements.at(tag).bytes)};
+  };
+  std::vector<Dicom> groups(phantom.size.z);
+  for (std::size_t z = 0; z < groups.size(); ++z)
+    groups[z].sequence(0x0020'9113, moved(phantom_slice(phantom, z), position));
+  image.sequence(0x5200'9229, {Dicom()
+                                   .sequence(0x0020'9116, moved(image, orientation))
+                                   .sequence(0x0028'9110, moved(image, pixel_spacing))});
+  for (const std::uint32_t tag : {position, orientation, pixel_spacing}) image.elements.erase(tag);
+  image.text(0x0008'0016, "UI", "1.2.840.10008.5.1.4.1.1.2.1")
+      .text(frames, "IS", std::to_string(groups.size()));
+  return image.sequence(0x5200'9230, groups).text(pixels, "OW", encode(phantom.values));
+}
+
+void compress(const fs::path& path, Ts::TSType syntax) {
+  gdcm::ImageReader reader;
+  reader.SetFileName(path.c_str());
+  ASSERT_TRUE(reader.Read());
+  gdcm::ImageChangeTransferSyntax change;
+  change.SetTransferSyntax(syntax);
+  change.SetInput(reader.GetImage());
+  ASSERT_TRUE(change.Change());
+  gdcm::File& file = reader.GetFile();
+  gdcm::DataElement fragments = change.GetOutput().GetDataElement();
+  fragments.SetTag(gdcm::Tag(pixels));
+  fragments.SetVR(gdcm::VR::OB);
+  file.GetDataSet().Replace(fragments);
+  file.GetHeader().Clear();
+  file.GetHeader().SetDataSetTransferSyntax(syntax);
+  gdcm::Writer writer;
+  writer.SetFile(file);
+  writer.SetFileName(path.c_str());
+  ASSERT_TRUE(writer.Write());
+}
+
+// GDCM's writer wants a true icon or none.
+std::string without_icon(Dicom image) {
+  image.elements.erase(0x0088'0200);
+  return image.file();
+}
+
+class DicomSeries : public Files {
+ protected:
+  using Saver = std::function<std::string(const Dicom&)>;
+
+  void write_phantom(
+      const Phantom& phantom, const Saver& save = [](const Dicom& image) { return image.file(); }) {
+    fs::remove_all(folder);
+    for (std::uint64_t z = 0; z < phantom.size.z; ++z)
+      scratch.write(fmt::format("ct/IM{}", z * 4 % phantom.size.z), save(phantom_slice(phantom, z)));
+  }
+
+  void write_small(int series, const std::vector<double>& heights) {
+    for (int i = 0; const double z : heights) {
+      scratch.write(fmt::format("ct/s{}-{}.dcm", series, i), small(series, i, z, 6 * i).file());
+      ++i;
+    }
+  }
+
+  const fs::path folder = scratch / "ct";
+};
+
+TEST_F(DicomSeries, ThePhantomInAnyOrientationFromTheFolderOrOneFile) {
+  for (const char* axes : {"LPS", "LPI", "RAS", "PIL", "LIA"}) {
+    SCOPED_TRACE(axes);
+    write_phantom(Phantom(axes));
+    expect_phantom(*open_volume(folder));
+    expect_phantom(*open_volume(folder / "IM3"));
+    expect_phantom(*open_volume(scratch.path()));
+    EXPECT_EQ(files_of(*open_volume(folder)).size(), Phantom(axes).size.z);
+  }
+}
+
+TEST_F(DicomSeries, EveryUncompressedSyntax) {
+  const std::vector<Saver> savers{[](const Dicom& image) { return image.file(Syntax::implicit_little); },
+                                  [](const Dicom& image) { return image.file(Syntax::explicit_big); },
+                                  [](const Dicom& image) { return image.data_set(Syntax::implicit_little); },
+                                  [](const Dicom& image) {
+                                    return Dicom::file_start("1.2.840.10008.1.2.1") +
+                                           image.data_set(Syntax::implicit_little);
+                                  },
+                                  [](const Dicom& image) {
+                                    return Dicom::file_start("1.2.840.10008.1.2.1.99") +
+                                           deflated(image.data_set(Syntax::explicit_little), Wrapper::none);
+                                  }};
+  for (const Saver& save : savers) {
+    write_phantom(Phantom(), save);
+    expect_phantom(*open_volume(folder));
+  }
+}
+
+TEST_F(DicomSeries, EnhancedMultiFramePlainAndCompressed) {
+  expect_phantom(*open("a.dcm", enhanced(Phantom("PIL")).file(Syntax::implicit_little)));
+  for (const auto syntax : {Ts::RLELossless, Ts::JPEGLosslessProcess14_1, Ts::JPEGLSLossless}) {
+    SCOPED_TRACE(Ts::GetTSString(syntax));
+    compress(scratch.write("a.dcm", without_icon(enhanced(Phantom("LPI")))), syntax);
+    expect_phantom(*open_volume(scratch / "a.dcm"));
+  }
+}
+
+TEST_F(DicomSeries, EachCodecDecodesASoundFrameAndRefusesHalfOfOne) {
+  for (const auto syntax :
+       {Ts::JPEG2000Lossless, Ts::RLELossless, Ts::JPEGLosslessProcess14_1, Ts::JPEGLSLossless}) {
+    SCOPED_TRACE(Ts::GetTSString(syntax));
+    const fs::path path = scratch.write(
+        "a.dcm", without_icon(Dicom::slice(1, 1, R"(0\0\0)", 67, 65, encode(counting(4355, -900)))));
+    compress(path, syntax);
+    EXPECT_EQ(values_of(*open_volume(path)), counting(4355, -900));
+
+    // The structure stays sound, and the one fragment loses its second half.
+    const std::string file = read_file(path);
+    const std::size_t item = file.rfind(bytes(0xe000'fffeU)), half = (file.size() - item - 16) / 4 * 2;
+    scratch.write("a.dcm", file.substr(0, item + 4) + bytes(static_cast<int>(half)) +
+                               file.substr(item + 8, half) + file.substr(file.size() - 8));
+    const Outcome outcome = run_pitchlight({"info", path});
+    EXPECT_EQ(outcome.status, 1);
+    EXPECT_THAT(outcome.out + outcome.err,
+                ::testing::MatchesRegex("pitchlight: [^\n]*a.dcm: Compressed frame 1 is corrupt[^\n]*\n"));
+  }
+}
+
+TEST_F(DicomSeries, GantryTiltIsAShear) {
+  for (int z = 0; z < 3; ++z)
+    scratch.write(fmt::format("ct/{}", z),
+                  small(1, z, 2.5 * z).text(orientation, "DS", R"(1\0\0\0\0.8\-0.6)").file());
+  const VolumeInfo info = open_volume(folder)->info();
+  expect_near(info.index_to_world[1], {0, 2.4, -1.8});
+  expect_near(info.index_to_world[2], {0, 0, 2.5});
+}
+
+TEST_F(DicomSeries, RescalingForTheSeriesOrForEachSlice) {
+  scratch.write("ct/0", small(1, 0, 0).text(slope, "DS", "2").text(intercept, "DS", "-1024").file());
+  scratch.write("ct/1", small(1, 1, 1, 6).text(slope, "DS", "2").text(intercept, "DS", "-1024").file());
+  EXPECT_EQ(values_of(*open_volume(folder)), counting(12, -1024, 2));
+  EXPECT_EQ(open_volume(folder)->info().value_unit, "HU");
+  scratch.write("ct/1", small(1, 1, 1).text(slope, "DS", "0.5").file());
+  EXPECT_THAT(values_of(*open_volume(folder)),
+              ElementsAre(-1024, -1022, -1020, -1018, -1016, -1014, 0, 0.5, 1, 1.5, 2, 2.5));
+  EXPECT_EQ(read_voxel(*open_volume(folder), {}, {1, 1, 1}), 2);
+}
+
+TEST_F(DicomSeries, StoredBitsAndColour) {
+  Dicom twelve = Dicom::slice(1, 1, R"(0\0\0)", 2, 1, encode({0x0fff, 0x4005}))
+                     .word(0x0028'0101, 12)
+                     .word(0x0028'0102, 11);
+  EXPECT_THAT(values_of(*open("a.dcm", twelve.file())), ElementsAre(-1, 5));
+  EXPECT_THAT(values_of(*open("a.dcm", twelve.word(0x0028'0103, 0).file())), ElementsAre(4095, 5));
+  Dicom rgb = twelve.word(0x0028'0002, 3)
+                  .word(0x0028'0100, 8)
+                  .word(0x0028'0101, 8)
+                  .word(0x0028'0102, 7)
+                  .text(pixels, "OB", "\1\2\3\4\5\6");
+  EXPECT_THAT(values_of(*open("a.dcm", rgb.text(0x0028'0004, "CS", "RGB").file()), {1}), ElementsAre(2, 5));
+  EXPECT_THAT(values_of(*open("a.dcm", Dicom(rgb).word(0x0028'0006, 1).file()), {1}), ElementsAre(3, 4));
+  rgb.text(0x0028'0004, "CS", "YBR_FULL").text(pixels, "OB", "\x4c\x55\xff\x10\x80\x80");
+  EXPECT_THAT(values_of(*open("a.dcm", rgb.file()), {0}), ElementsAre(254, 16));
+}
+
+TEST_F(DicomSeries, RepeatedPositionsAreTime) {
+  for (int i = 0; i < 6; ++i) scratch.write(fmt::format("ct/{}", 9 - i), small(1, i, i % 3, 6 * i).file());
+  EXPECT_EQ(values_of(*open_volume(folder), {.frame = 1}), counting(18, 18));
+  fs::remove(folder / "4");
+  EXPECT_THAT(refusal(folder), HasSubstr("missing or repeated"));
+}
+
+std::string siemens_entry(std::string name, const std::vector<std::string>& items) {
+  name.resize(64);
+  std::string entry = name + bytes(1) + "IS  " + bytes(0) + bytes(static_cast<int>(items.size())) + bytes(77);
+  for (std::string item : items) {
+    const auto length = static_cast<int>(item.size() + 1);
+    item.resize(divide_up(length, 4) * 4);
+    entry += bytes(length) + bytes(length) + bytes(77) + bytes(length) + item;
+  }
+  return entry;
+}
+
+TEST_F(DicomSeries, AMosaicWhoseSlicesRunAgainstTheNormal) {
+  const Phantom phantom("LPI");
+  std::vector<double> picture(39UL * 27);
+  for (std::size_t i = 0; i < phantom.values.size(); ++i) {
+    const std::size_t x = i % 13, y = i / 13 % 9, z = i / 117;
+    picture[(z / 3 * 9 + y) * 39 + z % 3 * 13 + x] = phantom.values[i];
+  }
+  Dicom image = Dicom::slice(1, 1, decimals({-10 - 13 * 2, 20 - 9 * 3, 65}), 39, 27, encode(picture));
+  image.text(0x0008'0008, "CS", R"(ORIGINAL\PRIMARY\M\MOSAIC)").text(0x0018'0088, "DS", "5");
+  EXPECT_THAT(refusal(scratch.write("a.ima", image.file())), HasSubstr("mosaic"));
+  image.text(0x0029'1010, "OB",
+             "SV10" + std::string(12, '\0') + siemens_entry("NumberOfImagesInMosaic", {"7   ", ""}) +
+                 siemens_entry("SliceNormalVector", {"0.0", "0.00", "-1.0"}));
+  expect_phantom(*open("a.ima", image.file()));
+}
+
+TEST_F(DicomSeries, StraysCopiesAndScoutsChangeNothing) {
+  write_phantom(Phantom());
+  fs::copy(folder / "IM2", folder / "IM2 - Copy");
+  for (const char* stray : {"ct/README.txt", "ct/._IM1.dcm", "ct/.DS_Store"}) scratch.write(stray, "stray");
+  scratch.write("ct/DICOMDIR", Dicom().text(0x0004'1130, "CS", "DISC").file());
+  scratch.write("ct/scout", small(1, 1, 0).file());
+  scratch.write("ct/key image", small(4, 99, 0).text(orientation, "DS", R"(0\1\0\0\0\-1)").file());
+  expect_phantom(*open_volume(folder));
+  expect_phantom(*open_volume(folder / "IM2 - Copy"));
+  expect_phantom(*open_volume(folder / "DICOMDIR"));
+}
+
+TEST_F(DicomSeries, SeveralSeriesAreAChoice) {
+  write_small(2, {0, 1});
+  write_small(10, {0, 1, 2});
+  EXPECT_THROW(open_volume(folder), NeedsSeries);
+  EXPECT_THAT(refusal(folder), ::testing::ContainsRegex("--series 2 +3x2x2 +CT Head\n +--series 10 +3x2x3"));
+  EXPECT_EQ(values_of(*open_volume(folder, {.series = "10"})), counting(18));
+  EXPECT_EQ(values_of(*open_volume(folder / "s2-1.dcm")), counting(12));
+  EXPECT_THAT(refusal(folder, {.series = "3"}), HasSubstr("no series 3"));
+}
+
+TEST_F(DicomSeries, AGapIsNamedAndItsPartsCanBeChosen) {
+  write_small(1, {0, 2, 4, 8, 10});
+  EXPECT_THAT(refusal(folder),
+              AllOf(HasSubstr("gap"), HasSubstr("4 mm apart between s1-2.dcm and s1-3.dcm")));
+  EXPECT_EQ(values_of(*open_volume(folder, {.series = "1:2"})), counting(12, 18));
+  write_small(1, {0, 4, 6, 8, 10});
+  EXPECT_THAT(refusal(folder), HasSubstr("gap"));
+  write_small(1, {0, 0.6, 1.3, 1.9, 2.5});  // Merely rounded.
+  expect_near(open_volume(folder)->info().spacing(), {2, 3, 0.625});
+}
+
+TEST_F(DicomSeries, MixedAndAbsurdSizesAreNamed) {
+  write_small(1, {0, 1});
+  scratch.write("ct/odd", Dicom::slice(1, 2, R"(0\0\2)", 2, 3, encode(counting(6))).file());
+  EXPECT_THAT(refusal(folder), HasSubstr("odd has 2x3"));
+  scratch.write(
+      "ct/odd",
+      small(1, 2, 2).word(0x0028'0010, 65535).word(0x0028'0011, 65535).text(frames, "IS", "1000").file());
+  EXPECT_THAT(refusal(folder), AllOf(HasSubstr("odd: "), HasSubstr("found 12")));
+}
+
+TEST_F(DicomSeries, TheLastSliceCutAnywhereIsNeverLeftOutInSilence) {
+  write_small(1, {0, 1, 2});
+  const std::string file = read_file(folder / "s1-2.dcm");
+  for (std::size_t length = 0; length < file.size(); ++length) {
+    scratch.write("ct/s1-2.dcm", file.substr(0, length));
+    ASSERT_THAT(refusal(folder), HasSubstr("s1-2.dcm: ")) << length;
+  }
+}
+
+TEST_F(DicomSeries, NoIdentifierIsShown) {
+  scratch.write("SECRET-ID/SECRET-ID.dcm", small(1, 1, 0).file());
+  EXPECT_EQ(open_volume(scratch / "SECRET-ID")->info().name, "CT series 1");
+  for (const Outcome& outcome : {run_pitchlight({"info", scratch / "SECRET-ID"}),
+                                 run_pitchlight({"info", scratch / "SECRET-ID", "--json"})}) {
+    EXPECT_THAT(outcome.out + outcome.err, AllOf(HasSubstr("dicom"), Not(HasSubstr("SECRET"))));
+  }
+}
+
+}  // namespace
+}  // namespace pitchlight::testing

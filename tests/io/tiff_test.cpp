@@ -1,0 +1,229 @@
+#include <fmt/core.h>
+#include <tiffio.h>
+
+#include "tests/io/phantom.hpp"
+
+namespace pitchlight::testing {
+namespace {
+
+struct Page {
+  std::string pixels;  // In the host's byte order.
+  std::uint32_t width = 3, height = 2;
+  std::uint16_t bits = 16, samples = 1;
+  bool planar = false, thumbnail = false;
+};
+
+struct Style {
+  const char* mode = "w";
+  std::uint16_t compression = COMPRESSION_NONE;
+  bool tiled = false;
+  std::string description;
+  float resolution = 72;
+  std::uint16_t orientation = ORIENTATION_TOPLEFT;
+};
+
+void write_pixels(TIFF* file, const Page& page, bool tiled) {
+  const std::size_t pictures = page.planar ? page.samples : 1,
+                    row_bytes = page.pixels.size() / pictures / page.height;
+  if (tiled) {
+    constexpr std::uint32_t side = 16;
+    TIFFSetField(file, TIFFTAG_TILEWIDTH, side);
+    TIFFSetField(file, TIFFTAG_TILELENGTH, side);
+    const std::size_t pixel = row_bytes / page.width;
+    for (std::uint32_t left = 0; left < page.width; left += side) {
+      std::string tile(pixel * side * side, '\0');
+      for (std::size_t y = 0; y < page.height; ++y)
+        page.pixels.copy(&tile[y * side * pixel], side * pixel, y * row_bytes + left * pixel);
+      ASSERT_GT(TIFFWriteTile(file, tile.data(), left, 0, 0, 0), 0);
+    }
+    return;
+  }
+  TIFFSetField(file, TIFFTAG_ROWSPERSTRIP, 4);
+  for (std::uint32_t row = 0; row < pictures * page.height; ++row) {
+    std::string line = page.pixels.substr(row * row_bytes, row_bytes);
+    ASSERT_EQ(TIFFWriteScanline(file, line.data(), row % page.height,
+                                static_cast<std::uint16_t>(row / page.height)),
+              1);
+  }
+}
+
+class Tiff : public Files {
+ protected:
+  std::filesystem::path write(const std::string& name, const std::vector<Page>& pages,
+                              const Style& style = {}) const {
+    auto path = scratch.write(name, "");
+    const std::unique_ptr<TIFF, decltype(&TIFFClose)> owner(TIFFOpen(path.c_str(), style.mode), TIFFClose);
+    TIFF* file = owner.get();
+    for (const Page& page : pages) {
+      const std::vector<std::pair<std::uint32_t, std::uint32_t>> tags{
+          {TIFFTAG_IMAGEWIDTH, page.width},
+          {TIFFTAG_IMAGELENGTH, page.height},
+          {TIFFTAG_BITSPERSAMPLE, page.bits},
+          {TIFFTAG_SAMPLESPERPIXEL, page.samples},
+          {TIFFTAG_PLANARCONFIG, page.planar ? 2 : 1},
+          {TIFFTAG_SUBFILETYPE, page.thumbnail},
+          {TIFFTAG_PHOTOMETRIC, page.samples == 3 ? 2 : 1},
+          {TIFFTAG_COMPRESSION, style.compression},
+          {TIFFTAG_ORIENTATION, style.orientation}};
+      for (const auto& [tag, value] : tags) TIFFSetField(file, tag, value);
+      TIFFSetField(file, TIFFTAG_XRESOLUTION, style.resolution);
+      TIFFSetField(file, TIFFTAG_YRESOLUTION, style.resolution);
+      TIFFSetField(file, TIFFTAG_IMAGEDESCRIPTION, style.description.c_str());
+      write_pixels(file, page, style.tiled);
+      TIFFWriteDirectory(file);
+    }
+    return path;
+  }
+
+  // Page n counts from 10 n.
+  static std::vector<Page> numbered(int count, int first = 0) {
+    std::vector<Page> pages(count);
+    for (Page& page : pages) page.pixels = encode(counting(6, 10 * first++));
+    return pages;
+  }
+
+  static std::vector<double> page_numbers(const VolumeSource& source, Selection selection = {}) {
+    std::vector<double> numbers(source.info().size.z);
+    for (std::size_t z = 0; z < numbers.size(); ++z)
+      numbers[z] = read_voxel(source, selection, {0, 0, z}) / 10;
+    return numbers;
+  }
+
+  static std::vector<Page> pages_of(const Phantom& phantom) {
+    std::vector<Page> pages(phantom.size.z);
+    for (std::size_t z = 0; z < pages.size(); ++z) {
+      pages[z] = {encode(phantom.slice(z)), static_cast<std::uint32_t>(phantom.size.x),
+                  static_cast<std::uint32_t>(phantom.size.y)};
+    }
+    return pages;
+  }
+};
+
+TEST_F(Tiff, ThePhantomInEveryKindOfFile) {
+  for (const Style& style :
+       {Style{}, Style{"wb"}, Style{"w8"}, Style{"wb", COMPRESSION_LZW},
+        Style{"w8", COMPRESSION_ADOBE_DEFLATE, true}, Style{"w", COMPRESSION_PACKBITS}}) {
+    const auto path = write("a.TIF", pages_of(Phantom()), style);
+    EXPECT_EQ(front_of(*open_volume(path, {.spacing = {{2, 3, 5}}})), lettered_front());
+    EXPECT_EQ(values_of(*open_volume(path)), Phantom().values);
+    expect_near(open_volume(path)->info().spacing(), {1, 1, 1});
+  }
+}
+
+TEST_F(Tiff, TheOrientationTagIsFollowed) {
+  constexpr std::array orders{"LPS", "RPS", "RAS", "LAS", "PLS", "PRS", "ARS", "ALS"};
+  for (std::uint16_t tag = 1; tag <= 8; ++tag) {
+    const auto path = write("a.tif", pages_of(Phantom(orders.at(tag - 1))), {.orientation = tag});
+    EXPECT_EQ(front_of(*open_volume(path, {.spacing = tag < 5 ? glm::dvec3(2, 3, 5) : glm::dvec3(3, 2, 5)})),
+              lettered_front())
+        << tag;
+  }
+}
+
+TEST_F(Tiff, ColourTilesBitsAndThumbnails) {
+  const Page rgb{encode(counting(126), VoxelType::uint8), 21, 2, 8, 3};
+  EXPECT_EQ(values_of(*open_volume(write("a.tif", {rgb}, {.tiled = true})), {2}), counting(42, 2, 3));
+  Page planar = rgb;
+  planar.planar = true;
+  for (const std::uint16_t compression : std::array<std::uint16_t, 2>{COMPRESSION_NONE, COMPRESSION_LZW}) {
+    EXPECT_EQ(values_of(*open_volume(write("a.tif", {planar}, {.compression = compression})), {2}),
+              counting(42, 84));
+  }
+  EXPECT_THAT(values_of(*open_volume(write("a.tif", {{"\xa0\x60", 3, 2, 1}}))),
+              ElementsAre(1, 0, 1, 0, 1, 1));
+  std::vector<Page> pages = numbered(2);
+  pages.insert(pages.begin() + 1, {.pixels = "xy", .width = 1, .height = 1, .thumbnail = true});
+  EXPECT_THAT(page_numbers(*open_volume(write("a.tif", pages))), ElementsAre(0, 1));
+}
+
+TEST_F(Tiff, ImageJHyperstack) {
+  const std::string text =
+      "ImageJ=1.54\nimages=12\nchannels=2\nslices=3\nframes=2\nunit=\\u00B5m\nspacing=4\ncf=0\nc0=-32768\nc1="
+      "1\n";
+  const auto source = open_volume(write("a.tif", numbered(12), {.description = text, .resolution = 2}));
+  EXPECT_THAT(page_numbers(*source, {1, 1}), ElementsAre(7, 9, 11));
+  expect_near(source->info().spacing(), {0.0005, 0.0005, 0.004});
+  EXPECT_EQ(source->info().intercept, -32768);
+  EXPECT_THAT(refusal(write("a.tif", numbered(8), {.description = text})), HasSubstr("has 8 page"));
+}
+
+TEST_F(Tiff, ImageJDescribesOnlyTheFirstPageOfALargeStack) {
+  std::string file =
+      read_file(write("a.tif", numbered(1), {.description = "ImageJ=1.54\nimages=3\nslices=3\n"}));
+  const std::string strip_offset =
+      bytes<std::uint16_t>(TIFFTAG_STRIPOFFSETS) + bytes<std::uint16_t>(TIFF_LONG) + bytes(1);
+  file = replaced(file, strip_offset + bytes(8), strip_offset + bytes(static_cast<int>(file.size()))) +
+         encode(counting(18));
+  const auto source = open("a.tif", file);
+  EXPECT_EQ(values_of(*source), counting(18));
+  EXPECT_TRUE(source->file_layout({}));
+  EXPECT_THAT(refusal(scratch.write("a.tif", file.substr(0, file.size() - 1))), HasSubstr("cut short"));
+}
+
+TEST_F(Tiff, TheShapeThatTifffileRecords) {
+  const auto source =
+      open_volume(write("a.tif", numbered(6), {.description = R"({"shape": [2, 3, 2, 3], "axes": "CZYX"})"}));
+  EXPECT_THAT(page_numbers(*source, {1}), ElementsAre(3, 4, 5));
+}
+
+std::string ome(std::string_view sizes, std::string_view inside) {
+  return fmt::format(
+      R"(<?xml version="1.0"?><OME UUID="urn:a"><Image Name="cell"><Pixels SizeX="3" SizeY="2" {}>{}</Pixels></Image></OME>)",
+      sizes, inside);
+}
+
+TEST_F(Tiff, OmeOrderUnitsAndSetsOfFiles) {
+  const std::string sizes =
+      R"(SizeZ="3" SizeC="2" SizeT="1" DimensionOrder="XYZCT" )"
+      R"(PhysicalSizeX="2" PhysicalSizeY="3" PhysicalSizeZ="500" PhysicalSizeZUnit="nm")";
+  const auto one_file =
+      open_volume(write("one/a.ome.tif", numbered(6), {.description = ome(sizes, "<TiffData/>")}));
+  EXPECT_THAT(page_numbers(*one_file, {1}), ElementsAre(3, 4, 5));
+  expect_near(one_file->info().spacing(), {0.002, 0.003, 0.0005});
+  EXPECT_THAT(refusal(write("one/a.ome.tif", numbered(5), {.description = ome(sizes, "")})),
+              HasSubstr("1 are missing"));
+
+  const std::string two_files = R"(<TiffData><UUID FileName="a.ome.tif">urn:a</UUID></TiffData>
+      <TiffData FirstC="1" IFD="0" PlaneCount="3"><UUID FileName="b.ome.tif">urn:b</UUID></TiffData>)";
+  const auto first = write("set/renamed.ome.tif", numbered(3), {.description = ome(sizes, two_files)});
+  EXPECT_THAT(refusal(first), HasSubstr("\"b.ome.tif\" is missing"));
+  write("set/b.ome.tif", numbered(3, 7));
+  EXPECT_THAT(page_numbers(*open_volume(first), {1}), ElementsAre(7, 8, 9));
+}
+
+TEST_F(Tiff, AFolderInNaturalOrderAmongStrays) {
+  for (const int z : {8, 9, 10, 11})
+    write(fmt::format("scan 2/Schnitt_{}.{}", z, z == 9 ? "TIF" : "tif"), numbered(1, z));
+  write("scan 2/preview.tif", {{"xy", 1, 1}});
+  for (const char* stray : {"scan 2/._Schnitt_8.tif", "scan 2/Thumbs.db", "scan 2/notes.txt"})
+    scratch.write(stray, "stray");
+  const auto source = open_volume(scratch / "scan 2/");
+  EXPECT_THAT(page_numbers(*source), ElementsAre(8, 9, 10, 11));
+  EXPECT_EQ(source->info().name, "scan 2");
+
+  write("scan 2/Schnitt_12.tif", {{"xy", 1, 1}});
+  EXPECT_THAT(refusal(scratch / "scan 2"), HasSubstr("Schnitt_12.tif is 1x1"));
+  std::filesystem::remove(scratch / "scan 2/Schnitt_10.tif");
+  EXPECT_THAT(refusal(scratch / "scan 2"), HasSubstr("gap between Schnitt_9.TIF and Schnitt_11.tif"));
+}
+
+TEST_F(Tiff, ChannelsInFileNamesAreNeverInterleaved) {
+  for (int i = 0; i < 6; ++i) write(fmt::format("s_z{}_ch{}.tif", i / 3, i % 3), numbered(1, i));
+  EXPECT_THROW(open_volume(scratch.path()), NeedsSeries);
+  EXPECT_THAT(page_numbers(*open_volume(scratch.path(), {.series = "s_zN_ch1"})), ElementsAre(1, 4));
+}
+
+TEST_F(Tiff, DamageIsNamedAndNothingIsPrinted) {
+  const std::string file =
+      read_file(write("a.tif", pages_of(Phantom()), {.compression = COMPRESSION_ADOBE_DEFLATE}));
+  ::testing::internal::CaptureStderr();
+  for (std::size_t length = 4; length < file.size() - 40; length += 3) {
+    EXPECT_THAT(refusal(scratch.write("a.tif", file.substr(0, length))), HasSubstr("a.tif: ")) << length;
+  }
+  EXPECT_THAT(refusal(scratch.write("a.tif", std::string(file).replace(10, 40, noise(40)))),
+              HasSubstr("cannot be decoded"));
+  EXPECT_EQ(::testing::internal::GetCapturedStderr(), "");
+}
+
+}  // namespace
+}  // namespace pitchlight::testing
