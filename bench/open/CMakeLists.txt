@@ -1,0 +1,15 @@
+# Not in the default build: ITK's templated readers take minutes to compile. Run bench/open/compare.
+option(PITCHLIGHT_OPEN_BENCHMARK "Build the comparison of opening times with plain ITK readers" OFF)
+if(NOT PITCHLIGHT_OPEN_BENCHMARK)
+  return()
+endif()
+
+find_package(ITK 5.2 REQUIRED COMPONENTS ITKIOGDCM ITKIONIFTI)
+
+# Two programs, because ITK's NIfTI library and Pitchlight's define the same symbols.
+add_executable(open_with_itk EXCLUDE_FROM_ALL open_with_itk.cpp)
+target_include_directories(open_with_itk SYSTEM PRIVATE ${ITK_INCLUDE_DIRS})
+target_link_libraries(open_with_itk PRIVATE pitchlight_options ${ITK_LIBRARIES})
+
+add_executable(open_with_pitchlight EXCLUDE_FROM_ALL open_with_pitchlight.cpp)
+target_link_libraries(open_with_pitchlight PRIVATE pitchlight_io)
