@@ -53,7 +53,9 @@ void check_pixels_present(const DicomFile& file, const PixelFormat& format, std:
                                   grouped(frames), grouped(file.pixels.size())));
   }
   const std::uint64_t expected = format.frame_bytes() * frames, found = file.pixels.front().bytes;
-  if (found >= expected && found - expected < std::max<std::uint64_t>(format.row_bytes(), 2)) return;
+  // Some writers pad to a block. More than a little left over means that the size is wrong.
+  if (found >= expected && found - expected <= std::clamp<std::uint64_t>(format.frame_bytes() / 16, 1, 512))
+    return;
   refuse(file.path,
          fmt::format("The pixel data does not match its {}x{}x{} pixels: expected {} bytes, found {}.",
                      format.columns, format.rows, frames, grouped(expected), grouped(found)));

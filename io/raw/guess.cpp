@@ -127,8 +127,8 @@ class Search {
     std::vector<LayoutGuess> guesses;
     for (const Candidate& candidate : sorted) {
       if (guesses.size() == most_guesses || total == 0) break;
-      const double trust = std::clamp(
-          (sorted.front().weakest - faint_evidence) / (clear_evidence - faint_evidence), 0.05, 0.98);
+      const double trust =
+          std::clamp((sorted.front().weakest - noise) / (clear_evidence - faint_evidence), 0.05, 0.98);
       guesses.push_back({candidate.guess.layout, trust * candidate.weight() / total});
     }
     return guesses;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "io/formats/formats.hpp"
 #include "io/formats/text_header.hpp"
@@ -44,6 +45,19 @@ std::uint64_t page_index(const VolumeInfo& info, std::uint64_t channel, std::uin
   return (frame * info.size.z + slice) * info.channels + channel;
 }
 
+std::vector<TiffPage> with_implied_pages(std::vector<TiffPage> pages, std::uint64_t count) {
+  if (pages.size() != 1 || count <= 1) return pages;
+  const TiffPage first = pages.front();
+  if (!first.plain_offset || count > max_voxels_per_side) {
+    refuse(first.path,
+           fmt::format("The file is said to hold {} pages, but only the first can be found.", count));
+  }
+  require_bytes(File(first.path), *first.plain_offset, checked_product(count, first.shape.bytes()));
+  pages.resize(count, first);
+  for (std::uint64_t i = 0; i < count; ++i) *pages[i].plain_offset += i * first.shape.bytes();
+  return pages;
+}
+
 std::optional<PageStack> imagej_stack(const TiffContents& contents) {
   if (!contents.description.starts_with("ImageJ=")) return std::nullopt;
   const TiffPage& first = contents.pages.front();
@@ -52,15 +66,8 @@ std::optional<PageStack> imagej_stack(const TiffContents& contents) {
   const auto count = [&](std::string_view key) {
     return std::max<std::uint64_t>(as_count(fields.number(key, 1), first.path), 1);
   };
-  PageStack stack{.pages = contents.pages};
-  const std::uint64_t images = count("images");
+  PageStack stack{.pages = with_implied_pages(contents.pages, count("images"))};
 
-  // Past 4 GiB, ImageJ describes only the first page, and the rest follow it.
-  if (stack.pages.size() == 1 && images > 1 && images <= max_voxels_per_side && first.plain_offset) {
-    require_bytes(File(first.path), *first.plain_offset, checked_product(images, first.shape.bytes()));
-    stack.pages.resize(images, first);
-    for (std::uint64_t i = 0; i < images; ++i) *stack.pages[i].plain_offset += i * first.shape.bytes();
-  }
   VolumeInfo& info = stack.info;
   info.channels = first.shape.samples > 1 && count("channels") == first.shape.samples ? 1 : count("channels");
   info.frames = count("frames");
@@ -85,27 +92,33 @@ std::optional<PageStack> shaped_stack(const TiffContents& contents) {
   if (!contents.description.starts_with('{')) return std::nullopt;
   const std::vector<double> shape =
       to_numbers(json_member(contents.description, "\"shape\"", '[', ']'), ", ");
+  const TiffPage& first = contents.pages.front();
+  std::vector<TiffPage> pages = contents.pages;
+  if (contents.description.find("\"truncated\": true") != std::string::npos) {
+    const double values = std::accumulate(shape.begin(), shape.end(), 1.0, std::multiplies());
+    pages = with_implied_pages(pages,
+                               as_count(values, first.path) / (first.shape.bytes() / first.shape.type.bytes));
+  }
   // The leading indices count the pages.
   std::size_t leading = 0;
-  for (double pages = 1; pages != static_cast<double>(contents.pages.size()); pages *= shape[leading++]) {
+  for (double seen = 1; seen != static_cast<double>(pages.size()); seen *= shape[leading++]) {
     if (leading == shape.size() || shape[leading] < 1) return std::nullopt;
   }
-  if (leading < 2 || leading > 3) return std::nullopt;
+  if (leading == 0 || leading > 3) return std::nullopt;
   std::string axes = lower_case(json_member(contents.description, "\"axes\"", '"', '"').substr(0, leading));
   if (axes.size() != leading || axes.find_first_not_of("czt") != std::string::npos)
-    axes = leading == 2 ? "tz" : "tzc";
+    axes = std::array{"z", "tz", "tzc"}.at(leading - 1);
 
-  PageStack stack{.info = {.size = {.z = 1}}, .pages = contents.pages};
+  PageStack stack{.info = {.size = {.z = 1}}, .pages = pages};
   const std::array extents{&stack.info.channels, &stack.info.size.z, &stack.info.frames};
   const auto slot = [&](std::size_t axis) { return std::string_view("czt").find(axes[axis]); };
-  for (std::size_t axis = 0; axis < leading; ++axis)
-    *extents[slot(axis)] = as_count(shape[axis], contents.pages.front().path);
-  if (page_index(stack.info, 0, 0, stack.info.frames) != contents.pages.size()) return std::nullopt;
-  for (std::uint64_t page = 0; page < contents.pages.size(); ++page) {
+  for (std::size_t axis = 0; axis < leading; ++axis) *extents[slot(axis)] = as_count(shape[axis], first.path);
+  if (page_index(stack.info, 0, 0, stack.info.frames) != pages.size()) return std::nullopt;
+  for (std::uint64_t page = 0; page < pages.size(); ++page) {
     std::array<std::uint64_t, 3> at{};
     for (std::uint64_t axis = leading, rest = page; axis-- > 0; rest /= *extents[slot(axis)])
       at[slot(axis)] = rest % *extents[slot(axis)];
-    stack.pages[page_index(stack.info, at[0], at[1], at[2])] = contents.pages[page];
+    stack.pages[page_index(stack.info, at[0], at[1], at[2])] = pages[page];
   }
   return stack;
 }

@@ -17,6 +17,9 @@ struct PageStack {
 std::uint64_t page_index(const VolumeInfo& info, std::uint64_t channel, std::uint64_t slice,
                          std::uint64_t frame);
 
+// ImageJ past 4 GiB, MetaMorph and tifffile may list only the first of `count` pages, with the rest after it.
+std::vector<TiffPage> with_implied_pages(std::vector<TiffPage> pages, std::uint64_t count);
+
 // Each is empty unless the description is of its kind.
 std::optional<PageStack> imagej_stack(const TiffContents& contents);
 std::optional<PageStack> shaped_stack(const TiffContents& contents);  // As Python's tifffile writes.

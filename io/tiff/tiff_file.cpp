@@ -138,6 +138,9 @@ TiffContents TiffFile::list_pages() {
       .description = field<const char*>(tiff_, TIFFTAG_IMAGEDESCRIPTION, ""),
       .resolution = {field(tiff_, TIFFTAG_XRESOLUTION, 0.0F), field(tiff_, TIFFTAG_YRESOLUTION, 0.0F)},
       .orientation = field<std::uint16_t>(tiff_, TIFFTAG_ORIENTATION, ORIENTATION_TOPLEFT)};
+  constexpr std::uint32_t metamorph_plane_list = 33629;
+  const void* entries = nullptr;
+  TIFFGetField(tiff_, metamorph_plane_list, &contents.metamorph_planes, &entries);
   const std::uint64_t file_size = File(path_).size();
   while (true) {
     complaint_.clear();

@@ -37,6 +37,7 @@ struct TiffContents {
   std::string description;
   glm::dvec2 resolution{0.0};  // Pixels in a unit that only the description can name.
   int orientation = 1;
+  std::uint32_t metamorph_planes = 0;
 };
 
 bool has_tiff_signature(std::string_view start);

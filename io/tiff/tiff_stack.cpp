@@ -39,7 +39,10 @@ PageStack interpret(const TiffContents& contents, std::string_view series) {
   std::optional<PageStack> stack = ome_stack(contents, series);
   if (!stack) stack = imagej_stack(contents);
   if (!stack) stack = shaped_stack(contents);
-  if (!stack) stack = PageStack{{.size = {.z = contents.pages.size()}}, contents.pages};
+  if (!stack) {
+    stack = PageStack{.pages = with_implied_pages(contents.pages, contents.metamorph_planes)};
+    stack->info.size.z = stack->pages.size();
+  }
   stack->info.index_to_world *= upright(contents.orientation, contents.pages.front().shape);
   return std::move(*stack);
 }

@@ -147,17 +147,23 @@ TEST_F(Tiff, ImageJHyperstack) {
   EXPECT_THAT(refusal(write("a.tif", numbered(8), {.description = text})), HasSubstr("has 8 page"));
 }
 
-TEST_F(Tiff, ImageJDescribesOnlyTheFirstPageOfALargeStack) {
-  std::string file =
-      read_file(write("a.tif", numbered(1), {.description = "ImageJ=1.54\nimages=3\nslices=3\n"}));
-  const std::string strip_offset =
-      bytes<std::uint16_t>(TIFFTAG_STRIPOFFSETS) + bytes<std::uint16_t>(TIFF_LONG) + bytes(1);
-  file = replaced(file, strip_offset + bytes(8), strip_offset + bytes(static_cast<int>(file.size()))) +
-         encode(counting(18));
-  const auto source = open("a.tif", file);
-  EXPECT_EQ(values_of(*source), counting(18));
-  EXPECT_TRUE(source->file_layout({}));
-  EXPECT_THAT(refusal(scratch.write("a.tif", file.substr(0, file.size() - 1))), HasSubstr("cut short"));
+TEST_F(Tiff, OnlyTheFirstPageIsListed) {
+  const auto entry = [](std::uint16_t tag, std::uint16_t type, int count) {
+    return bytes(tag) + bytes(type) + bytes(count);
+  };
+  for (const std::string description :
+       {"ImageJ=1.54\nimages=3\n", R"({"shape": [3, 2, 3], "truncated": true})", "MetaMorph"}) {
+    std::string file = read_file(write("a.tif", numbered(1), {.description = description}));
+    const std::string strip = entry(TIFFTAG_STRIPOFFSETS, TIFF_LONG, 1);
+    file =
+        replaced(file, strip + bytes(8), strip + bytes(static_cast<int>(file.size()))) + encode(counting(18));
+    if (description == "MetaMorph")
+      file = replaced(file, entry(TIFFTAG_YRESOLUTION, TIFF_RATIONAL, 1), entry(33629, TIFF_RATIONAL, 3));
+    const auto source = open("a.tif", file);
+    EXPECT_EQ(values_of(*source), counting(18)) << description;
+    EXPECT_TRUE(source->file_layout({}));
+    EXPECT_THAT(refusal(scratch.write("a.tif", file.substr(0, file.size() - 1))), HasSubstr("cut short"));
+  }
 }
 
 TEST_F(Tiff, TheShapeThatTifffileRecords) {
