@@ -4,10 +4,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "app/gui/bars.hpp"
 #include "app/gui/dialogs.hpp"
 #include "app/gui/inspector/inspector.hpp"
+#include "app/gui/lab/lab_window.hpp"
+#include "app/gui/lab/trace_view.hpp"
 #include "app/gui/panels.hpp"
 #include "app/gui/stage.hpp"
 #include "app/gui/test_report.hpp"
@@ -68,7 +71,7 @@ class Workbench {
   Session& session() { return session_; }
   void draw(const FrameInput& input);
   std::optional<double> seconds_to_wake() const { return unfinished_ ? 0 : stage_.seconds_to_wake(); }
-  bool busy() const { return unfinished_ || session_.load_status() || dialogs_.busy(); }
+  bool busy() const { return unfinished_ || session_.load_status() || dialogs_.busy() || lab_.busy(); }
 
  private:
   bool inspector_shown() const {
@@ -90,6 +93,8 @@ class Workbench {
   TransferEditor editor_;
   Dialogs dialogs_;
   Inspector inspector_;
+  LabWindow lab_;
+  TraceView trace_;
   float sidebar_width_ = 340, inspector_width_ = 480;  // Design pixels.
   bool unfinished_ = false;                            // Another frame is wanted at once.
 };
@@ -97,11 +102,19 @@ class Workbench {
 Actions Workbench::actions() {
   Actions all = workbench_actions(session_, ui_, inspector_shown());
   all.push_back({"File", "Quit", {GLFW_KEY_Q, GLFW_MOD_CONTROL}, [this] { window_.close(); }, false, true});
+  Action lab{"View", "Upload lab", {GLFW_KEY_L, GLFW_MOD_CONTROL}, {}, false, true};
+  if (const Document* document = session_.document()) {
+    lab.run = [this, document] {
+      lab_.open(machine_, document->volume->source, document->volume->selection);
+    };
+  }
+  all.push_back(lab);
   return all;
 }
 
 void Workbench::follow_input(const FrameInput& input) {
   for (const std::filesystem::path& path : input.dropped) session_.open(path);
+  if (lab_.is_open() || trace_.is_open()) return;
   if (dialogs_.any_open() || ImGui::IsAnyItemActive() || ImGui::GetIO().WantTextInput) return;
   for (const KeyChord key : input.keys) {
     if (key.key == GLFW_KEY_ESCAPE) {
@@ -185,6 +198,9 @@ void Workbench::draw(const FrameInput& input) {
   const float left = std::round(px(sidebar)), right = std::round(size.x - px(inspector));
   const float top = std::round(top_bar(actions(), session_, left)), bottom = std::round(size.y - px(28));
   dialogs_.draw(session_, ui_, actions());
+  if (auto record = std::exchange(session_.opened_trace, std::nullopt)) trace_.open(std::move(*record));
+  // One sheet at a time.
+  if (!dialogs_.any_open()) trace_.is_open() ? trace_.draw() : lab_.draw();
 
   if (sidebar > 0 && session_.document() != nullptr)
     draw_sidebar({{0, top}, {left, bottom}}, *session_.document());

@@ -59,6 +59,7 @@ SceneFile Session::scene_file() {
 }
 
 void Session::open(const fs::path& path, const OpenOptions& options, Selection selection) {
+  if (trace::is_record_file(path)) return open_trace(path);
   if (holds_transfer(path)) return import_transfer(path);
   reporting_failure([&] {
     // With no slash at the end, so that a folder has a name to show.
@@ -87,6 +88,13 @@ void Session::open_recent(const fs::path& path) {
   remember_view();
   const std::optional<SceneFile> view = recent_.view_of(path);
   view ? open_scene(*view, path) : open(path);
+}
+
+void Session::open_trace(const fs::path& path) {
+  reporting_failure([&] {
+    opened_trace = trace::record_from_json(read_whole_file(path, trace::most_record_bytes));
+    if (document() == nullptr && !load_) open({});
+  });
 }
 
 void Session::import_transfer(const fs::path& path) {

@@ -5,6 +5,7 @@
 #include "app/workbench/document.hpp"
 #include "app/workbench/file_watch.hpp"
 #include "app/workbench/recent_files.hpp"
+#include "cuda/trace/record.hpp"
 #include "io/open_volume.hpp"
 #include "io/view/transfer_file.hpp"
 
@@ -45,6 +46,7 @@ class Session {
   void open(const std::filesystem::path& path, const OpenOptions& options = {}, Selection selection = {});
   void open_scene(const SceneFile& file, const std::filesystem::path& origin);
   void open_recent(const std::filesystem::path& path);  // As it was left.
+  void open_trace(const std::filesystem::path& path);
   void import_transfer(const std::filesystem::path& path);
   void apply_transfer(const ImportedTransfer& imported, TransferFit fit);
   void save_scene(const std::filesystem::path& path);
@@ -69,6 +71,7 @@ class Session {
   ImageSize view_size{1280, 720};
   bool follows_file = true;
   Question question;
+  std::optional<trace::Record> opened_trace;  // For the window to take.
   std::optional<Notice> notice;
 
  private:

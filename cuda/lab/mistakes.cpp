@@ -149,7 +149,7 @@ void add_classic_textures(Shelf& shelf) {
 
 void add_silent(Shelf& shelf) {
   shelf.add(
-      {"flat-copy-whole-volume", "Flat copy of a whole volume into a pitched buffer",
+      {"flat-copy-whole-volume", "Flat copy of a whole volume",
        "The tight volume fills only the front of the padded allocation. Read back by the real pitch, it is "
        "squashed, sheared and followed by nothing."},
       shelf.through({pageable, pitched_device, array}), copy_flat);

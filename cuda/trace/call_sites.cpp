@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <span>
 #include <sstream>
 
 #include "cuda/process/process.hpp"
@@ -90,30 +91,45 @@ std::string describe(const Address& address, const Frame& frame) {
   return frame.function.empty() ? place : fmt::format("{} ({})", frame.function, place);
 }
 
+std::vector<std::string> name_callers(const CallStack& stack, std::map<std::string, ModuleFrames>& modules) {
+  std::vector<Address> addresses = callers_in(stack.frames);
+  // What follows is the code that started the program or the thread.
+  addresses.erase(std::ranges::find_if(
+                      addresses, [](const Address& a) { return file_name(a.module).starts_with("libc.so"); }),
+                  addresses.end());
+  std::vector<std::string> callers;
+  bool runtime_found = stack.frames.find("/libcudart") != std::string::npos;
+  for (const Address& address : addresses) {
+    std::vector<Frame>& frames = modules[address.module][address.offset];
+    if (frames.empty()) frames.emplace_back();
+    for (const Frame& frame : frames) {
+      callers.push_back(describe(address, frame));
+      if (!belongs_to_runtime(frame)) continue;
+      callers.clear();
+      runtime_found = true;
+    }
+  }
+  if (stack.runtime_call && !runtime_found && addresses.size() > 1) {
+    // The runtime is linked into a stripped file. Its frame is the first, and any name is merely the nearest.
+    callers.clear();
+    for (const Address& address : std::span(addresses).subspan(1)) callers.push_back(describe(address, {}));
+  }
+  callers.resize(std::min(callers.size(), most_callers));
+  return callers;
+}
+
 }  // namespace
 
 std::map<std::uint64_t, std::vector<std::string>> name_sites(
-    const std::map<std::uint64_t, std::string>& stacks) {
+    const std::map<std::uint64_t, CallStack>& stacks) {
   std::map<std::string, ModuleFrames> modules;
   for (const auto& [site, stack] : stacks) {
-    for (const Address& address : callers_in(stack)) modules[address.module][address.offset];
+    for (const Address& address : callers_in(stack.frames)) modules[address.module][address.offset];
   }
   for (auto& [module, frames] : modules) look_up(module, frames);
 
   std::map<std::uint64_t, std::vector<std::string>> named;
-  for (const auto& [site, stack] : stacks) {
-    std::vector<std::string>& callers = named[site];
-    for (const Address& address : callers_in(stack)) {
-      if (file_name(address.module).starts_with("libc.so")) break;  // What started the program or the thread.
-      std::vector<Frame>& frames = modules[address.module][address.offset];
-      if (frames.empty()) frames.emplace_back();
-      for (const Frame& frame : frames) {
-        callers.push_back(describe(address, frame));
-        if (belongs_to_runtime(frame)) callers.clear();
-      }
-    }
-    callers.resize(std::min(callers.size(), most_callers));
-  }
+  for (const auto& [site, stack] : stacks) named[site] = name_callers(stack, modules);
   return named;
 }
 

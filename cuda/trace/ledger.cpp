@@ -48,8 +48,9 @@ void Ledger::report(const SeenCall& call, const copy3d::Finding& finding) {
 }
 
 Record Ledger::finish() {
-  std::map<std::uint64_t, std::string> used;
-  for (const auto& [call, index] : calls_) used[call.site] = stacks_[call.site];
+  std::map<std::uint64_t, CallStack> used;
+  for (const auto& [call, index] : calls_)
+    used[call.site] = {stacks_[call.site], call.function.starts_with("cuda")};
   auto named = name_sites(used);
   for (const auto& [call, index] : calls_) {
     record_.calls[index].stack = named[call.site];
