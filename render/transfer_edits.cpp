@@ -12,6 +12,12 @@ ValueRange usual_range(const ValueSample& values) {
   return range;
 }
 
+ValueRange tame_range(const ValueSample& values, ValueRange data) {
+  const ValueRange usual = usual_range(values);
+  const ValueRange tame{std::max(data.low, usual.at(-3)), std::min(data.high, usual.at(4))};
+  return tame.width() > 0 ? tame : usual;
+}
+
 ValueRange span_of(const TransferFunction& transfer) {
   ValueRange span{HUGE_VAL, -HUGE_VAL};
   const auto include = [&span](const auto& points) {

@@ -9,6 +9,9 @@ namespace pitchlight {
 // Where nearly all the values lie. Never of zero width.
 ValueRange usual_range(const ValueSample& values);
 
+// All of `data`, unless a few wild voxels would squeeze the rest into a corner of a plot or a slider.
+ValueRange tame_range(const ValueSample& values, ValueRange data);
+
 // From the first colour or opacity point to the last.
 ValueRange span_of(const TransferFunction& transfer);
 

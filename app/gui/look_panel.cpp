@@ -9,6 +9,7 @@
 #include "app/workbench/geometry.hpp"
 #include "app/workbench/readouts.hpp"
 #include "render/quantities.hpp"
+#include "render/transfer_edits.hpp"
 
 namespace pitchlight::gui {
 namespace {
@@ -17,7 +18,8 @@ void step_row(const char* label, std::string_view help, std::uint64_t& step, std
   if (count < 2) return;
   row_label(label, help);
   const std::string format = fmt::format("%.0f of 0–{}", count - 1);
-  if (auto value = static_cast<double>(step); slider(label, value, {0, static_cast<double>(count - 1)}, format.c_str()))
+  if (auto value = static_cast<double>(step);
+      slider(label, value, {0, static_cast<double>(count - 1)}, format.c_str()))
     step = std::lround(value);
 }
 
@@ -37,7 +39,8 @@ void draw_modes(Document& document) {
     document.set_mode(all_render_modes.at(mode));
   if (document.scene.mode != RenderMode::iso) return;
   row_label("Iso value", "The surface encloses the voxels at or above this value. Ctrl+click to type.");
-  slider("iso value", document.scene.iso_value, document.data_range(), "%.5g");
+  slider("iso value", document.scene.iso_value, tame_range(document.volume->values, document.data_range()),
+         "%.5g");
 }
 
 void draw_lighting(Lighting& lighting) {

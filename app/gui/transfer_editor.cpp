@@ -20,14 +20,9 @@ constexpr std::string_view editor_help =
     "one, "
     "and double-click a colour to change it. Ctrl+wheel zooms, and a middle drag pans.";
 
-// The data, unless a few wild voxels would squeeze the rest into a corner, and the ramp.
-ValueRange range_to_show(const TransferFunction& transfer, const ValueSample& values,
-                         const Statistics* statistics) {
-  const ValueRange usual = usual_range(values), window = window_of(transfer);
-  const ValueRange data = statistics != nullptr ? ValueRange{statistics->min, statistics->max} : usual;
-  const ValueRange shown{std::min(std::max(data.low, usual.at(-1.5)), window.low),
-                         std::max(std::min(data.high, usual.at(2.5)), window.high)};
-  return shown.width() > 0 ? shown : usual;
+ValueRange range_to_show(const TransferFunction& transfer, ValueRange data) {
+  const ValueRange window = window_of(transfer);
+  return {std::min(data.low, window.low), std::max(data.high, window.high)};
 }
 
 Rect take_plot_space(float height) {
@@ -161,14 +156,15 @@ void TransferEditor::draw(Scene& scene, const VolumeInfo& volume, const ValueSam
                           const Statistics* statistics) {
   TransferFunction& transfer = scene.transfer;
   const ValueRange usual = usual_range(values);
+  const ValueRange data =
+      statistics != nullptr ? tame_range(values, {statistics->min, statistics->max}) : usual;
   if (std::exchange(zoomed_data_, usual) != usual) zoom_.reset();
   // The axis holds still under a drag.
-  if (!ImGui::IsMouseDown(ImGuiMouseButton_Left))
-    shown_ = zoom_.value_or(range_to_show(transfer, values, statistics));
+  if (!ImGui::IsMouseDown(ImGuiMouseButton_Left)) shown_ = zoom_.value_or(range_to_show(transfer, data));
   draw_plot(scene, statistics);
   draw_selected(transfer);
   draw_window_and_level(transfer, volume, usual.width() / 500);
-  draw_colour_maps(transfer, statistics != nullptr ? ValueRange{statistics->min, statistics->max} : usual);
+  draw_colour_maps(transfer, usual);
 
   const float half = share_of_line(2);
   if (button("Fit to data", "Stretches the transfer function over the volume's values.", half))

@@ -52,7 +52,11 @@ void add_orientation_cube(Drawing& drawing, const Camera& camera, const VolumeIn
 void add_colour_bar(Drawing& drawing, const Scene& scene, const VolumeInfo& volume, ValueRange data,
                     ImageSize image, Rgba8 ink) {
   const double unit = design_unit(image);
-  const ValueRange range = visible_range(scene.transfer, data);
+  ValueRange range = visible_range(scene.transfer, data);
+  // Beyond the last point nothing changes, however far the data goes.
+  const ValueRange span = span_of(scene.transfer);
+  if (span.low < range.high && span.high > range.low && span.width() > 0)
+    range = {std::max(range.low, span.low), std::min(range.high, span.high)};
   const bool projected = scene.mode != RenderMode::dvr && scene.mode != RenderMode::iso;
   const glm::ivec2 low(image.width - 28 * unit, 44 * unit);
   const glm::ivec2 high(image.width - 17 * unit, low.y + std::min(190 * unit, 0.4 * image.height));

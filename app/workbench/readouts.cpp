@@ -32,7 +32,9 @@ bool in_voxels(const VolumeInfo& volume) {
 
 std::string length_text(double length, const VolumeInfo& volume) {
   const Unit unit = unit_for(length, volume);
-  return fmt::format("{:.4g}{}", length / unit.size, unit.suffix);
+  const bool singular = length == 1 && unit.suffix.ends_with('s');
+  return fmt::format("{:.4g}{}", length / unit.size,
+                     unit.suffix.substr(0, unit.suffix.size() - (singular ? 1 : 0)));
 }
 
 std::string lengths_text(glm::dvec3 lengths, const VolumeInfo& volume) {

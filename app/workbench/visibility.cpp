@@ -85,6 +85,8 @@ std::string why_blank(Backend& backend, const Scene& scene, ImageSize image) {
 }  // namespace
 
 std::string why_invisible(Backend& backend, const VolumeInfo& volume, const Scene& scene, ImageSize image) {
+  if (std::ranges::all_of(backend.statistics().histogram, [](std::uint64_t count) { return count == 0; }))
+    return "Every voxel is NaN or infinite.";
   std::string cause = why_misplaced(volume, scene, image);
   if (cause.empty()) cause = why_clear(volume, scene, {backend.statistics().min, backend.statistics().max});
   return cause.empty() ? why_blank(backend, scene, image) : cause;
