@@ -12,7 +12,7 @@ constexpr float turn = 2 * std::numbers::pi_v<float>;
 
 // The shell is a tube around a logarithmic spiral in the x-z plane. Lengths are in voxels, and the angle is 0
 // at the mouth and falls towards the centre.
-constexpr Size3 shell_size{283, 101, 229};
+constexpr Size3 shell_size{293, 101, 229};
 constexpr float centre_x = 114, centre_y = 32, centre_z = 132;
 constexpr float mouth_radius = 108, growth = 0.175f, tube_share = 0.54f;
 constexpr float mouth_direction = -0.12f, last_chamber = -0.75f, chamber_angle = 0.37f;
@@ -20,9 +20,9 @@ constexpr float mouth_direction = -0.12f, last_chamber = -0.75f, chamber_angle =
 // The shell has the highest values. Below them, each chamber's glow has its own.
 constexpr float shell_value = 60000, first_glow = 5000, last_glow = 24000;
 
-// From 0 outside to 1 inside, over about two voxels.
+// From 0 outside to 1 inside, over about three voxels.
 float coverage(float depth) {
-  const float t = std::clamp(depth / 2.6f + 0.5f, 0.0f, 1.0f);
+  const float t = std::clamp(depth / 3.4f + 0.5f, 0.0f, 1.0f);
   return t * t * (3 - 2 * t);
 }
 

@@ -40,9 +40,10 @@ std::unique_ptr<std::byte[]> allocate_texels(const VolumeInfo& info, VoxelType t
 
 class CpuBackend final : public Backend {
  public:
-  CpuBackend(std::shared_ptr<const VolumeSource> source, Selection selection)
+  CpuBackend(std::shared_ptr<const VolumeSource> source, Selection selection, Rays rays)
       : source_(std::move(source)),
         selection_(selection),
+        rays_(rays),
         format_(*source_),
         size_(source_->info().size),
         texels_(allocate_texels(source_->info(), format_.texel)),
@@ -85,7 +86,7 @@ class CpuBackend final : public Backend {
       plan.params.grid = grid_->view();
     }
     const double prepare_ms = stopwatch.ms();
-    march_scalar(plan.params, texels(), format_.texel, target.pixels);
+    march_tile({plan.params, texels(), format_.texel, target.pixels}, rays_);
     return {prepare_ms, stopwatch.ms() - prepare_ms};
   }
 
@@ -146,6 +147,7 @@ class CpuBackend final : public Backend {
 
   std::shared_ptr<const VolumeSource> source_;
   Selection selection_;
+  Rays rays_;
   TexelFormat format_;
   Size3 size_;
   std::unique_ptr<std::byte[]> texels_;
@@ -161,9 +163,10 @@ class CpuBackend final : public Backend {
 
 }  // namespace
 
-std::unique_ptr<Backend> make_backend(std::shared_ptr<const VolumeSource> source, Selection selection) {
+std::unique_ptr<Backend> make_backend(std::shared_ptr<const VolumeSource> source, Selection selection,
+                                      Rays rays) {
   check_selection(source->info(), selection);
-  return std::make_unique<CpuBackend>(std::move(source), selection);
+  return std::make_unique<CpuBackend>(std::move(source), selection, rays);
 }
 
 }  // namespace pitchlight::cpu

@@ -25,11 +25,11 @@ HostGrid::HostGrid(HostTexels texels, VoxelType texel)
                        static_cast<std::uint64_t>(texels.size.z)})),
       texel_bytes_(static_cast<int>(bytes_of(texel))),
       ranges_(size_.voxels() * 2 * texel_bytes_),
-      cells_(size_.voxels()),
+      cells_(size_.voxels() + 1),  // Vector loads read one cell further.
       scratch_(size_.voxels()) {
   visit_texel(texel, [&]<class Texel>(Texel) {
     const HostTexture<Texel> texture(texels, false);
-    const std::span pairs(reinterpret_cast<kernel::RangesView::Pair<Texel>*>(ranges_.data()), cells_.size());
+    const std::span pairs(reinterpret_cast<kernel::RangesView::Pair<Texel>*>(ranges_.data()), size_.voxels());
     for_each_cell(view(), [&](kernel::Int3 cell, std::size_t offset) {
       pairs[offset] = kernel::measure_cell<Texel>(
           cell, texels.size, [&](int x, int y, int z) { return texture.texel(x, y, z); });

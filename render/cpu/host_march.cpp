@@ -1,8 +1,8 @@
 #include "render/cpu/host_march.hpp"
 
-#include <tbb/blocked_range2d.h>
 #include <tbb/parallel_for.h>
 
+#include <algorithm>
 #include <bit>
 
 #include "render/kernel/pixel.hpp"
@@ -11,33 +11,51 @@
 namespace pitchlight::cpu {
 namespace {
 
-using Block = tbb::blocked_range2d<int>;
+using kernel::Marcher;
+using PartMarcher = void (*)(const MarchJob&, const Tile&);
 
-template <kernel::Marcher Kind, class Texel>
-void march_block(const kernel::FrameParams& frame, HostTexels texels, const Block& block, Rgba8* pixels) {
-  const kernel::PointSampler<HostTexture<Texel>> sampler{{texels, frame.interpolate}};
-  for (int y = block.rows().begin(); y < block.rows().end(); ++y) {
-    for (int x = block.cols().begin(); x < block.cols().end(); ++x) {
+template <Marcher Kind, class Texel>
+void march_rays(const MarchJob& job, const Tile& part) {
+  const kernel::FrameParams& frame = job.frame;
+  const kernel::PointSampler<HostTexture<Texel>> sampler{{job.texels, frame.interpolate}};
+  for (int y = part.y; y < part.y + part.size.height; ++y) {
+    for (int x = part.x; x < part.x + part.size.width; ++x) {
       const int column = frame.left + x, row = frame.top + y;
       const kernel::Tint tint =
           kernel::march<Kind>(frame, sampler, kernel::cast_ray(frame, column, row), column, row);
-      pixels[static_cast<std::ptrdiff_t>(y) * frame.width + x] =
+      job.pixels[static_cast<std::ptrdiff_t>(y) * frame.width + x] =
           std::bit_cast<Rgba8>(kernel::finish_pixel(frame, tint));
     }
   }
 }
 
+PartMarcher choose_marcher(const MarchJob& job, Rays rays) {
+  const kernel::Int3 size = job.texels.size;
+  const std::uint64_t bytes = bytes_of(job.texel) * size.x * size.y * size.z + texel_padding_bytes;
+  const bool composites = job.frame.marcher == Marcher::lit || job.frame.marcher == Marcher::unlit;
+  if (rays == Rays::in_packets && composites && bytes <= std::numeric_limits<std::int32_t>::max())
+    return march_packets;
+  PartMarcher marcher = nullptr;
+  kernel::visit_marcher(job.frame.marcher, [&]<class Kind>(Kind) {
+    marcher = visit_texel(job.texel, [&]<class Texel>(Texel) { return &march_rays<Kind::value, Texel>; });
+  });
+  return marcher;
+}
+
 }  // namespace
 
-void march_scalar(const kernel::FrameParams& frame, HostTexels texels, VoxelType texel, Rgba8* pixels) {
-  decltype(&march_block<kernel::Marcher::lit, float>) march = nullptr;
-  kernel::visit_marcher(frame.marcher, [&]<class Kind>(Kind) {
-    march = visit_texel(texel, [&]<class Texel>(Texel) { return &march_block<Kind::value, Texel>; });
-  });
-  constexpr int block_side = 32;
+void march_tile(const MarchJob& job, Rays rays) {
+  constexpr int side = 32;
+  const PartMarcher march = choose_marcher(job, rays);
+  const int width = job.frame.width, height = job.frame.height;
+  const int across = (width + side - 1) / side, down = (height + side - 1) / side;
   tbb::parallel_for(
-      Block(0, frame.height, block_side, 0, frame.width, block_side),
-      [&](const Block& block) { march(frame, texels, block, pixels); }, tbb::simple_partitioner());
+      0, across * down,
+      [&](int index) {
+        const int x = index % across * side, y = index / across * side;
+        march(job, {x, y, {std::min(side, width - x), std::min(side, height - y)}});
+      },
+      tbb::simple_partitioner());
 }
 
 }  // namespace pitchlight::cpu

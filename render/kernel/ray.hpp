@@ -73,7 +73,7 @@ PITCHLIGHT_KERNEL Ray cast_ray(const FrameParams& frame, int column, int row) {
 // The tick, just short of it, at which a ray leaves the cube of cells that are less than `clearance` from
 // `cell`.
 PITCHLIGHT_KERNEL float exit_tick(const Ray& ray, Vec3 cell, int clearance) {
-  const float reach = static_cast<float>(clearance) * cell_voxels - (0.5f * cell_voxels + 0.02f);
+  const float reach = static_cast<float>(clearance) * cell_voxels - (0.5f * cell_voxels + cell_margin);
   const auto along = [reach](float entry, float step, float index) {
     const float to_centre = (index - rounder) * cell_voxels + (first_cell_centre - entry);
     return (to_centre + copysignf(reach, step)) * (1 / step);

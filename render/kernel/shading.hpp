@@ -11,12 +11,13 @@ PITCHLIGHT_KERNEL Vec3 illuminate(const Headlight& light, Tint tint, float cosin
   return tint.colour * (light.ambient + light.diffuse * cosine) + Vec3{highlight, highlight, highlight};
 }
 
+inline constexpr float cut_solid_ticks = 3 * ticks_per_voxel, cut_fading_ticks = 4 * ticks_per_voxel;
+
 // Inside an object the gradient is noise, so just behind a cut the face's own normal takes its place.
 PITCHLIGHT_KERNEL float cosine_at(const FrameParams& frame, const Ray& ray, float tick, Vec3 differences) {
-  constexpr float solid_ticks = 3 * ticks_per_voxel, fading_ticks = 4 * ticks_per_voxel;
   const float cosine = facing(frame, ray, differences * frame.transfer.scale);
   if (!ray.enters_by_cut) return cosine;
-  return mix(ray.face_cosine, cosine, saturate((tick - solid_ticks) * (1 / fading_ticks)));
+  return mix(ray.face_cosine, cosine, saturate((tick - cut_solid_ticks) * (1 / cut_fading_ticks)));
 }
 
 }  // namespace pitchlight::kernel

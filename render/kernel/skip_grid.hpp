@@ -10,6 +10,7 @@ namespace pitchlight::kernel {
 // both.
 inline constexpr int cell_voxels = 4;
 inline constexpr float first_cell_centre = 0.5f + 0.5f * cell_voxels;
+inline constexpr float cell_margin = 0.02f;  // Voxels by which a leap stops short, to allow for rounding.
 
 // Distance along a ray is counted in ticks, and strides are whole ticks.
 inline constexpr int ticks_per_voxel = 4;

@@ -1,7 +1,9 @@
 #include <random>
 
 #include "render/builtin_volume.hpp"
+#include "render/cpu/cpu_backend.hpp"
 #include "render/first_scene.hpp"
+#include "render/upload_monitor.hpp"
 #include "tests/support/each_backend.hpp"
 #include "tests/support/fields.hpp"
 #include "tests/support/pictures.hpp"
@@ -136,6 +138,22 @@ TEST_P(Pictures, ACameraThatGivesNoViewIsRefused) {
 }
 
 PITCHLIGHT_ON_EACH_BACKEND(Pictures);
+
+TEST(Packets, MatchTheSharedMarcher) {
+  for (const VoxelType type : {VoxelType::uint8, VoxelType::int16, VoxelType::float32}) {
+    const auto source = blob_volume(type);
+    const auto packets = cpu::make_backend(source, {}),
+               shared = cpu::make_backend(source, {}, cpu::Rays::one_by_one);
+    UploadMonitor first, second;
+    packets->upload(first);
+    shared->upload(second);
+    for (const Scene& scene : varied_scenes(source->info())) {
+      SCOPED_TRACE(name_of(type));
+      EXPECT_TRUE(pictures_match(render_image(*shared, scene, {image_size}),
+                                 render_image(*packets, scene, {image_size}), 65));
+    }
+  }
+}
 
 using GpuAgainstCpu = testing::OnGpu;
 

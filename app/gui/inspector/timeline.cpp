@@ -60,7 +60,8 @@ std::optional<std::size_t> timeline(const UploadReport& report, double now_ms, s
       if (!span) continue;
       const float top = low.y + margin + lane_height * static_cast<float>(report.slabs[index].lane);
       const ImVec2 from{x_of(span->start_ms), top},
-          to{std::max(x_of(span->end_ms), from.x + px(1.5F)), top + lane_height - px(1.5F)};
+          to{std::max(x_of(span->end_ms) - (step == 0 ? 1.0F : 0.0F), from.x + px(1.5F)),
+             top + lane_height - px(1.5F)};
       canvas.AddRectFilled(from, to,
                            colour::faded(ink_of(step_targets[step]), step > 0 || index == chosen ? 1 : 0.5F));
       if (index == chosen && step == 0) canvas.AddRect(from, to, colour::text);
