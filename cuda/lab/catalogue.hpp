@@ -23,7 +23,8 @@ struct Case {
 
 std::vector<Case> right_paths(const Subject& subject, const Gpu& gpu);
 
-// The mistakes, and what only looks like one. Classics come first.
+// In both, the classics come first.
 std::vector<Case> mistakes(const Gpu& gpu);
+std::vector<Case> harmless_cases(const Gpu& gpu);  // They only look like mistakes.
 
 }  // namespace pitchlight::lab

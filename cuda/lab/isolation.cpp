@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include <csignal>
-#include <cstring>
 #include <iostream>
 #include <sstream>
 
@@ -40,7 +39,7 @@ struct Reader {
     requires std::is_trivially_copyable_v<Plain>
   void operator()(Plain& value) {
     need(1, sizeof value);
-    std::memcpy(&value, rest.data(), sizeof value);
+    rest.copy(reinterpret_cast<char*>(&value), sizeof value);
     rest.remove_prefix(sizeof value);
   }
   template <class List>

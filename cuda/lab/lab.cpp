@@ -42,6 +42,7 @@ Lab::Lab(Subject subject, Gpu gpu, std::filesystem::path program)
       program_(std::move(program)),
       cases_(right_paths(subject_, gpu_)) {
   for (Case& mistake : mistakes(gpu_)) cases_.push_back(std::move(mistake));
+  for (Case& harmless : harmless_cases(gpu_)) cases_.push_back(std::move(harmless));
 }
 
 Result Lab::run(const Case& chosen) const {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <functional>
 
 namespace pitchlight::lab {
 namespace {
@@ -154,6 +155,17 @@ std::vector<ComparedLine> aligned(const Lines& tried, const Lines& right) {
     lines.push_back({pair || only_tried ? tried[--i] : "", only_tried ? "" : right[--j]});
   }
   std::ranges::reverse(lines);
+  // Within each run of differences, both columns start at the top.
+  for (auto run = lines.begin(); run != lines.end();) {
+    const auto end = std::find_if_not(run, lines.end(), std::mem_fn(&ComparedLine::differs));
+    for (const auto column : {&ComparedLine::tried, &ComparedLine::right}) {
+      auto free = run;
+      for (auto line = run; line != end; ++line) {
+        if (!((*line).*column).empty()) std::swap((*free++).*column, (*line).*column);
+      }
+    }
+    run = end == lines.end() ? end : end + 1;
+  }
   return lines;
 }
 

@@ -1,4 +1,4 @@
-#include "cuda/lab/catalogue.hpp"
+#include "cuda/lab/shelf.hpp"
 
 namespace pitchlight::lab {
 namespace {
@@ -6,66 +6,8 @@ namespace {
 using enum Storage;
 using copy3d::Kind;
 
-constexpr Extent usual{Elements{60}, 50, 40};
 // Its width is a power of two, so that normalised x coordinates are exact.
 constexpr Extent normalised{Elements{64}, 50, 40};
-
-struct Words {
-  const char *id, *title, *reason;
-};
-
-// Each case is a right experiment and the one change that spoils it.
-class Shelf {
- public:
-  explicit Shelf(const Gpu& gpu) : alignment_(gpu.pitch_alignment) {}
-
-  Buffer buffer(Storage storage, Format format = float32, Extent size = usual) const {
-    return make_buffer(storage, format, size, alignment_);
-  }
-  Experiment through(std::initializer_list<Storage> route, Format format = float32,
-                     Extent size = usual) const {
-    std::vector<Buffer> buffers;
-    for (const Storage storage : route) buffers.push_back(buffer(storage, format, size));
-    return chain(buffers);
-  }
-  Experiment upload(Format format = float32, Extent size = usual, Reading reading = {}) const {
-    Experiment experiment = through({pageable, array}, format, size);
-    experiment.reading = reading;
-    return experiment;
-  }
-  // The array is filled from what a kernel has just written.
-  Experiment produced() const {
-    Experiment experiment = through({flat_device, flat_device, array});
-    experiment.steps[0] = {
-        .action = Action::produce, .from = 0, .to = 1, .size = *experiment.buffers[0].memory.capacity};
-    return experiment;
-  }
-
-  template <class Change>
-  Case& add(Words words, const Experiment& right, Change change) {
-    Experiment tried = right;
-    change(tried);
-    cases.push_back({.id = words.id,
-                     .title = words.title,
-                     .reason = words.reason,
-                     .group = group,
-                     .classic = classic,
-                     .tried = std::move(tried),
-                     .right = right});
-    return cases.back();
-  }
-
-  std::vector<Case> cases;
-  Group group = Group::mistake;
-  bool classic = false;
-
- private:
-  Bytes alignment_;
-};
-
-void copy_flat(Experiment& e) {
-  e.steps[0] = {.action = Action::flat_copy, .from = 0, .to = 1, .size = *e.buffers[0].memory.capacity};
-}
 
 void width_in_bytes(Experiment& e) {
   e.last_call().extent.x = e.last_call().row().value();
@@ -255,68 +197,6 @@ void add_refused_textures(Shelf& shelf) {
             });
 }
 
-void add_harmless_classics(Shelf& shelf) {
-  constexpr Extent odd{Elements{61}, 50, 40};
-  shelf.add({"odd-tight-pitch", "Odd pitch from plain cudaMalloc",
-             "Early versions of CUDA failed on a device pitch that cudaMalloc3D had not chosen. Today's "
-             "drivers take any "
-             "pitch, even 61 bytes."},
-            shelf.through({pitched_device, array}, uint8, odd),
-            [&](Experiment& e) { e = shelf.through({flat_device, array}, uint8, odd); });
-  shelf
-      .add({"no-synchronise", "Copy after a kernel, with no synchronise",
-            "Work on the default stream runs in order, so the copy waits for the kernel. The usual advice to "
-            "synchronise "
-            "between them changes nothing."},
-           shelf.produced(), [](Experiment&) {})
-      .right.reset();
-  const Experiment staged = shelf.through({pageable, pitched_device, array});
-  shelf.add({"flat-copy-matching-pitch", "Flat copy from a host buffer with the same pitch",
-             "A flat copy into pitched memory is right when the host's rows have the same padding. Its size "
-             "is then pitch "
-             "times rows, not the size of the data."},
-            staged, [](Experiment& e) {
-              copy3d::Memory& host = e.buffers[0].memory;
-              host = copy3d::memory_of(host.space, host.element_size, host.size, e.buffers[1].memory.pitch);
-              copy_flat(e);
-            });
-}
-
-void add_harmless(Shelf& shelf) {
-  shelf
-      .add({"host-kind-device-source", "Host-to-device kind, device source",
-            "With unified addressing, today's drivers see that the pointer is on the device. The reverse, a "
-            "device kind "
-            "for pageable memory, is refused."},
-           shelf.through({pitched_device, array}),
-           [](Experiment& e) { e.last_call().kind = Kind::host_to_device; })
-      .isolated = true;
-  shelf.add({"kind-left-at-zero", "Kind left at zero",
-             "Zero is cudaMemcpyHostToHost, and today's drivers accept it into an array. Out of an array "
-             "they refuse it."},
-            shelf.upload(), [](Experiment& e) { e.last_call().kind = Kind::host_to_host; });
-  shelf.add({"nonsense-xsize", "Nonsense xsize",
-             "The copy never looks at xsize, so it does not matter whether it holds bytes or elements. "
-             "cudaMalloc3D fills it in bytes."},
-            shelf.upload(), [](Experiment& e) { e.last_step().xsize = 7; });
-  static constexpr std::uint64_t split = 4000, depth = 4096;
-  shelf.add({"deep-slabs", "Asynchronous slab at z = 4,000",
-             "The header still says that positions must stay below 2,048. Today's drivers take any position "
-             "inside the array."},
-            shelf.through({pinned, array}, float32, {Elements{15}, 9, depth}), [](Experiment& e) {
-              e.steps.clear();
-              for (const auto& [z, slices] : {std::pair{std::uint64_t{0}, split}, {split, depth - split}}) {
-                const copy3d::Aim slab{
-                    {e.size.width, e.size.height, slices}, {Elements{}, 0, z}, {Elements{}, 0, z}};
-                e.steps.push_back({.from = 0,
-                                   .to = 1,
-                                   .on_stream = true,
-                                   .call = right_call(e.buffers[0].memory, e.buffers[1].memory, slab),
-                                   .aim = slab});
-              }
-            });
-}
-
 }  // namespace
 
 std::vector<Case> mistakes(const Gpu& gpu) {
@@ -328,11 +208,6 @@ std::vector<Case> mistakes(const Gpu& gpu) {
   add_silent(shelf);
   add_refused_copies(shelf);
   add_refused_textures(shelf);
-  shelf.group = Group::harmless;
-  shelf.classic = true;
-  add_harmless_classics(shelf);
-  shelf.classic = false;
-  add_harmless(shelf);
   return std::move(shelf.cases);
 }
 

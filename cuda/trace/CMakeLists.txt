@@ -22,3 +22,4 @@ set_target_properties(pitchlight_injection PROPERTIES
   OUTPUT_NAME pitchlight-trace LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} INSTALL_RPATH_USE_LINK_PATH ON
   CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 add_dependencies(pitchlight_trace pitchlight_injection)
+install(TARGETS pitchlight_injection LIBRARY DESTINATION lib/pitchlight)

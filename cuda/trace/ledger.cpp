@@ -56,9 +56,13 @@ Record Ledger::finish() {
     record_.calls[index].stack = named[call.site];
     record_.calls[index].count = std::max<std::uint64_t>(record_.calls[index].count, 1);
   }
-  std::ranges::stable_partition(record_.findings,
-                                [](const RecordedFinding& entry) { return entry.finding.certain; });
-  return record_;
+  Record record = record_;
+  record.findings.clear();
+  for (const bool certain : {true, false}) {
+    std::ranges::copy_if(record_.findings, std::back_inserter(record.findings),
+                         [&](const RecordedFinding& entry) { return entry.finding.certain == certain; });
+  }
+  return record;
 }
 
 }  // namespace pitchlight::trace

@@ -53,7 +53,7 @@ class Traced : public ::testing::Test {
   }
   // A suspicion has a question mark.
   std::vector<std::string> rules(Ending ending = {}) {
-    record = analyser.finish({"program"}, ending);
+    record = Analyser(analyser).finish({"program"}, ending);
     std::vector<std::string> names;
     for (const RecordedFinding& entry : record.findings)
       names.push_back(entry.finding.rule + (entry.finding.certain ? "" : "?"));
@@ -117,6 +117,21 @@ TEST_F(Traced, AnAtlasIsNot) {
   make_array(240);
   upload(host, 240);
   copy({host, 0, 240, 50}, {.array = array, .position = {60, 0, 0}}, {60, 50, 40});
+  EXPECT_THAT(rules(), IsEmpty());
+}
+
+TEST_F(Traced, OddNumbersInAcceptedCallsAreSuspected) {
+  copy({pitched, 0, 512, 51}, {.array = array}, {60, 50, 39});
+  copy({host, 0, 240, 50}, {.array = array}, {60, 50, 0});
+  upload(host, 241);
+  upload(host, 480);
+  EXPECT_THAT(rules(), ElementsAre("wrong-ysize?", "empty-extent?", "wrong-pitch?", "element-size?"));
+}
+
+TEST_F(Traced, RegionsPaddingAndSkippedRowsAreNot) {
+  copy({pitched, 0, 512, 50, {20, 3, 2}}, {.array = array, .position = {5, 5, 5}}, {15, 9, 8});
+  copy({pitched, 0, 1024, 25}, {.array = array}, {60, 25, 40});
+  upload(host, 512);
   EXPECT_THAT(rules(), IsEmpty());
 }
 
