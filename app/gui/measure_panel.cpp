@@ -72,17 +72,9 @@ void draw_slice_settings(Document& document) {
   toggle("Show slices", slices.shown, "Three slices through the crosshair, beside the 3D view.");
   ImGui::BeginDisabled(!slices.shown);
   const double step = usual_range(document.volume->values).width() / 500;
-  double level = slice_window(document).centre(), width = slice_window(document).width();
   row_label("Level, window",
             "The middle and the width of the values from black to white. A right drag on a slice sets both.");
-  const float half = share_of_line(2);
-  ImGui::SetNextItemWidth(half);
-  bool changed = number_field("slice level", level, step);
-  ImGui::SameLine();
-  ImGui::SetNextItemWidth(half);
-  changed = number_field("slice window", width, step, {step / 100, 1e300}) || changed;
-  if (changed && level - width / 2 < level + width / 2)
-    slices.window = {level - width / 2, level + width / 2};
+  if (ValueRange window = slice_window(document); level_and_window(window, step)) slices.window = window;
   if (slices.window &&
       button("Automatic window", "Spans nearly all of the volume's values.", share_of_line(1)))
     slices.window.reset();

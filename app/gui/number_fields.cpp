@@ -57,6 +57,20 @@ bool number_field(const char* id, double& value, double step, ValueRange limits,
   return accept(edited, std::clamp(candidate, limits.low, limits.high), value);
 }
 
+bool level_and_window(ValueRange& range, double step) {
+  double level = range.centre(), width = range.width();
+  const float half = share_of_line(2);
+  ImGui::SetNextItemWidth(half);
+  const bool slid = number_field("level", level, step);
+  ImGui::SameLine();
+  ImGui::SetNextItemWidth(half);
+  const bool stretched = number_field("window", width, step, {step / 100, 1e300});
+  const ValueRange edited{level - width / 2, level + width / 2};
+  if ((!slid && !stretched) || edited.width() <= 0) return false;
+  range = edited;
+  return true;
+}
+
 bool span_slider(const char* id, double& low, double& high) {
   const ImVec2 corner = ImGui::GetCursorScreenPos(),
                size{std::max(ImGui::CalcItemWidth(), px(40)), ImGui::GetFrameHeight()};

@@ -19,6 +19,9 @@ bool slider(const char* id, double& value, ValueRange range, const char* format 
 bool number_field(const char* id, double& value, double step, ValueRange limits = {-1e300, 1e300},
                   const char* format = "%.5g");
 
+// Fields for the range's middle and width, which fill the line. They are the landmarks "level" and "window".
+bool level_and_window(ValueRange& range, double step);
+
 // Two ends on one track, which run from 0 to 1.
 bool span_slider(const char* id, double& low, double& high);
 

@@ -39,20 +39,13 @@ void end_plot_space(const PlotAxes& axes, float ticks_y) {
 
 void draw_window_and_level(TransferFunction& transfer, const VolumeInfo& volume, double step) {
   const ValueRange window = window_of(transfer);
-  double level = window.centre(), width = window.width();
   row_label(
       "Level, window",
       "The middle and the width of the values over which opacity changes. They slide and stretch the whole "
       "transfer function. Drag sideways, or click to type." +
           (volume.value_unit.empty() ? "" : " In " + volume.value_unit + "."));
-  const float half = share_of_line(2);
-  ImGui::SetNextItemWidth(half);
-  bool changed = number_field("level", level, step);
-  ImGui::SameLine();
-  ImGui::SetNextItemWidth(half);
-  changed = number_field("window", width, step, {step / 100, 1e300}) || changed;
-  if (changed && window.width() > 0)
-    transfer = stretched(transfer, window, {level - width / 2, level + width / 2});
+  if (ValueRange edited = window; level_and_window(edited, step) && window.width() > 0)
+    transfer = stretched(transfer, window, edited);
 }
 
 void draw_swatch(const ColourMap& map, Rect rect) {

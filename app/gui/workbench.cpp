@@ -71,7 +71,7 @@ class Workbench {
   Session& session() { return session_; }
   void draw(const FrameInput& input);
   std::optional<double> seconds_to_wake() const { return unfinished_ ? 0 : stage_.seconds_to_wake(); }
-  bool busy() const { return unfinished_ || session_.load_status() || dialogs_.busy() || lab_.busy(); }
+  bool busy();  // With work that will end by itself.
 
  private:
   bool inspector_shown() const {
@@ -98,6 +98,13 @@ class Workbench {
   float sidebar_width_ = 340, inspector_width_ = 480;  // Design pixels.
   bool unfinished_ = false;                            // Another frame is wanted at once.
 };
+
+bool Workbench::busy() {
+  const Document* document = session_.document();
+  const bool waits_for_user = document != nullptr && !document->volume->complete &&
+                              document->volume->monitor->pace() == Pace::stepped;
+  return unfinished_ || (session_.load_status() && !waits_for_user) || dialogs_.busy() || lab_.busy();
+}
 
 Actions Workbench::actions() {
   Actions all = workbench_actions(session_, ui_, inspector_shown());

@@ -124,6 +124,28 @@ TEST_F(Workbench, OrbitsPansZoomsAndResizes) {
   EXPECT_GT(psnr_db(window.picture("view"), rendered_headless()), 45);
 }
 
+TEST_F(Workbench, EditsTheTransferFunctionByMouseKeysAndFile) {
+  WindowDriver window({volume}, {1280, 900});
+  window.drop(scratch.write("ramp.vp", "1\n0\n0.7\n0.3\n0\n1\n4 200 0 600 0.5\n0\n4 200 1 0 0\n"));
+  window.click("level");
+  window.enter("700");
+  EXPECT_EQ(saved(window).transfer.opacities, (std::vector<OpacityPoint>{{500, 0}, {900, 0.5}}));
+
+  // A fifth of the way up the plot is still a faint opacity.
+  window.click(window.where("opacity").at({0.15, 0.8}));
+  const OpacityPoint added = saved(window).transfer.opacities.at(0);
+  EXPECT_LT(added.value, 500);
+  EXPECT_GT(added.opacity, 0);
+  EXPECT_LT(added.opacity, 0.01);
+  window.key("Delete");
+  window.click("colour map");
+  window.click("magma");
+  const TransferFunction edited = saved(window).transfer;
+  EXPECT_EQ(edited.opacities.size(), 2U);
+  EXPECT_EQ(edited.colours.size(), 10U);
+  EXPECT_EQ(edited.colours.front().value, 500);
+}
+
 TEST_F(Workbench, ProbesAndMeasuresOnSlices) {
   WindowDriver window({volume, "--spacing=2,2,3"});
   window.key("s");
