@@ -88,6 +88,8 @@ TEST(Explain, NamesTheRealCause) {
       {"--from host --to array --region 10x9x8 --dst-pos 55,0,0", "refused", "outside-array "},
       {"--from host --to array --region 10x9x8 --src-pitch 40 --src-height 9", "silently-wrong",
        "wrong-pitch wrong-ysize "},
+      {"--from host --to array --region 10x9x8 --src-pos 55,0,0", "refused", "outside-volume "},
+      {"--from host --to array --region 10x9x8 --src-pos 0,0,33", "silently-wrong", "outside-allocation "},
       {"--from host --to array --region 10x9x1 --src-height 9", "ok", ""},
       {"--from device --to device --region 10x9x8 --src-pos 5,0,0", "silently-wrong",
        "position-in-elements "}};

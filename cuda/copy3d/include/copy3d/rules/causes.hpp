@@ -69,6 +69,22 @@ inline Call right_form_of(const Call& call, const Aim& aim) {
   return right;
 }
 
+inline std::optional<Finding> aim_outside_volume(const Call& right, const Aim& aim) {
+  for (const End end : both_ends) {
+    const Memory& memory = right.side(end).memory;
+    const Position at = end == End::src ? aim.from : aim.to;
+    if (memory.is_array()) continue;  // CUDA's own check says it well.
+    if (overruns(right, end) && plus(at.z, aim.size.depth) > memory.size.depth)
+      return outside_allocation(right, end);
+    if (fits(at, aim.size, memory.size)) continue;
+    return Finding{"outside-volume", prefix(end) + "Pos",
+                   text("A box of ", aim.size, " elements at ", at, " does not fit in the ", noun(end), "'s ",
+                        memory.size, "."),
+                   "Keep the position plus the extent within the volume."};
+  }
+  return std::nullopt;
+}
+
 // Each field is tried alone in the right call, so that a harmless difference is not blamed.
 inline std::vector<Finding> causes(const Call& call, const Aim& aim) {
   if (call.src.memory.element_size != call.dst.memory.element_size) return {different_elements(call)};
@@ -80,7 +96,6 @@ inline std::vector<Finding> causes(const Call& call, const Aim& aim) {
     field(trial) = field(given);
     if (trial != right) (works(trial, aim) ? harmless : harmful).push_back(describe(trial));
   };
-  const auto refused = [](const Call& trial) { return refusal_of(trial).value_or(Refusal{}).finding; };
   const Fields names = fields_of(call);
   consider([](Call& c) -> auto& { return c.extent.x; }, [&](const Call& c) { return width_cause(c, right); });
   consider([](Call& c) -> auto& { return c.extent.y; },
@@ -102,12 +117,10 @@ inline std::vector<Finding> causes(const Call& call, const Aim& aim) {
   Call rest = right;
   rest.kind = call.kind;
   for (const End end : both_ends) rest.side(end).named = call.side(end).named;
-  if (refusal_of(rest)) {
-    harmful.push_back(refused(rest));
-  } else if (!achieves(rest, aim)) {
-    const End end =
-        overruns(rest, End::src) || !fits(aim.from, aim.size, call.src.memory.size) ? End::src : End::dst;
-    harmful.push_back(outside_allocation(rest, end));
+  if (auto outside = aim_outside_volume(rest, aim)) {
+    harmful.push_back(*outside);
+  } else if (const auto refusal = refusal_of(rest)) {
+    harmful.push_back(refusal->finding);
   }
   return harmful.empty() ? harmless : harmful;
 }

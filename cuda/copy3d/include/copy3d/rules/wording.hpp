@@ -73,13 +73,15 @@ inline Finding wrong_pitch(const Call& call, End end) {
   const Side& side = call.side(end);
   const std::string field = fields_of(call, end).pitch;
   const bool tight = side.pitch == side.memory.row();
-  return {tight ? "tight-pitch" : "wrong-pitch", field,
-          text(field, " is ", side.pitch.value(), tight ? ", the size of a row without its padding" : "",
-               ", but the ", noun(end), "'s rows are ", side.memory.pitch,
-               " apart. Every row after the first is ", end == End::src ? "read from" : "written to",
-               " the wrong place."),
-          text("Set ", field, " to ", side.memory.pitch.value(),
-               tight ? ", the pitch that the allocation returned." : ".")};
+  return {
+      tight ? "tight-pitch" : "wrong-pitch", field,
+      text(field, " is ", side.pitch.value(), tight ? ", the size of a row without its padding" : "",
+           ", but the ", noun(end), "'s rows are ", side.memory.pitch, " apart.",
+           side.pitch < call.row() ? ""
+                                   : text(" Every row after the first is ",
+                                          end == End::src ? "read from" : "written to", " the wrong place.")),
+      text("Set ", field, " to ", side.memory.pitch.value(),
+           tight ? ", the pitch that the allocation returned." : ".")};
 }
 
 // For a side whose real number of rows is known.
