@@ -55,6 +55,7 @@ class Traced : public ::testing::Test {
   std::vector<std::string> rules(Ending ending = {}) {
     record = Analyser(analyser).finish({"program"}, ending);
     std::vector<std::string> names;
+    names.reserve(record.findings.size());
     for (const RecordedFinding& entry : record.findings)
       names.push_back(entry.finding.rule + (entry.finding.certain ? "" : "?"));
     return names;
