@@ -45,15 +45,20 @@ class Sampler {
 
   Taps taps(std::size_t axis, double at) const {
     // Weights have 8 bits. The offset keeps the number positive, so that truncating rounds it.
-    const auto fixed = static_cast<std::uint64_t>((at - 0.5 + 4) * 256 + 0.5);  // NOLINT(bugprone-incorrect-roundings)
+    // NOLINTNEXTLINE(bugprone-incorrect-roundings)
+    const auto fixed = static_cast<std::uint64_t>((at - 0.5 + 4) * 256 + 0.5);
     const double upper = static_cast<double>(fixed % 256) / 256, below = static_cast<double>(fixed >> 8U) - 4;
     return {{{address(axis, below), 1 - upper}, {address(axis, below + 1), upper}}};
   }
 
   std::uint64_t address(std::size_t axis, double at) const {
-    const auto size = static_cast<double>(axis == 0 ? array_.size.width.value() : axis == 1 ? array_.size.height : array_.size.depth);
-    const bool wraps = sampling_.normalized_coordinates && sampling_.address[axis] == copy3d::AddressMode::wrap;
-    return static_cast<std::uint64_t>(wraps ? at - size * std::floor(at / size) : std::clamp(at, 0.0, size - 1));
+    const auto size = static_cast<double>(axis == 0   ? array_.size.width.value()
+                                          : axis == 1 ? array_.size.height
+                                                      : array_.size.depth);
+    const bool wraps =
+        sampling_.normalized_coordinates && sampling_.address[axis] == copy3d::AddressMode::wrap;
+    return static_cast<std::uint64_t>(wraps ? at - size * std::floor(at / size)
+                                            : std::clamp(at, 0.0, size - 1));
   }
 
   const Voxels& array_;
