@@ -79,13 +79,14 @@ void draw_handle(std::string_view name, ImVec2 centre, ImU32 ink, bool hot) {
 void draw_banner(ImVec2 top_centre, float most_width, std::string_view words, ImU32 ink) {
   const ImVec2 padding = px(12, 7);
   const float wrap = std::max(most_width - 2 * padding.x, px(60));
-  const char* end = words.data() + words.size();
   const ImVec2 size =
-      font(Font::body)->CalcTextSizeA(font_size(Font::body), FLT_MAX, wrap, words.data(), end);
+      font(Font::body)
+          ->CalcTextSizeA(font_size(Font::body), FLT_MAX, wrap, words.data(), words.data() + words.size());
   const ImVec2 low{std::round(top_centre.x - size.x / 2), std::round(top_centre.y + padding.y)};
   ImDrawList& canvas = *ImGui::GetWindowDrawList();
   canvas.AddRectFilled(low - padding, low + size + padding, colour::faded(colour::raised, 0.92F), px(7));
-  canvas.AddText(font(Font::body), font_size(Font::body), low, ink, words.data(), end, wrap);
+  canvas.AddText(font(Font::body), font_size(Font::body), low, ink, words.data(), words.data() + words.size(),
+                 wrap);
 }
 
 }  // namespace pitchlight::gui

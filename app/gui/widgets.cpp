@@ -15,11 +15,13 @@ ImDrawList& canvas() {
 void boxed_text(std::string_view words, Font face, ImU32 ink, ImU32 fill) {
   const ImVec2 low = ImGui::GetCursorScreenPos(), padding = px(10, 8);
   const float width = ImGui::GetContentRegionAvail().x, wrap = width - 2 * padding.x;
-  const char* end = words.data() + words.size();
   const ImVec2 size{
-      width, font(face)->CalcTextSizeA(font_size(face), FLT_MAX, wrap, words.data(), end).y + 2 * padding.y};
+      width,
+      font(face)->CalcTextSizeA(font_size(face), FLT_MAX, wrap, words.data(), words.data() + words.size()).y +
+          2 * padding.y};
   canvas().AddRectFilled(low, low + size, fill, px(5));
-  canvas().AddText(font(face), font_size(face), low + padding, ink, words.data(), end, wrap);
+  canvas().AddText(font(face), font_size(face), low + padding, ink, words.data(), words.data() + words.size(),
+                   wrap);
   ImGui::Dummy(size);
 }
 
@@ -28,7 +30,8 @@ bool dwelt_on_item() {
   ImGuiStorage& storage = *ImGui::GetStateStorage();
   constexpr ImGuiID place_key = 1, frame_key = 2, time_key = 3;
   const auto place = static_cast<int>(ImGui::GetItemRectMin().x + 8191 * ImGui::GetItemRectMin().y);
-  const bool stayed = storage.GetInt(place_key) == place && storage.GetInt(frame_key) + 1 >= ImGui::GetFrameCount();
+  const bool stayed =
+      storage.GetInt(place_key) == place && storage.GetInt(frame_key) + 1 >= ImGui::GetFrameCount();
   const float seconds = stayed ? storage.GetFloat(time_key) + ImGui::GetIO().DeltaTime : 0;
   storage.SetInt(place_key, place);
   storage.SetInt(frame_key, ImGui::GetFrameCount());
@@ -65,7 +68,9 @@ void mono(std::string_view words, ImU32 ink) {
 }
 
 void tooltip(std::string_view help) {
-  if (help.empty() || ImGui::IsAnyMouseDown() || !ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled) || !dwelt_on_item()) return;
+  if (help.empty() || ImGui::IsAnyMouseDown() || !ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled) ||
+      !dwelt_on_item())
+    return;
   ImGui::PushStyleVar(ImGuiStyleVar_Alpha, 1);
   ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, px(10, 8));
   ImGui::BeginTooltip();
@@ -290,7 +295,7 @@ std::string shortened(std::string_view words, float width, Font face) {
   const char* end = nullptr;
   font(face)->CalcTextSizeA(font_size(face), std::max(width - text_size("…", face).x, 1.0F), 0, words.data(),
                             words.data() + words.size(), &end);
-  return std::string(words.data(), end) + "…";
+  return std::string(words.substr(0, end - words.data())) + "…";
 }
 
 }  // namespace pitchlight::gui

@@ -24,7 +24,7 @@ std::string first_line(const std::string& text) {
 
 }  // namespace
 
-WindowDriver::WindowDriver(Words arguments, ImageSize size) {
+WindowDriver::WindowDriver(const Words& arguments, ImageSize size) {
   if (std::getenv("PITCHLIGHT_TEST_USE_DISPLAY") == nullptr) {
     server_ = std::make_unique<Background>(Words{"Xvfb", "-displayfd", "1", "-screen", "0", "1920x1200x24",
                                                  "-nolisten", "tcp", "-noreset", "-r"});

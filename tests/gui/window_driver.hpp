@@ -23,7 +23,7 @@ struct Area {
 // With PITCHLIGHT_TEST_USE_DISPLAY set, it uses the server that DISPLAY names. Run one test at a time there.
 class WindowDriver {
  public:
-  explicit WindowDriver(std::vector<std::string> arguments, ImageSize size = {1280, 720});
+  explicit WindowDriver(const std::vector<std::string>& arguments, ImageSize size = {1280, 720});
 
   void click(const std::string& landmark) { click(where(landmark).centre()); }
   void click(glm::dvec2 position, int button = 1);
