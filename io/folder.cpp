@@ -53,7 +53,7 @@ Paths files_in(const fs::path& folder, int depth) {
 }
 
 std::optional<fs::path> find_beside(const fs::path& path, const std::string& name) {
-  if (const fs::path exact = path.parent_path() / name; is_file(exact)) return exact;
+  if (fs::path exact = path.parent_path() / name; is_file(exact)) return exact;
   const Paths files = files_in(folder_of(path));
   for (const std::string& wanted : {lower_case(name), lower_case(name) + ".gz"}) {
     for (const fs::path& file : files) {

@@ -104,9 +104,9 @@ std::vector<std::filesystem::path> files_of(const VolumeSource& source) {
 
 std::span<const std::string_view> volume_extensions() {
   static constexpr auto extensions = std::to_array<std::string_view>(
-      {".raw",    ".bin",    ".vol", ".raw.gz", ".dat", ".nrrd", ".nhdr", ".mha", ".mhd",
-       ".nii",    ".nii.gz", ".hdr", ".img",    ".mrc", ".map",  ".ccp4", ".rec", ".st",
-       ".mrc.gz", ".map.gz", ".tif", ".tiff",   ".btf", ".dcm",  ".ima",  ".npy", ".vtk"});
+      {".raw",    ".bin",  ".vol", ".raw.gz", ".dat", ".nrrd", ".nhdr", ".mha", ".mhd",    ".nii",
+       ".nii.gz", ".hdr",  ".img", ".mrc",    ".map", ".ccp4", ".rec",  ".st",  ".mrc.gz", ".map.gz",
+       ".tif",    ".tiff", ".btf", ".stk",    ".dcm", ".ima",  ".npy",  ".vtk"});
   return extensions;
 }
 

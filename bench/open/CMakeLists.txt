@@ -8,8 +8,9 @@ find_package(ITK 5.2 REQUIRED COMPONENTS ITKIOGDCM ITKIONIFTI)
 
 # Two programs, because ITK's NIfTI library and Pitchlight's define the same symbols.
 add_executable(open_with_itk EXCLUDE_FROM_ALL open_with_itk.cpp)
-target_include_directories(open_with_itk SYSTEM PRIVATE ${ITK_INCLUDE_DIRS})
-target_link_libraries(open_with_itk PRIVATE pitchlight_options ${ITK_LIBRARIES})
+target_include_directories(open_with_itk SYSTEM PRIVATE ${ITK_INCLUDE_DIRS} ${gdcmMSFF_HEADERS})
+target_link_libraries(open_with_itk PRIVATE pitchlight_options ${ITK_LIBRARIES}
+  ${gdcmMSFF_LIBRARY} ${gdcmDSED_LIBRARY} ${gdcmCommon_LIBRARY})
 
 add_executable(open_with_pitchlight EXCLUDE_FROM_ALL open_with_pitchlight.cpp)
 target_link_libraries(open_with_pitchlight PRIVATE pitchlight_io)

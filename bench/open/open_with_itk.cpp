@@ -43,6 +43,7 @@ void write_series(const Volume& volume, const std::filesystem::path& folder) {
     gdcm::DataSet& tags = writer.GetFile().GetDataSet();
     tags.Insert(gdcm::Attribute<0x0008, 0x0060>{"CT"}.GetAsDataElement());
     tags.Insert(gdcm::Attribute<0x0020, 0x000e>{series}.GetAsDataElement());
+    tags.Insert(gdcm::Attribute<0x0028, 0x0004>{"MONOCHROME2"}.GetAsDataElement());
     gdcm::Image& image = writer.GetImage();
     image.SetNumberOfDimensions(2);
     image.SetDimension(0, side);

@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstring>
+#include <fstream>
 #include <system_error>
 
 #include "io/text.hpp"
@@ -21,6 +22,15 @@ namespace {
 
 std::string last_error() {
   return std::generic_category().message(errno) + ".";
+}
+
+std::uint64_t available_memory() {
+  std::ifstream table("/proc/meminfo");
+  std::uint64_t kibibytes = 0;
+  for (std::string word; table >> word;) {
+    if (word == "MemAvailable:" && table >> kibibytes) return kibibytes << 10;
+  }
+  return UINT64_MAX;
 }
 
 }  // namespace
@@ -63,15 +73,15 @@ void File::read(std::uint64_t offset, std::span<std::byte> out) const {
 }
 
 Buffer::Buffer(std::uint64_t size, const std::filesystem::path& origin, Sharing sharing) : size_(size) {
-  const auto installed = static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
+  // The kernel would grant more than it has, and kill the process once that was filled.
+  const std::uint64_t available = available_memory();
   const int flags = MAP_ANONYMOUS | (sharing == Sharing::with_children ? MAP_SHARED : MAP_PRIVATE);
-  void* memory = size < installed
+  void* memory = size < available
                      ? mmap(nullptr, std::max<std::uint64_t>(size, 1), PROT_READ | PROT_WRITE, flags, -1, 0)
                      : MAP_FAILED;
   if (memory == MAP_FAILED) {
-    throw OutOfMemory(
-        fmt::format("{}: Decoding needs {} of memory, which this host, with {} in all, cannot give.",
-                    printable(origin.string()), binary_size(size), binary_size(installed)));
+    throw OutOfMemory(fmt::format("{}: Decoding needs {} of memory, and this host has {} free.",
+                                  printable(origin.string()), binary_size(size), binary_size(available)));
   }
   // Filling a large buffer in small pages spends as long on page faults as on decoding.
   madvise(memory, size, MADV_HUGEPAGE);

@@ -44,7 +44,7 @@ class Buffer final : public Bytes {
  public:
   enum class Sharing { this_process, with_children };
 
-  // Throws OutOfMemory, naming `origin`, before it asks for more than the host has.
+  // Throws OutOfMemory, naming `origin`, before it asks for more than the host has free.
   Buffer(std::uint64_t size, const std::filesystem::path& origin, Sharing sharing = Sharing::this_process);
   ~Buffer() override;
   Buffer(const Buffer&) = delete;

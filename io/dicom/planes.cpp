@@ -168,6 +168,7 @@ std::vector<Plane> planes_of(const DicomFile& file) {
   const std::uint64_t frames = frame_count(file);
   check_pixels_present(file, format, frames);
   std::vector<Plane> planes;
+  planes.reserve(frames);
   for (std::uint64_t frame = 0; frame < frames; ++frame) planes.push_back(frame_plane(file, format, frame));
   spread_frames(file, planes);
   const bool mosaic = frames == 1 && format.samples == 1 &&

@@ -57,7 +57,9 @@ std::optional<std::filesystem::path> find_header_of(const std::filesystem::path&
   };
   Paths candidates = files_in(folder_of(data));
   std::erase_if(candidates, [&](const std::filesystem::path& file) {
-    return !is_one_of(extension_of(file), ".nhdr .mhd .dat .hdr") || file.filename() == data.filename();
+    std::error_code unreadable;
+    return !is_one_of(extension_of(file), ".nhdr .mhd .dat .hdr") || file.filename() == data.filename() ||
+           std::filesystem::file_size(file, unreadable) > max_header_bytes;
   });
   std::ranges::stable_partition(candidates, is_namesake);
   for (const auto& candidate : candidates) {

@@ -11,8 +11,11 @@ namespace {
 
 constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
 
-std::string_view without_comment(std::string_view value) {
-  return value.substr(0, std::min(value.find('#'), value.find("//")));
+// Without a comment, quotes, or the no-break spaces that come with text copied from a web page.
+std::string bare(std::string_view spelled) {
+  std::string text(spelled.substr(0, std::min(spelled.find('#'), spelled.find("//"))));
+  for (std::size_t at = 0; (at = text.find("\xc2\xa0", at)) != std::string::npos;) text.replace(at, 2, " ");
+  return std::string(trimmed(text, " \t\""));
 }
 
 }  // namespace
@@ -40,7 +43,7 @@ Fields::Fields(std::filesystem::path path, Lines& lines, std::string_view last) 
   while (const auto line = lines.next()) {
     const std::size_t separator = line->find_first_of("=:");
     if (separator == std::string_view::npos || line->starts_with('#')) continue;
-    const std::string key = lower_case(trimmed(line->substr(0, separator)));
+    const std::string key = lower_case(bare(line->substr(0, separator)));
     values_[key] = trimmed(line->substr(separator + 1));
     if (!last.empty() && key == lower_case(last)) break;
   }
@@ -60,14 +63,14 @@ std::string Fields::text(std::string_view keys) const {
 }
 
 std::string Fields::word(std::string_view keys) const {
-  const std::string value = find(keys).value_or("");
-  const auto words = split(without_comment(value));
+  const std::string value = bare(find(keys).value_or(""));
+  const auto words = split(value);
   return words.empty() ? "" : lower_case(words.front());
 }
 
 std::vector<double> Fields::numbers(std::string_view keys, std::size_t count) const {
   const std::string value = text(keys);
-  std::string plain(without_comment(value));
+  std::string plain = bare(value);
   // Where blanks already give the right count, a comma within a number is a decimal one.
   const auto words = split(plain);
   if (words.size() == count && std::ranges::none_of(words, [](auto word) { return word.ends_with(','); })) {

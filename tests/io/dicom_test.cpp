@@ -207,6 +207,14 @@ TEST_F(DicomSeries, RepeatedPositionsAreTime) {
   EXPECT_THAT(refusal(folder), HasSubstr("missing or repeated"));
 }
 
+TEST_F(DicomSeries, ADoseGridFollowsItsOffsets) {
+  Dicom dose = small(1, 1, 10).text(frames, "IS", "2").text(pixels, "OW", encode(counting(12)));
+  const auto source =
+      open("a.dcm", dose.text(0x3004'000c, "DS", R"(0\-4)").text(0x3004'000e, "DS", "0.5").file());
+  expect_near(source->info().to_world({}), {0, 0, 6});
+  EXPECT_EQ(values_of(*source).front(), 3);
+}
+
 std::string siemens_entry(std::string name, const std::vector<std::string>& items) {
   name.resize(64);
   std::string entry = name + bytes(1) + "IS  " + bytes(0) + bytes(static_cast<int>(items.size())) + bytes(77);

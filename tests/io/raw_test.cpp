@@ -1,6 +1,7 @@
 #include <rapidcheck.h>
 
 #include <cmath>
+#include <limits>
 #include <thread>
 
 #include "io/raw/nhdr.hpp"
@@ -161,8 +162,9 @@ TEST_F(Raw, PreviewsShowTheMiddleSlicesAndWhatIsMissing) {
 }
 
 TEST_F(Raw, TheSummaryLeavesOutWhatIsNotFinite) {
+  constexpr double infinity = std::numeric_limits<double>::infinity();
   const auto source =
-      open("a_3x2x1_float32.raw", encode({1, NAN, 2, INFINITY, 4, -INFINITY}, VoxelType::float32));
+      open("a_3x2x1_float32.raw", encode({1, std::nan(""), 2, infinity, 4, -infinity}, VoxelType::float32));
   const Summary summary = summarise(*source, {});
   EXPECT_THAT((std::array{summary.min, summary.max, summary.mean}), ElementsAre(1, 4, 7.0 / 3));
   EXPECT_EQ(summary.not_finite, 3U);

@@ -91,6 +91,10 @@ TEST_F(Nrrd, EveryEncoding) {
   EXPECT_EQ(values_of(*open("a.nrrd", replaced(nrrd(""), "\n", "\r\n") + voxels)), counting(12, 10));
 }
 
+TEST_F(Nrrd, AVolumeTooLargeToDecodeIsRefusedAtOnce) {
+  EXPECT_THROW(open("a.nrrd", nrrd("", "50000 50000 50000", "bz2") + bzipped("ab")), OutOfMemory);
+}
+
 TEST_F(Nrrd, SkipsPatternsAndLists) {
   const std::string voxels = encode(counting(12));
   scratch.write("d", "one\ntwo\nxyz" + voxels);
@@ -149,7 +153,7 @@ TEST_F(MetaImage, AttachedCompressedAndListedData) {
   scratch.write("s1", voxels.substr(0, 12));
   scratch.write("s2", voxels.substr(12));
   for (const std::string& file :
-       {meta("") + voxels,
+       {meta("") + voxels, replaced(meta(""), "DimSize = 3 2 2", "DimSize\u00a0= \"3\u00a02 2\"") + voxels,
         meta("CompressedData = True\nCompressedDataSize = 5\n") + deflated(voxels, Wrapper::zlib),
         meta("ElementByteOrderMSB = true\n") + encode(counting(12), VoxelType::int16, std::endian::big),
         meta("BinaryData = False\n") + "0 1 2 3 4 5 6 7 8 9 10 11", meta("HeaderSize = -1\n", "d"),
