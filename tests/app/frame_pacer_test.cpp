@@ -1,0 +1,56 @@
+#include "app/frame_pacer.hpp"
+
+#include <gtest/gtest.h>
+
+namespace pitchlight {
+namespace {
+
+constexpr ImageSize view{1601, 903};
+
+// Draws the next step on a pretend machine that takes `full_ms` for the whole view.
+FramePacer::Step draw(FramePacer& pacer, double full_ms, bool interacting) {
+  const FramePacer::Step step = pacer.next(interacting).value();
+  const ImageSize drawn = step.request.tile ? step.request.tile->size : step.request.image;
+  pacer.record(step, full_ms * static_cast<double>(drawn.pixels()) / static_cast<double>(view.pixels()));
+  return step;
+}
+
+TEST(FramePacer, AFastMachineDragsAtFullSizeAndThenRests) {
+  FramePacer pacer;
+  pacer.restart(view);
+  draw(pacer, 2, true);
+  pacer.restart(view);
+  EXPECT_EQ(draw(pacer, 2, true).request.image, view);
+  EXPECT_TRUE(pacer.settled());
+  EXPECT_FALSE(pacer.next(false));
+}
+
+TEST(FramePacer, ASlowMachineDragsWithinAFrameAndSharpensEveryRowOnce) {
+  constexpr double full_ms = 300;
+  FramePacer pacer;
+  for (int frame = 0; frame < 3; ++frame) {
+    pacer.restart(view);
+    const auto pixels = static_cast<double>(draw(pacer, full_ms, true).request.image.pixels());
+    EXPECT_LT(full_ms * pixels / static_cast<double>(view.pixels()), 1000.0 / 60);
+  }
+  EXPECT_FALSE(pacer.next(true));
+
+  int rows = 0, steps = 0;
+  for (; !pacer.settled(); ++steps) {
+    const FramePacer::Step step = draw(pacer, full_ms, false);
+    EXPECT_EQ(step.request.tile.value().y, rows);
+    rows += step.request.tile.value().size.height;
+    EXPECT_EQ(step.completes, rows == view.height);
+  }
+  EXPECT_EQ(rows, view.height);
+  EXPECT_GT(steps, 3);
+}
+
+TEST(FramePacer, AnEmptyViewNeedsNoDrawing) {
+  FramePacer pacer;
+  pacer.restart({0, 400});
+  EXPECT_FALSE(pacer.next(false));
+}
+
+}  // namespace
+}  // namespace pitchlight
