@@ -27,11 +27,17 @@ PITCHLIGHT_KERNEL float plain_light(const Volume& volume, kernel::Vec3 p, kernel
          0.7f * fabsf(dot(gradient, direction)) * kernel::inverse_sqrt(dot(gradient, gradient) + 1e-14f);
 }
 
-PITCHLIGHT_KERNEL void plain_clip(float eye, float direction, float high, float& near, float& far) {
-  const float first = (0.5f - eye) / direction, second = (high - eye) / direction;
-  near = kernel::larger(kernel::smaller(first, second), near);
-  far = kernel::smaller(kernel::larger(first, second), far);
-}
+struct PlainSpan {
+  float near = 0, far = INFINITY;
+  float face_cosine = 1;  // Of the face that the ray enters by.
+
+  PITCHLIGHT_KERNEL void clip(float eye, float direction, float high) {
+    const float first = (0.5f - eye) / direction, second = (high - eye) / direction;
+    if (kernel::smaller(first, second) > near)
+      near = kernel::smaller(first, second), face_cosine = fabsf(direction);
+    far = kernel::smaller(kernel::larger(first, second), far);
+  }
+};
 
 // `table(value)` gives colour, not premultiplied, and the opacity of one step.
 template <PlainMode Mode, class Volume, class Table>
@@ -41,22 +47,24 @@ PITCHLIGHT_KERNEL kernel::Vec3 plain_colour(const PlainParams& params, const Vol
   Vec3 direction =
       params.corner + params.across * static_cast<float>(column) + params.down * static_cast<float>(row);
   direction = direction * kernel::inverse_sqrt(dot(direction, direction));
-  float near = 0, far = INFINITY;
-  plain_clip(params.eye.x, direction.x, params.box_high.x, near, far);
-  plain_clip(params.eye.y, direction.y, params.box_high.y, near, far);
-  plain_clip(params.eye.z, direction.z, params.box_high.z, near, far);
+  PlainSpan span;
+  span.clip(params.eye.x, direction.x, params.box_high.x);
+  span.clip(params.eye.y, direction.y, params.box_high.y);
+  span.clip(params.eye.z, direction.z, params.box_high.z);
+  const float length = span.far - span.near;
 
   Vec3 colour{};
   float opacity = 0, greatest = 0;
-  const Vec3 entry = params.eye + direction * near;
-  float t = params.step / 2;
-  while (t < far - near && opacity < 0.996f) {
+  const Vec3 entry = params.eye + direction * span.near;
+  float t = Mode == PlainMode::surface ? 0 : params.step / 2;
+  while (t < length && opacity < 0.996f) {
     const Vec3 p = entry + direction * t;
     const float value = volume(p);
     if constexpr (Mode == PlainMode::maximum) {
       greatest = kernel::larger(value, greatest);
     } else if constexpr (Mode == PlainMode::surface) {
       if (value >= params.surface_value) {
+        if (t == 0) return table(value).colour * (0.3f + 0.7f * span.face_cosine);
         const float before = volume(p + direction * -params.step);
         const float back =
             kernel::clamp((value - params.surface_value) / (value - before), 0.0f, 1.0f) * params.step;
@@ -73,7 +81,7 @@ PITCHLIGHT_KERNEL kernel::Vec3 plain_colour(const PlainParams& params, const Vol
     }
     t += params.step;
   }
-  if (Mode != PlainMode::maximum || far <= near) return colour;
+  if (Mode != PlainMode::maximum || length <= 0) return colour;
   const kernel::Tint tint = table(greatest);
   return tint.colour * tint.amount;
 }

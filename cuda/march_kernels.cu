@@ -16,10 +16,11 @@ constexpr int resident_blocks = 8;
 template <kernel::Marcher Kind>
 __global__ void __launch_bounds__(block_threads, resident_blocks)
     march(kernel::FrameParams frame, cudaTextureObject_t values, std::uint32_t* pixels) {
-  const int lane = threadIdx.x % 32, warp = threadIdx.x / 32, square = lane / 4;
-  const int x =
-      blockIdx.x * block_width + warp % warps_across * warp_width + square % (warp_width / 2) * 2 + lane % 2;
-  const int y = blockIdx.y * block_height + warp / warps_across * warp_height +
+  const int lane = static_cast<int>(threadIdx.x % 32), warp = static_cast<int>(threadIdx.x / 32),
+            square = lane / 4;
+  const int x = static_cast<int>(blockIdx.x) * block_width + warp % warps_across * warp_width +
+                square % (warp_width / 2) * 2 + lane % 2;
+  const int y = static_cast<int>(blockIdx.y) * block_height + warp / warps_across * warp_height +
                 square / (warp_width / 2) * 2 + lane / 2 % 2;
   const int column = frame.left + x, row = frame.top + y;
   const kernel::Ray ray = kernel::cast_ray(frame, column, row);

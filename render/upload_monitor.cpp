@@ -82,6 +82,8 @@ void UploadMonitor::run_lanes(const std::function<void(int)>& work) {
   std::exception_ptr failure;
   const auto run_lane = [&](int lane) {
     try {
+      // In slow motion the lanes start a stage apart, as they drift to be at full speed.
+      for (int turn = 0; turn < lane && pace_ == Pace::slow; ++turn) await_turn();
       work(lane);
     } catch (const std::exception& error) {
       if (abandoned_.exchange(true)) return;

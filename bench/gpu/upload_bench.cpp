@@ -68,18 +68,20 @@ double resident_bytes() {
   return resident * static_cast<double>(sysconf(_SC_PAGESIZE));
 }
 
+// The best of many copies, from either kind of pinned memory.
 double bus_bytes_per_ms(const cuda::Device& device) {
   constexpr std::uint64_t bytes = 256 << 20;
-  const copy3d::Pinned<std::uint8_t> host({copy3d::Elements{bytes}, 1, 1});
-  cuda::DeviceBuffer<std::uint8_t> target(bytes);
-  std::vector<double> times(7);
-  for (double& ms : times) {
+  const copy3d::Pinned<std::byte> allocated({copy3d::Elements{bytes}, 1, 1});
+  const cuda::PinnedSlab registered(bytes);
+  cuda::DeviceBuffer<std::byte> target(bytes);
+  double best_ms = INFINITY;
+  for (int round = 0; round < 40; ++round) {
     const Stopwatch stopwatch;
-    target.write({host.data(), bytes}, device.stream());
+    target.write({round % 2 == 0 ? allocated.data() : registered.bytes().data(), bytes}, device.stream());
     device.stream().wait();
-    ms = stopwatch.ms();
+    best_ms = std::min(best_ms, stopwatch.ms());
   }
-  return bytes / median(times);
+  return bytes / best_ms;
 }
 
 // malloc, read, and one cudaMemcpy3D.

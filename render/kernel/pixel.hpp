@@ -46,6 +46,7 @@ PITCHLIGHT_KERNEL Tint march(const FrameParams& frame, const Sampler& sampler, c
 template <class Visitor>
 void visit_marcher(Marcher marcher, Visitor visitor) {
   switch (marcher) {
+    // NOLINTNEXTLINE(bugprone-branch-clone): the branches differ in type alone.
     case Marcher::unlit:
       return visitor(std::integral_constant<Marcher, Marcher::unlit>{});
     case Marcher::lit:

@@ -56,14 +56,21 @@ std::optional<std::size_t> timeline(const UploadReport& report, double now_ms, s
   // Copies are drawn last, and never too thin to see.
   for (std::size_t step = 0; step < step_targets.size(); ++step) {
     for (std::size_t index = 0; index < report.slabs.size(); ++index) {
-      const auto span = spans_of(report.slabs[index], now_ms)[step];
+      const auto spans = spans_of(report.slabs[index], now_ms);
+      const std::optional<Interval>& span = spans[step];
       if (!span) continue;
       const float top = low.y + margin + lane_height * static_cast<float>(report.slabs[index].lane);
       const ImVec2 from{x_of(span->start_ms), top},
           to{std::max(x_of(span->end_ms) - (step == 0 ? 1.0F : 0.0F), from.x + px(1.5F)),
              top + lane_height - px(1.5F)};
+      if (report.executed && step + 1 < spans.size()) {
+        // The slab waits in that memory until its next step.
+        const double until_ms = spans[step + 1] ? spans[step + 1]->start_ms : total_ms;
+        canvas.AddRectFilled(from, {std::max(x_of(until_ms), to.x), to.y},
+                             colour::faded(ink_of(step_targets[step]), 0.2F));
+      }
       canvas.AddRectFilled(from, to,
-                           colour::faded(ink_of(step_targets[step]), step > 0 || index == chosen ? 1 : 0.5F));
+                           colour::faded(ink_of(step_targets[step]), step > 0 || index == chosen ? 1 : 0.6F));
       if (index == chosen && step == 0) canvas.AddRect(from, to, colour::text);
       if (hovered && ImGui::IsMouseHoveringRect(from, to + px(1, 1.5F))) under_mouse = index;
     }

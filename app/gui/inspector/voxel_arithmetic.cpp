@@ -13,7 +13,7 @@ void stop_card(std::string_view title, ImU32 ink, const TrailStop& stop) {
                                   layout.offset > 0 ? fmt::format("{} + ", layout.offset) : "", stop.index.z,
                                   layout.slice_pitch, stop.index.y, layout.row_pitch, stop.index.x,
                                   layout.voxel_stride, stop.offset);
-  lines += stop.bytes.empty() ? " (not executed)" : ", which holds";
+  lines += stop.bytes.empty() ? " (not executed)" : ", which holds hex";
   for (const std::byte byte : stop.bytes) lines += fmt::format(" {:02x}", static_cast<unsigned>(byte));
   if (!stop.bytes.empty()) lines += fmt::format(" = {:.10g}", stop.value);
   code_block(lines);

@@ -1,0 +1,7 @@
+option(PITCHLIGHT_BENCH_VTK "Build the race against VTK's CPU ray caster (needs libvtk9-dev)" OFF)
+if(PITCHLIGHT_BENCH_VTK)
+  find_package(VTK 9 REQUIRED COMPONENTS RenderingVolume RenderingVolumeOpenGL2 RenderingOpenGL2)
+  add_executable(race_vtk race_vtk.cpp)
+  target_link_libraries(race_vtk PRIVATE pitchlight_bench ${VTK_LIBRARIES})
+  vtk_module_autoinit(TARGETS race_vtk MODULES ${VTK_LIBRARIES})
+endif()
