@@ -18,8 +18,9 @@ __global__ void measure_cells(TexelTexture texture, SkipGridView grid, int first
   ranges[grid.offset_of(cell)] = range;
   // Few cells set a record, so looking first spares nearly all of the atomics.
   const int low = flip_negative(__float_as_int(range.low)), high = flip_negative(__float_as_int(range.high));
-  if (low < __ldcg(&overall->low)) atomicMin(&overall->low, low);
-  if (high > __ldcg(&overall->high)) atomicMax(&overall->high, high);
+  const volatile OrderedRange& so_far = *overall;
+  if (low < so_far.low) atomicMin(&overall->low, low);
+  if (high > so_far.high) atomicMax(&overall->high, high);
 }
 
 __global__ void classify_cells(SkipGridView grid, kernel::CellRules rules, kernel::TransferView transfer,

@@ -1,5 +1,7 @@
 #include "cuda/uploader.hpp"
 
+#include <algorithm>
+
 #include "cuda/ring.hpp"
 
 namespace pitchlight::cuda {
@@ -159,7 +161,10 @@ void upload_slabs(Device& device, const VolumeSource& source, Selection selectio
   monitor.run_lanes([&](int number) {
     device.bind();
     Lane lane(device, ring, number);
-    monitor.edit([&](UploadReport& report) { report.allocations.push_back(lane.allocation()); });
+    monitor.edit([&](UploadReport& report) {
+      const auto place = std::ranges::upper_bound(report.allocations, number, {}, &AllocationRecord::lane);
+      report.allocations.insert(place, lane.allocation());
+    });
     run_lane(upload, lane, number);
   });
   monitor.edit([](UploadReport& report) { report.state = StepState::done; });

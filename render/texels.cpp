@@ -9,32 +9,22 @@ namespace pitchlight {
 namespace {
 
 // These loops see every voxel, and keep up with the bus only with wide vectors.
-#ifdef __x86_64__
+// Clang cannot clone a template.
+#if defined(__x86_64__) && !defined(__clang__)
 #define PITCHLIGHT_VECTORISED [[gnu::target_clones("avx2", "default")]]
 #else
 #define PITCHLIGHT_VECTORISED
 #endif
 
 template <class Stored, bool Swap>
-[[gnu::always_inline]] inline void convert(const std::byte* __restrict stored, std::byte* __restrict texels,
-                                           std::size_t count) {
+PITCHLIGHT_VECTORISED void convert(const std::byte* __restrict stored, std::byte* __restrict texels,
+                                   std::size_t count) {
   for (std::size_t i = 0; i < count; ++i) {
     kernel::BitsOf<Stored> bits;
     std::memcpy(&bits, stored + i * sizeof bits, sizeof bits);
     const auto texel = kernel::to_texel<Stored>(Swap ? kernel::swap_bytes(bits) : bits);
     std::memcpy(texels + i * sizeof texel, &texel, sizeof texel);
   }
-}
-
-template <class Stored>
-[[gnu::always_inline]] inline void convert(bool swap, std::span<const std::byte> stored, std::byte* texels) {
-  if (swap) return convert<Stored, true>(stored.data(), texels, stored.size() / sizeof(Stored));
-  convert<Stored, false>(stored.data(), texels, stored.size() / sizeof(Stored));
-}
-
-PITCHLIGHT_VECTORISED [[gnu::flatten]] void convert(const TexelFormat& format,
-                                                    std::span<const std::byte> stored, std::byte* texels) {
-  visit_type(format.stored, [&]<class Stored>(Stored) { convert<Stored>(format.swap, stored, texels); });
 }
 
 PITCHLIGHT_VECTORISED std::uint64_t weighted_words(std::span<const std::byte> row,
@@ -75,7 +65,10 @@ void convert_to_texels(const TexelFormat& format, std::span<const std::byte> sto
   const std::size_t count = stored.size() / bytes_of(format.stored);
   if (texels.size() != count * bytes_of(format.texel))
     throw std::logic_error("convert_to_texels: the sizes differ");
-  convert(format, stored, texels.data());
+  visit_type(format.stored, [&]<class Stored>(Stored) {
+    if (format.swap) return convert<Stored, true>(stored.data(), texels.data(), count);
+    convert<Stored, false>(stored.data(), texels.data(), count);
+  });
 }
 
 std::uint64_t texel_checksum(const TexelFormat& format, std::span<const std::byte> stored,

@@ -6,6 +6,7 @@
 #include <vtkColorTransferFunction.h>
 #include <vtkFixedPointVolumeRayCastMapper.h>
 #include <vtkImageData.h>
+#include <vtkLight.h>
 #include <vtkNew.h>
 #include <vtkPiecewiseFunction.h>
 #include <vtkRenderWindow.h>
@@ -57,6 +58,11 @@ class VtkCaster {
     property.SetSpecular(0);
     volume_->SetMapper(mapper_);
     renderer_->AddVolume(volume_);
+    // This caster takes ambient light from the lamp, and the default lamp has none.
+    vtkNew<vtkLight> lamp;
+    lamp->SetLightTypeToHeadlight();
+    lamp->SetAmbientColor(1, 1, 1);
+    renderer_->AddLight(lamp);
     window_->AddRenderer(renderer_);
     window_->SetMultiSamples(0);
     window_->SetSize(image_size.width, image_size.height);

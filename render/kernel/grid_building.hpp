@@ -49,7 +49,9 @@ PITCHLIGHT_KERNEL int accurate_stride(const CellRules& rules, Roughness first, R
   const float densest = 0.5f * ((first.extinction + last.extinction) * rules.depth_per_voxel + variation);
   // Light follows the gradient's direction, which can swing even where the value barely moves.
   const float change = rules.marcher == Marcher::unlit ? variation : variation + densest;
-  const float smooth = larger(sqrtf(rules.tolerance / (change + 1e-12f)), 1.0f);
+  // The data holds little that is finer than a voxel, but the light on an abrupt edge does.
+  const float finest = rules.marcher != Marcher::unlit && variation > 0.1f ? 0.75f : 1.0f;
+  const float smooth = larger(sqrtf(rules.tolerance / (change + 1e-12f)), finest);
   const float thin = 1.0f / (densest + 1e-12f);
   const float voxels = smaller(smaller(smooth, thin), static_cast<float>(most_stride));
   return clamp(static_cast<int>(voxels * ticks_per_voxel), 1, rules.longest_stride);

@@ -96,7 +96,7 @@ TEST_P(Upload, StatisticsArePhysicalAndExact) {
 TEST_P(Upload, StatisticsLeaveOutNanAndInfinity) {
   const auto backend =
       machine.load(field_volume({.size = size, .type = VoxelType::float64}, [](glm::dvec3 index) {
-        return index.y == 0 ? NAN : index.y == 1 ? -INFINITY : index.y == 2 ? 1e-42 : index.x - 7.5;
+        return index.y == 0 ? std::nan("") : index.y == 1 ? -HUGE_VAL : index.y == 2 ? 1e-42 : index.x - 7.5;
       }));
   const Statistics& statistics = backend->statistics();
   EXPECT_EQ(statistics.min, -7.5);

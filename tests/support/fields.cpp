@@ -26,11 +26,11 @@ std::shared_ptr<MemorySource> field_volume(VolumeInfo info, const Field& field, 
 }
 
 Field scattered_values(VoxelType type) {
-  const auto [low, high] = visit_type(type, []<class Voxel>(Voxel) -> std::pair<double, double> {
+  const auto range = visit_type(type, []<class Voxel>(Voxel) -> std::pair<double, double> {
     if (std::is_floating_point_v<Voxel>) return {-3e6, 7e6};
     return {std::numeric_limits<Voxel>::lowest(), std::numeric_limits<Voxel>::max()};
   });
-  return [low = low, high = high](glm::dvec3 index) {
+  return [low = range.first, high = range.second](glm::dvec3 index) {
     if (index == glm::dvec3(1, 0, 0)) return high;
     const double phase = glm::dot(index, {0.7548776662, 0.5698402910, 0.3183098862});
     return std::lerp(low, high, phase - std::floor(phase));

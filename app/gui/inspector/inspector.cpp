@@ -14,7 +14,9 @@ namespace {
 // The slab that an upload has got to, or the first once it is over.
 std::size_t current_slab(const UploadReport& report) {
   if (report.state != StepState::in_flight) return 0;
-  const auto waiting = std::ranges::find(report.slabs, StepState::planned, &SlabRecord::reading);
+  const auto waiting = std::ranges::find_if(report.slabs, [&](const SlabRecord& slab) {
+    return (report.executed ? slab.bus.state : slab.reading) == StepState::planned;
+  });
   return std::max<std::size_t>(waiting - report.slabs.begin(), 1) - 1;
 }
 

@@ -21,11 +21,12 @@ __global__ void read_voxels(ReadParams p) {
   const unsigned i = blockIdx.x * blockDim.x + threadIdx.x, j = blockIdx.y * blockDim.y + threadIdx.y,
                  k = blockIdx.z;
   if (i >= p.width || j >= p.height) return;
-  float x = i + p.shift + p.half, y = j + p.half, z = k + p.half;
+  float x = static_cast<float>(i) + p.shift + p.half, y = static_cast<float>(j) + p.half,
+        z = static_cast<float>(k) + p.half;
   if (p.normalized_coordinates) {
-    x /= p.width;
-    y /= p.height;
-    z /= p.depth;
+    x /= static_cast<float>(p.width);
+    y /= static_cast<float>(p.height);
+    z /= static_cast<float>(p.depth);
   }
   const uint4 texel = p.floats ? fetch_floats(p, x, y, z) : tex3D<uint4>(p.texture, x, y, z);
   const unsigned lanes[4] = {texel.x, texel.y, texel.z, texel.w};
