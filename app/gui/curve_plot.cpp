@@ -122,7 +122,8 @@ void draw_histogram(const PlotAxes& axes, const Statistics& statistics) {
   for (int column = 0; column < static_cast<int>(axes.rect.width()); ++column) {
     const float x = axes.rect.low.x + static_cast<float>(column);
     const double first = std::clamp(std::floor(span.fraction_of(axes.value_at(x)) * count) - gap, 0.0, count);
-    const double last = std::clamp(std::ceil(span.fraction_of(axes.value_at(x + 1)) * count) + gap, 0.0, count);
+    const double last =
+        std::clamp(std::ceil(span.fraction_of(axes.value_at(x + 1)) * count) + gap, 0.0, count);
     if (first >= last) continue;
     const std::uint64_t most =
         *std::max_element(bins.begin() + std::lround(first), bins.begin() + std::lround(last));
