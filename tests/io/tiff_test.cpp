@@ -155,7 +155,8 @@ TEST_F(Tiff, OnlyTheFirstPageIsListed) {
        {"ImageJ=1.54\nimages=3\n", R"({"shape": [3, 2, 3], "truncated": true})", "MetaMorph"}) {
     std::string file = read_file(write("a.tif", numbered(1), {.description = description}));
     const std::string strip = entry(TIFFTAG_STRIPOFFSETS, TIFF_LONG, 1);
-    file = replaced(file, strip + bytes(8), strip + bytes(static_cast<int>(file.size())));
+    const std::string old_entry = strip + bytes(8), new_entry = strip + bytes(static_cast<int>(file.size()));
+    file = replaced(file, old_entry, new_entry);
     file += encode(counting(18));
     if (description == "MetaMorph")
       file = replaced(file, entry(TIFFTAG_YRESOLUTION, TIFF_RATIONAL, 1), entry(33629, TIFF_RATIONAL, 3));
