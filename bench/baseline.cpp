@@ -15,11 +15,6 @@
 namespace pitchlight::bench {
 namespace {
 
-kernel::Vec3 narrow(glm::dvec3 vector) {
-  const glm::vec3 single(vector);
-  return {single.x, single.y, single.z};
-}
-
 class CpuBaseline final : public Baseline {
  public:
   explicit CpuBaseline(const VolumeSource& source) : size_(source.info().size), voxels_(size_.voxels()) {
@@ -71,11 +66,16 @@ PlainParams plain_params(const Scene& scene, Size3 size, ImageSize image, float 
   PlainMode mode = scene.transfer.lighting.shade ? PlainMode::lit : PlainMode::unlit;
   if (scene.mode == RenderMode::mip) mode = PlainMode::maximum;
   if (scene.mode == RenderMode::iso) mode = PlainMode::surface;
-  return {mode,           image.width,
-          image.height,   narrow(camera.eye + 0.5),
-          narrow(corner), narrow(across),
-          narrow(down),   narrow(drawn_box(size).high + 0.5),
-          step,           static_cast<float>(scene.iso_value / 255)};
+  return {mode,
+          image.width,
+          image.height,
+          to_vec3(camera.eye + 0.5),
+          to_vec3(corner),
+          to_vec3(across),
+          to_vec3(down),
+          to_vec3(drawn_box(size).high + 0.5),
+          step,
+          static_cast<float>(scene.iso_value / 255)};
 }
 
 std::vector<kernel::Tint> plain_table(const Scene& scene, float step, int entries) {
@@ -83,7 +83,7 @@ std::vector<kernel::Tint> plain_table(const Scene& scene, float step, int entrie
   for (int i = 0; i < entries; ++i) {
     const double value = 255.0 * i / (entries - 1), opacity = scene.transfer.opacity_at(value);
     table[i] = {
-        narrow(scene.transfer.colour_at(value)),
+        to_vec3(scene.transfer.colour_at(value)),
         static_cast<float>(scene.mode == RenderMode::dvr ? 1 - std::pow(1 - opacity, step) : opacity)};
   }
   return table;

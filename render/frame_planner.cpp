@@ -18,12 +18,8 @@ constexpr float stride_tolerance = 0.05f;
 // A small volume is seen magnified, and is cheap to sample finely.
 constexpr double fewest_samples_across = 100;
 
-kernel::Vec3 narrow(glm::dvec3 vector) {
-  return {static_cast<float>(vector.x), static_cast<float>(vector.y), static_cast<float>(vector.z)};
-}
-
-kernel::Mat3 narrow(const glm::dmat3& matrix) {
-  return {narrow(matrix[0]), narrow(matrix[1]), narrow(matrix[2])};
+kernel::Mat3 to_mat3(const glm::dmat3& matrix) {
+  return {to_vec3(matrix[0]), to_vec3(matrix[1]), to_vec3(matrix[2])};
 }
 
 double mean_spacing(const VolumeInfo& info) {
@@ -61,16 +57,16 @@ void set_rays(const VolumeInfo& info, const Camera& camera, ImageSize image, Fra
   const glm::dvec3 corner = right * (0.5 - image.width / 2.0) + down * (0.5 - image.height / 2.0);
   const glm::dvec3 forward = to_index * axes.forward * mean_spacing(info);
   if (camera.orthographic) {
-    params.origin = {narrow(info.to_index(camera.target) + 0.5 + corner), narrow(right), narrow(down)};
-    params.direction = {narrow(forward), {}, {}};
+    params.origin = {to_vec3(info.to_index(camera.target) + 0.5 + corner), to_vec3(right), to_vec3(down)};
+    params.direction = {to_vec3(forward), {}, {}};
     params.nearest = -INFINITY;
   } else {
-    params.origin = {narrow(info.to_index(camera.eye) + 0.5), {}, {}};
-    params.direction = {narrow(forward + corner), narrow(right), narrow(down)};
+    params.origin = {to_vec3(info.to_index(camera.eye) + 0.5), {}, {}};
+    params.direction = {to_vec3(forward + corner), to_vec3(right), to_vec3(down)};
     params.nearest = 0;
   }
-  params.to_world = narrow(to_world / mean_spacing(info));
-  params.normal_to_world = narrow(glm::transpose(to_index) * mean_spacing(info));
+  params.to_world = to_mat3(to_world / mean_spacing(info));
+  params.normal_to_world = to_mat3(glm::transpose(to_index) * mean_spacing(info));
 }
 
 void set_bounds(const VolumeInfo& info, const Scene& scene, std::uint64_t landed_slices,
@@ -82,14 +78,14 @@ void set_bounds(const VolumeInfo& info, const Scene& scene, std::uint64_t landed
   glm::dvec3 high = corner(scene.crop.high);
   // A gradient reaches one slice further than its sample.
   if (landed_slices < info.size.z) high.z = std::min(high.z, static_cast<double>(landed_slices) - 1.5);
-  params.box_low = narrow(corner(scene.crop.low));
-  params.box_high = narrow(high);
-  params.whole_low = narrow(box.low + 0.5);
-  params.whole_high = narrow(box.high + 0.5);
+  params.box_low = to_vec3(corner(scene.crop.low));
+  params.box_high = to_vec3(high);
+  params.whole_low = to_vec3(box.low + 0.5);
+  params.whole_high = to_vec3(box.high + 0.5);
   if (scene.clip.enabled && glm::length(scene.clip.normal) > 0) {
     const glm::dvec3 normal =
         glm::normalize(glm::transpose(glm::dmat3(info.index_to_world)) * scene.clip.normal);
-    params.clip_normal = narrow(normal);
+    params.clip_normal = to_vec3(normal);
     params.clip_offset = static_cast<float>(glm::dot(normal, info.to_index(scene.clip.point) + 0.5));
   }
 }
@@ -101,6 +97,10 @@ kernel::Headlight to_headlight(const Lighting& lighting) {
 }
 
 }  // namespace
+
+kernel::Vec3 to_vec3(glm::dvec3 vector) {
+  return {static_cast<float>(vector.x), static_cast<float>(vector.y), static_cast<float>(vector.z)};
+}
 
 kernel::Int3 to_int3(Size3 size) {
   return {static_cast<int>(size.x), static_cast<int>(size.y), static_cast<int>(size.z)};
@@ -182,7 +182,7 @@ FramePlan FramePlanner::plan(const Scene& scene, const FrameRequest& request, st
       .stride = static_cast<float>(std::min(stride, kernel::ticks_per_voxel)),
       .grid = {nullptr, {nullptr, static_cast<int>(bytes_of(format_.texel))}, to_int3(grid_size(info_.size))},
       .skip_empty = request.skip_empty,
-      .background = narrow(scene.background),
+      .background = to_vec3(scene.background),
       .transparent = request.transparent};
   set_rays(info_, scene.camera, request.image, params);
   set_bounds(info_, scene, landed_slices, params);
@@ -196,10 +196,10 @@ FramePlan FramePlanner::plan(const Scene& scene, const FrameRequest& request, st
 kernel::PlaneParams FramePlanner::plan(const SamplePlane& plane, std::uint64_t landed_slices) const {
   // While loading, stop at the centre of the last slice that has landed.
   const auto slices = static_cast<double>(landed_slices) - (landed_slices < info_.size.z ? 0.499 : 0);
-  return {narrow(plane.origin + 0.5),
-          narrow(plane.across),
-          narrow(plane.down),
-          narrow(glm::dvec3(info_.size.x, info_.size.y, slices)),
+  return {to_vec3(plane.origin + 0.5),
+          to_vec3(plane.across),
+          to_vec3(plane.down),
+          to_vec3(glm::dvec3(info_.size.x, info_.size.y, slices)),
           plane.size.width,
           plane.size.height,
           static_cast<float>(format_.slope * format_.full_scale),

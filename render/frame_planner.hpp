@@ -55,6 +55,7 @@ class FramePlanner {
   kernel::CellRules rules_{};
 };
 
+kernel::Vec3 to_vec3(glm::dvec3 vector);
 kernel::Int3 to_int3(Size3 size);
 Size3 grid_size(Size3 voxels);
 

@@ -2,14 +2,13 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <array>
-#include <cctype>
 #include <charconv>
 #include <cmath>
 #include <limits>
 #include <string>
 
+#include "io/text.hpp"
 #include "render/errors.hpp"
 
 namespace pitchlight::cli {
@@ -17,13 +16,6 @@ namespace {
 
 [[noreturn]] void refuse(std::string_view text, std::string_view wanted) {
   throw UsageError(fmt::format("expected {}, but got \"{}\".", wanted, text));
-}
-
-std::string lower_case(std::string_view text) {
-  std::string lower(text);
-  std::ranges::transform(lower, lower.begin(),
-                         [](unsigned char c) { return static_cast<char>(std::tolower(c)); });
-  return lower;
 }
 
 bool consume(std::string_view& rest, std::string_view prefix) {
@@ -69,7 +61,7 @@ std::uint64_t parse_byte_size(std::string_view text) {
   std::string_view rest = text;
   double bytes = 0;
   if (!consume_number(rest, bytes)) refuse(text, wanted);
-  const std::string unit = lower_case(rest);
+  const std::string unit = io::lower_case(rest);
   if (!unit.empty() && unit != "b") {
     const std::size_t power = std::string_view("kmgt").find(unit.front());
     const std::string tail = unit.substr(1);
@@ -103,7 +95,7 @@ ImageSize parse_image_size(std::string_view text) {
 }
 
 VoxelType parse_voxel_type(std::string_view text) {
-  const auto type = voxel_type_named(lower_case(text));
+  const auto type = voxel_type_named(io::lower_case(text));
   if (!type) refuse(text, "uint8, int8, uint16, int16, uint32, int32, float32 or float64");
   return *type;
 }

@@ -9,6 +9,7 @@
 #include <fstream>
 #include <random>
 
+#include "io/text.hpp"
 #include "render/errors.hpp"
 #include "render/quantities.hpp"
 
@@ -80,9 +81,7 @@ std::string read_whole_file(const std::filesystem::path& path, std::uint64_t mos
 }
 
 std::string lower_case_extension(const std::filesystem::path& path) {
-  std::string extension = path.extension();
-  for (char& letter : extension) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-  return extension;
+  return io::lower_case(path.extension().string());
 }
 
 }  // namespace pitchlight
