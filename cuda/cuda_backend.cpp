@@ -34,6 +34,14 @@ class CudaBackend final : public Backend {
     }
   }
 
+  void empty_for(Selection selection) override {
+    check_selection(source_->info(), selection);
+    const std::scoped_lock lock(mutex_);
+    selection_ = selection;
+    landed_slices_ = 0;
+    renderer_.forget_contents();
+  }
+
   const Statistics& statistics() const override { return statistics_; }
 
   FrameTimes render(const Scene& scene, const FrameRequest& request, PixelTarget target) override {

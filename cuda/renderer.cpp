@@ -41,6 +41,11 @@ Statistics Renderer::survey() {
   return statistics;
 }
 
+void Renderer::forget_contents() {
+  contents_.reset();
+  planner_.forget();
+}
+
 kernel::FrameParams Renderer::prepare(const Scene& scene, const FrameRequest& request,
                                       std::uint64_t landed_slices) {
   FramePlan plan = planner_.plan(scene, request, landed_slices, contents_);

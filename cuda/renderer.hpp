@@ -14,6 +14,7 @@ class Renderer {
 
   // Measures the cells and the values, once the whole volume has landed. Skipping starts from then on.
   Statistics survey();
+  void forget_contents();
 
   // Brings the table and the grid up to date on the device's stream, and returns parameters that point at
   // them.

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <span>
+#include <vector>
 
 #include "render/image.hpp"
 #include "render/scene.hpp"
@@ -9,6 +11,7 @@
 
 namespace pitchlight {
 
+class Backend;
 class UploadMonitor;
 struct VoxelTrail;
 
@@ -17,11 +20,33 @@ struct Tile {
   ImageSize size;
 };
 
+// The other resident volumes that a frame draws: uploaded, and made by the same Machine as the one that
+// draws.
+struct Companions {
+  // Of the same source, in any order. A channel that the scene wants and that is not here is left out.
+  std::vector<Backend*> channels;
+  Backend* labels = nullptr;  // Placed by its own matrix, and drawn where it lies within the volume's box.
+};
+
+// A cinematic picture's sums of light, 16 bytes a pixel, in the memory of the back end that draws it.
+class SampleSums {
+ public:
+  virtual ~SampleSums() = default;
+};
+
+// Some of a cinematic picture's samples. Runs that follow on from 0 give the same picture as one run of all.
+struct SampleRun {
+  int first = 0, count = 1;
+  std::unique_ptr<SampleSums>* sums = nullptr;  // The caller keeps them from run to run; empty at first.
+};
+
 struct FrameRequest {
   ImageSize image;
   std::optional<Tile> tile;  // The part of the picture to draw; all of it where empty.
   bool transparent = false;  // Alpha in place of the scene's background.
   bool skip_empty = true;    // Off only to show that skipping changes nothing.
+  Companions companions;
+  std::optional<SampleRun> run;  // All of the scene's samples where empty.
 };
 
 // Room for the requested tile, tightly packed, top row first.
@@ -48,8 +73,12 @@ class Backend {
  public:
   virtual ~Backend() = default;
 
-  // Brings the voxels in. Call once. Throws Cancelled, InputError, OutOfMemory or DeviceError.
+  // Brings the voxels in. Call once after making or emptying it. Throws Cancelled, InputError, OutOfMemory or
+  // DeviceError.
   virtual void upload(UploadMonitor& monitor) = 0;
+
+  // Forgets the voxels, so that the next upload() brings another selection into the same memory.
+  virtual void empty_for(Selection selection) = 0;
 
   // Valid once upload() has returned.
   virtual const Statistics& statistics() const = 0;

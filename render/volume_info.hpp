@@ -26,6 +26,7 @@ struct VolumeInfo {
   VoxelType type = VoxelType::uint8;
   std::uint64_t channels = 1;
   std::uint64_t frames = 1;
+  bool rgb = false;  // The file says that its three or four channels are red, green, blue and alpha.
 
   // Takes a voxel index to the world position of that voxel's centre. May shear or mirror.
   glm::dmat4 index_to_world{1.0};

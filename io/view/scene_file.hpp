@@ -24,6 +24,7 @@ struct SceneFile {
   VolumeReference volume;
   ImageSize image{1280, 720};
   Scene scene;
+  std::optional<VolumeReference> labels;  // A segmentation to draw over the volume.
 
   bool operator==(const SceneFile&) const = default;
 };

@@ -74,6 +74,16 @@ class CpuBackend final : public Backend {
     monitor.edit([](UploadReport& report) { report.state = StepState::done; });
   }
 
+  void empty_for(Selection selection) override {
+    check_selection(source_->info(), selection);
+    const std::scoped_lock lock(mutex_);
+    selection_ = selection;
+    landed_slices_ = 0;
+    grid_.reset();
+    contents_.reset();
+    planner_.forget();
+  }
+
   const Statistics& statistics() const override { return statistics_; }
 
   FrameTimes render(const Scene& scene, const FrameRequest& request, PixelTarget target) override {
