@@ -54,7 +54,7 @@ void DrawingPainter::paint(const Drawing& drawing, const ViewArea& area) {
       canvas.PathFillConvex(ink_of(patch->colour));
     } else if (const auto* block = std::get_if<Block>(&shape)) {
       canvas.AddRectFilled(area.to_screen(block->low), area.to_screen(block->high), ink_of(block->colour));
-    } else if (const auto* label = std::get_if<Label>(&shape)) {
+    } else if (const auto* label = std::get_if<Lettering>(&shape)) {
       const std::string key =
           fmt::format("{} {} {} {}", label->height, ink_of(label->colour), ink_of(label->plate), label->text);
       used.insert(labels_.extract(key));

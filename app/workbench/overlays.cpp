@@ -41,11 +41,11 @@ void add_orientation_cube(Drawing& drawing, const Camera& camera, const VolumeIn
     drawing.emplace_back(face.patch);
     if (face.facing < 0.3) continue;
     const glm::dvec2 middle = (face.patch.corners[0] + face.patch.corners[2]) / 2.0;
-    drawing.emplace_back(Label{middle,
-                               {0.5, 0.5},
-                               std::string(direction_letter(face.view->side, volume)),
-                               static_cast<int>(std::lround((face.facing < 0.6 ? 13 : 17) * unit)),
-                               faded({240, 243, 248}, std::min(1.0, 0.3 + face.facing))});
+    drawing.emplace_back(Lettering{middle,
+                                   {0.5, 0.5},
+                                   std::string(direction_letter(face.view->side, volume)),
+                                   static_cast<int>(std::lround((face.facing < 0.6 ? 13 : 17) * unit)),
+                                   faded({240, 243, 248}, std::min(1.0, 0.3 + face.facing))});
   }
 }
 
@@ -72,11 +72,11 @@ void add_colour_bar(Drawing& drawing, const Scene& scene, const VolumeInfo& volu
     const glm::dvec2 at(low.x, std::floor(high.y - range.fraction_of(tick.value) * (high.y - low.y)) + 0.5);
     drawing.emplace_back(Stroke{at - glm::dvec2(4 * unit, 0), at, unit, faded(ink, 0.7)});
     drawing.emplace_back(
-        Label{at - glm::dvec2(7 * unit, 0), {1, 0.5}, tick.text, text_height(0.9 * unit), ink});
+        Lettering{at - glm::dvec2(7 * unit, 0), {1, 0.5}, tick.text, text_height(0.9 * unit), ink});
   }
   if (!volume.value_unit.empty())
     drawing.emplace_back(
-        Label{{high.x, low.y - 10 * unit}, {1, 1}, volume.value_unit, text_height(unit), ink});
+        Lettering{{high.x, low.y - 10 * unit}, {1, 1}, volume.value_unit, text_height(unit), ink});
 }
 
 }  // namespace
@@ -101,9 +101,9 @@ void add_ruler(Drawing& drawing, const Ruler& ruler, const Camera& camera, const
     for (const glm::dvec2 end : *line)
       drawing.emplace_back(Stroke{end - side * 6.0, end + side * 6.0, width, colour});
   }
-  drawing.emplace_back(Label{(from + to) / 2.0 + side * 6.0, 0.5 - side * (0.5 / unit),
-                             length_text(glm::distance(ruler.from, ruler.to), volume), text_height(unit), ink,
-                             shadow});
+  drawing.emplace_back(Lettering{(from + to) / 2.0 + side * 6.0, 0.5 - side * (0.5 / unit),
+                                 length_text(glm::distance(ruler.from, ruler.to), volume), text_height(unit),
+                                 ink, shadow});
 }
 
 void add_scale_bar(Drawing& drawing, const Camera& camera, const VolumeInfo& volume, ImageSize image,
@@ -115,7 +115,7 @@ void add_scale_bar(Drawing& drawing, const Camera& camera, const VolumeInfo& vol
   drawing.emplace_back(Block{low, high, ink});
   // In perspective, the scale holds only at the depth of the point that the camera looks at.
   const std::string text = length_text(length, volume) + (camera.orthographic ? "" : " at centre");
-  drawing.emplace_back(Label{{high.x, low.y - 3 * unit}, {1, 1}, text, text_height(0.9 * unit), ink});
+  drawing.emplace_back(Lettering{{high.x, low.y - 3 * unit}, {1, 1}, text, text_height(0.9 * unit), ink});
 }
 
 std::vector<CubeFace> orientation_cube(const Camera& camera, ImageSize image) {

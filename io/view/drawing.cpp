@@ -75,7 +75,7 @@ class Painter {
     }
   }
 
-  void operator()(const Label& label) const {
+  void operator()(const Lettering& label) const {
     if (row(label.position.y - 2 * label.height) == row(label.position.y + 2 * label.height)) return;
     const Image text = typeset(label);
     const glm::ivec2 corner = corner_of(label, text.size);
@@ -112,7 +112,7 @@ void draw_glyph(const stbtt_fontinfo& font, float scale, int letter, glm::vec2 p
 
 }  // namespace
 
-Image typeset(const Label& label) {
+Image typeset(const Lettering& label) {
   stbtt_fontinfo font;
   stbtt_InitFont(&font, reinterpret_cast<const unsigned char*>(font_file(Typeface::strong).data()), 0);
   const auto height = static_cast<float>(label.height);
@@ -140,7 +140,7 @@ Image typeset(const Label& label) {
   return image;
 }
 
-glm::ivec2 corner_of(const Label& label, ImageSize typeset_size) {
+glm::ivec2 corner_of(const Lettering& label, ImageSize typeset_size) {
   const glm::dvec2 corner =
       label.position - label.anchor * glm::dvec2(typeset_size.width, typeset_size.height);
   return glm::round(glm::clamp(corner, -1e6, 1e6));

@@ -28,7 +28,7 @@ struct Block {
   Rgba8 colour;
 };
 
-struct Label {
+struct Lettering {
   glm::dvec2 position;
   glm::dvec2 anchor;  // The point of the text that lies at `position`: (0, 0) is its top left corner.
   std::string text;
@@ -37,12 +37,12 @@ struct Label {
   Rgba8 plate = {};  // Behind the text.
 };
 
-using Shape = std::variant<Stroke, Patch, Block, Label>;
+using Shape = std::variant<Stroke, Patch, Block, Lettering>;
 using Drawing = std::vector<Shape>;
 
 // A label by itself, and where its top left corner belongs.
-Image typeset(const Label& label);
-glm::ivec2 corner_of(const Label& label, ImageSize typeset_size);
+Image typeset(const Lettering& label);
+glm::ivec2 corner_of(const Lettering& label, ImageSize typeset_size);
 
 // `band` is the rows of the picture from `top` down.
 void paint(const Drawing& drawing, Image& band, int top = 0);

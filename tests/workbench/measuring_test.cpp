@@ -141,7 +141,7 @@ TEST(Overlays, TheScaleBarIsAsLongAsItSays) {
   const Camera camera{{0, -45, 0}, {0, 0, 0}, {0, 0, 1}, 90, true};
   Drawing drawing;
   add_scale_bar(drawing, camera, tilted_patient(), {800, 600}, 1, {255, 255, 255, 255});
-  EXPECT_EQ(std::get<Label>(drawing.at(1)).text, "20 mm");
+  EXPECT_EQ(std::get<Lettering>(drawing.at(1)).text, "20 mm");
   Image image({800, 600});
   paint({drawing.at(0)}, image);
   EXPECT_EQ(std::ranges::count(image.pixels, 255, &Rgba8::a), 3 * std::lround(20 / 0.15));
