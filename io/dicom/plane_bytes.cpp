@@ -161,6 +161,8 @@ void attach_planes(StoredVolume& volume, std::span<const Plane> planes, const Pr
   }
   const bool planar = first.format.planar;
   const std::uint64_t samples = volume.info.channels = first.format.samples;
+  const std::string_view photometric = first.file->text(Tag::photometric);
+  volume.info.rgb = samples == 3 && (photometric == "RGB" || photometric.starts_with("YBR_"));
   volume.type = rescale ? stored_type(VoxelType::float32) : first.format.type;
   volume.order = std::endian::native;
   volume.set_packed(planar ? "xyczt" : "cxyzt", first.file->path);

@@ -36,6 +36,7 @@ void read_format(const Fields& fields, const std::filesystem::path& path, Stored
     volume.info.channels = to_count(name.substr(3, 1)).value_or(0);
     name.erase(0, 4);
   }
+  volume.info.rgb = is_one_of(model, "rgb rgba") && volume.info.channels == model.size();
   if (const auto type = type_spelled(name == "ushort_12" ? "ushort" : name)) {
     volume.type = stored_type(*type);
   } else if (name == "float16") {

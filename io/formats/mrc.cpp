@@ -68,6 +68,7 @@ void read_mode(const Words& words, const std::filesystem::path& path, StoredVolu
   if (mode == modes.end()) refuse(path, fmt::format("MRC mode {} cannot be read.", words.whole(word::mode)));
   volume.type = mode->type;
   volume.info.channels = mode->channels;
+  volume.info.rgb = mode->channels == 3;
 }
 
 // The directions of the cell's edges, with a along x and b in the xy plane.

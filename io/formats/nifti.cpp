@@ -100,6 +100,7 @@ void read_shape(const Fields& fields, const std::filesystem::path& path, Header&
   header.volume.type = datatype.type;
   info.size = {extent(1), extent(2), extent(3)};
   info.frames = extent(4);
+  info.rgb = datatype.components >= 3;
   const std::uint64_t beyond_time = as_count(
       static_cast<double>(extent(5)) * static_cast<double>(extent(6)) * static_cast<double>(extent(7)), path);
   if (datatype.components > 1) {
@@ -108,6 +109,8 @@ void read_shape(const Fields& fields, const std::filesystem::path& path, Header&
   } else {
     info.channels = beyond_time;
     header.axes = "xyztc";
+    info.rgb = (fields.intent_code == NIFTI_INTENT_RGB_VECTOR && info.channels == 3) ||
+               (fields.intent_code == NIFTI_INTENT_RGBA_VECTOR && info.channels == 4);
   }
   if (datatype.components < 3 && std::isfinite(fields.scl_slope) && fields.scl_slope != 0) {
     info.slope = fields.scl_slope;

@@ -147,6 +147,12 @@ bool is_spatial(const Nrrd& nrrd, unsigned index) {
   return !std::isnan(axis.spacing) || (axis.size > 4 && std::isnan(axes.back().spacing));
 }
 
+// HSV and XYZ have kinds of their own, and stay plain channels.
+bool holds_colours(const NrrdAxisInfo& axis) {
+  return axis.kind == nrrdKindRGBColor || axis.kind == nrrdKindRGBAColor || axis.kind == nrrdKind3Color ||
+         axis.kind == nrrdKind4Color;
+}
+
 // One of the letters x, y, z, c and t for each axis, followed by those that are left.
 std::string name_axes(const Nrrd& nrrd, const std::filesystem::path& path) {
   std::string letters;
@@ -234,6 +240,7 @@ std::optional<Header> read_nrrd(const Input& input) {
       .size = {extent('x'), extent('y'), extent('z')},
       .channels = extent('c'),
       .frames = extent('t'),
+      .rgb = std::ranges::any_of(std::span(nrrd->axis).first(nrrd->dim), holds_colours),
       .value_unit = printable(trimmed(nrrd->sampleUnits == nullptr ? "" : nrrd->sampleUnits, "\""))};
   place(*nrrd, header.axes, header.volume.info);
   return header;

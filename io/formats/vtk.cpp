@@ -107,6 +107,7 @@ class VtkReader {
       volume.type = stored_type(binary_ ? VoxelType::uint8 : VoxelType::float32);
       volume.info.slope = binary_ ? 1 : 255;
       channels = number(2);
+      volume.info.rgb = channels == 3 || channels == 4;
     } else if (is_one_of(keyword, "vectors normals tensors")) {
       volume.type = type(2);
       channels = keyword == "tensors" ? 9 : 3;

@@ -96,7 +96,9 @@ TiffPage TiffFile::describe_page(std::uint64_t file_size) {
   shape.planar =
       shape.samples > 1 && field<std::uint16_t>(tiff_, TIFFTAG_PLANARCONFIG, 1) == PLANARCONFIG_SEPARATE;
   const auto compression = field<std::uint16_t>(tiff_, TIFFTAG_COMPRESSION, COMPRESSION_NONE);
-  const bool chroma = field<std::uint16_t>(tiff_, TIFFTAG_PHOTOMETRIC, 1) == PHOTOMETRIC_YCBCR;
+  const auto photometric = field<std::uint16_t>(tiff_, TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK);
+  const bool chroma = photometric == PHOTOMETRIC_YCBCR;
+  shape.rgb = (chroma || photometric == PHOTOMETRIC_RGB) && (shape.samples == 3 || shape.samples == 4);
   const bool oddly_packed = bits % 8 != 0 && (bits > 16 || shape.type.kind != NumberKind::unsigned_integer);
   if (format > SAMPLEFORMAT_VOID || oddly_packed || !delivered_type(shape.type) ||
       (chroma && compression != COMPRESSION_JPEG) ||

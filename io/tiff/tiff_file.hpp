@@ -18,6 +18,7 @@ struct PageShape {
   std::uint64_t width = 0, height = 0, samples = 1;
   StoredType type;      // Packed samples, such as those of one bit, take the next whole type.
   bool planar = false;  // Each sample is a picture of its own.
+  bool rgb = false;
 
   std::uint64_t bytes() const { return width * height * samples * type.bytes; }
   bool operator==(const PageShape&) const = default;

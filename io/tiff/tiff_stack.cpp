@@ -107,6 +107,7 @@ StoredVolume open_pages(const PageStack& stack, const fs::path& path, const Prog
   StoredVolume volume{.info = stack.info, .type = shape.type, .order = std::endian::native};
   volume.info.format = "tiff";
   volume.info.size = {shape.width, shape.height, stack.info.size.z};
+  volume.info.rgb = shape.rgb && volume.info.channels == 1;
   volume.info.channels *= shape.samples;
   volume.set_packed(interleaved ? "cxyzt" : "xyczt", path);
   std::set<std::string_view> seen;

@@ -110,6 +110,15 @@ TEST_F(Nifti, TimeVectorsColourAndWideIntegers) {
   EXPECT_THAT(values_of(*open("a.nii", wide + bytes(-5LL) + bytes(1LL << 40))), ElementsAre(-5, 0x1p40));
 }
 
+TEST_F(Nifti, ColoursAreToldFromVectors) {
+  const auto is_rgb = [&](const Record& header) { return open("a.nii", header.data + noise(48))->info().rgb; };
+  const Record vectors = nifti1(Phantom()).put<std::int16_t>(40, {5, 3, 2, 1, 1, 3});
+  EXPECT_FALSE(is_rgb(vectors));
+  EXPECT_TRUE(is_rgb(Record(vectors).put<std::int16_t>(68, {2003})));  // The intent RGB_VECTOR.
+  EXPECT_TRUE(is_rgb(Record(vectors).put<std::int16_t>(40, {3}).put<std::int16_t>(70, {128, 24})));
+  EXPECT_TRUE(is_rgb(Record(vectors).put<std::int16_t>(40, {3}).put<std::int16_t>(70, {2304, 32})));
+}
+
 TEST_F(Nifti, VersionTwoWithAnExtension) {
   const Phantom phantom("PSL");
   Record header{std::string(576, '\0'), std::endian::big};
@@ -203,6 +212,11 @@ TEST_F(Mrc, BytesHalfFloatsAndStacksOfVolumes) {
   EXPECT_EQ(values_of(*open("a.mrc", stack.data + encode(counting(12))), {.frame = 1}), counting(6, 6));
   EXPECT_THAT(refusal(scratch.write("a.mrc", mrc({3, 2, 1}, 1).put<std::int32_t>(64, {1, 1, 3}).data)),
               HasSubstr("axis order"));
+}
+
+TEST_F(Mrc, ModeSixteenIsColour) {
+  EXPECT_TRUE(open("a.mrc", mrc({2, 1, 1}, 16).data + noise(6))->info().rgb);
+  EXPECT_FALSE(open("a.mrc", mrc({2, 1, 1}, 3).data + noise(8))->info().rgb);
 }
 
 using Npy = Files;

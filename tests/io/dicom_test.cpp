@@ -198,6 +198,9 @@ TEST_F(DicomSeries, StoredBitsAndColour) {
   EXPECT_THAT(values_of(*open("a.dcm", Dicom(rgb).word(0x0028'0006, 1).file()), {1}), ElementsAre(3, 4));
   rgb.text(0x0028'0004, "CS", "YBR_FULL").text(pixels, "OB", "\x4c\x55\xff\x10\x80\x80");
   EXPECT_THAT(values_of(*open("a.dcm", rgb.file()), {0}), ElementsAre(254, 16));
+  EXPECT_TRUE(open("a.dcm", rgb.file())->info().rgb);
+  EXPECT_TRUE(open("a.dcm", rgb.text(0x0028'0004, "CS", "RGB").file())->info().rgb);
+  EXPECT_FALSE(open("a.dcm", rgb.text(0x0028'0004, "CS", "HSV").file())->info().rgb);
 }
 
 TEST_F(DicomSeries, RepeatedPositionsAreTime) {

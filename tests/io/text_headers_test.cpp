@@ -125,6 +125,16 @@ TEST_F(Nrrd, ChannelsAndTimeOnAnyAxis) {
   EXPECT_EQ(values("", "3 2 2 2", {2}), counting(8, 2, 3));
 }
 
+TEST_F(Nrrd, OnlyColourKindsAreColours) {
+  const auto is_rgb = [&](const std::string& kind, std::size_t count) {
+    const std::string header = nrrd("kinds: " + kind + " domain domain\n", fmt::format("{} 5 2", count));
+    return open("a.nrrd", header + encode(counting(count * 10)))->info().rgb;
+  };
+  EXPECT_TRUE(is_rgb("RGB-color", 3) && is_rgb("3-color", 3));
+  EXPECT_TRUE(is_rgb("RGBA-color", 4) && is_rgb("4-color", 4));
+  EXPECT_FALSE(is_rgb("HSV-color", 3) || is_rgb("vector", 3) || is_rgb("domain", 3));
+}
+
 TEST_F(Nrrd, SpacingsUnitsAndHandedness) {
   const auto info = [&](std::string_view fields) {
     return open("a.nrrd", nrrd(fields) + encode(counting(12)))->info();
@@ -190,6 +200,13 @@ TEST_F(Dat, VoreenInviwoAndBinaryDialects) {
   EXPECT_EQ(values_of(*open("plain_3x2x2_int16.dat", encode(counting(12)))), counting(12));
 }
 
+TEST_F(Dat, TheObjectModelTellsColours) {
+  scratch.write("d.raw", noise(18));
+  const std::string start = "ObjectFileName: d.raw\nResolution: 3 2 1\n";
+  EXPECT_TRUE(open("a.dat", start + "Format: UCHAR\nObjectModel: RGB\n")->info().rgb);
+  EXPECT_FALSE(open("a.dat", start + "Format: Vec3UINT8\n")->info().rgb);
+}
+
 using Vtk = Files;
 
 std::string vtk(std::string_view rest, std::string_view encoding = "BINARY") {
@@ -207,6 +224,13 @@ TEST_F(Vtk, PointsCellsAndFieldArrays) {
   expect_phantom(*open("a.vtk", vtk("DIMENSIONS 14 10 8\nSPACING 2 3 5\nORIGIN -11 18.5 32.5\nCELL_DATA "
                                     "819\nSCALARS v short\nLOOKUP_TABLE default\n") +
                                     voxels));
+}
+
+TEST_F(Vtk, ColourScalarsAreColours) {
+  const std::string start = vtk("DIMENSIONS 2 1 1\nPOINT_DATA 2\n");
+  EXPECT_TRUE(open("a.vtk", start + "COLOR_SCALARS c 4\n" + noise(8))->info().rgb);
+  EXPECT_FALSE(open("a.vtk", start + "COLOR_SCALARS c 1\n" + noise(2))->info().rgb);
+  EXPECT_FALSE(open("a.vtk", start + "VECTORS v unsigned_char\n" + noise(6))->info().rgb);
 }
 
 TEST_F(Vtk, AsciiAndDamage) {

@@ -123,6 +123,8 @@ TEST_F(Tiff, TheOrientationTagIsFollowed) {
 TEST_F(Tiff, ColourTilesBitsAndThumbnails) {
   const Page rgb{encode(counting(126), VoxelType::uint8), 21, 2, 8, 3};
   EXPECT_EQ(values_of(*open_volume(write("a.tif", {rgb}, {.tiled = true})), {2}), counting(42, 2, 3));
+  EXPECT_TRUE(open_volume(write("a.tif", {rgb}))->info().rgb);
+  EXPECT_FALSE(open_volume(write("a.tif", {{noise(24), 3, 2, 8, 4}}))->info().rgb);  // Grey, with extra samples.
   Page planar = rgb;
   planar.planar = true;
   for (const std::uint16_t compression : std::array<std::uint16_t, 2>{COMPRESSION_NONE, COMPRESSION_LZW}) {
