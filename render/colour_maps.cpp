@@ -1,6 +1,8 @@
 #include "render/colour_maps.hpp"
 
 #include <algorithm>
+#include <array>
+#include <charconv>
 
 namespace pitchlight {
 
@@ -42,6 +44,31 @@ const ColourMap* colour_map_named(std::string_view name) {
 
 glm::dvec3 colour_from_hex(std::uint32_t hex) {
   return glm::dvec3(hex >> 16U, (hex >> 8U) & 255U, hex & 255U) / 255.0;
+}
+
+std::optional<glm::dvec3> colour_from_text(std::string_view text) {
+  constexpr std::array<std::pair<std::string_view, std::uint32_t>, 14> names{{{"red", 0xff0000},
+                                                                              {"green", 0x00ff00},
+                                                                              {"blue", 0x0000ff},
+                                                                              {"cyan", 0x00ffff},
+                                                                              {"magenta", 0xff00ff},
+                                                                              {"yellow", 0xffff00},
+                                                                              {"orange", 0xff9900},
+                                                                              {"purple", 0x9933ff},
+                                                                              {"pink", 0xff99bb},
+                                                                              {"brown", 0x995522},
+                                                                              {"white", 0xffffff},
+                                                                              {"grey", 0x808080},
+                                                                              {"gray", 0x808080},
+                                                                              {"black", 0x000000}}};
+  for (const auto& [name, hex] : names) {
+    if (text == name) return colour_from_hex(hex);
+  }
+  if (text.starts_with('#')) text.remove_prefix(1);
+  std::uint32_t hex = 0;
+  if (text.size() != 6 || std::from_chars(text.data(), text.data() + 6, hex, 16).ptr != text.data() + 6)
+    return std::nullopt;
+  return colour_from_hex(hex);
 }
 
 }  // namespace pitchlight

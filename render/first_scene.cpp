@@ -97,7 +97,7 @@ TransferFunction projection_window(const ValueSample& values, RenderMode mode) {
 }  // namespace
 
 TransferFunction automatic_transfer(const VolumeInfo& volume, const ValueSample& values, RenderMode mode) {
-  if (mode != RenderMode::dvr && mode != RenderMode::iso) return projection_window(values, mode);
+  if (is_projection(mode)) return projection_window(values, mode);
   const auto [onset, edge, peak] = levels_of(volume, values);
   const double body = std::lerp(edge, peak, 0.4);
   TransferFunction transfer{
@@ -113,6 +113,54 @@ TransferFunction automatic_transfer(const VolumeInfo& volume, const ValueSample&
     std::ranges::reverse(transfer.opacities);
   }
   return transfer;
+}
+
+TransferFunction stain_transfer(const VolumeInfo& volume, const ValueSample& values, RenderMode mode) {
+  if (is_projection(mode)) return projection_window(values, mode);
+  const auto [onset, edge, peak] = levels_of(volume, values);
+  // Fainter than a channel alone, so that the others show through it.
+  TransferFunction transfer{
+      .opacities = {{onset, 0}, {edge, 0.012}, {std::lerp(edge, peak, 0.5), 0.07}, {peak, 0.25}},
+      .opacity_unit = opacity_unit(volume),
+      .lighting = {.ambient = 0.65, .diffuse = 0.5, .specular = 0.1, .specular_power = 20}};
+  if (peak < onset) std::ranges::reverse(transfer.opacities);
+  return transfer;
+}
+
+TransferFunction glass_transfer(const VolumeInfo& volume, const ValueSample& values, RenderMode mode) {
+  TransferFunction transfer = automatic_transfer(volume, values, mode);
+  if (is_projection(mode)) return transfer;
+  // Grey and thin, and clear where it is even: colour is left to the labels, and outlines place them.
+  const auto [onset, edge, peak] = levels_of(volume, values);
+  const double rise = std::abs(peak - onset);
+  transfer.colours = {{onset, {0.6, 0.66, 0.76}}, {peak, {0.95, 0.96, 1}}};
+  transfer.opacities = {{onset, 0}, {edge, 0.025}, {peak, 0.04}};
+  transfer.gradient_opacities = {{0, 0.02}, {0.05 * rise, 0.05}, {0.4 * rise, 1}};
+  if (peak < onset) {
+    std::ranges::reverse(transfer.colours);
+    std::ranges::reverse(transfer.opacities);
+  }
+  return transfer;
+}
+
+TransferFunction rgb_transfer(const VolumeInfo& volume, const ValueSample& values, RenderMode mode) {
+  const double top = values.quantile(1) > 0 ? values.quantile(1) : 1;
+  // Black, or no alpha, is empty. So is a dark background's noise, where there is such a background.
+  const Levels levels = find_levels(values);
+  const double onset =
+      levels.peak > levels.onset && volume.channels == 3 ? std::clamp(levels.onset, 0.0, top / 5) : 0;
+  return {.opacities = {{onset, 0}, {is_projection(mode) ? std::lerp(onset, top, 0.1) : top, 1}},
+          .opacity_unit = opacity_unit(volume),
+          .lighting = {.shade = !is_projection(mode), .ambient = 0.65, .diffuse = 0.4}};
+}
+
+TransferFunction label_transfer() {
+  return {.opacities = {{0, 0}, {1, 1}},
+          .lighting = {.ambient = 0.35, .diffuse = 0.7, .specular = 0.12, .specular_power = 24}};
+}
+
+bool is_projection(RenderMode mode) {
+  return mode == RenderMode::mip || mode == RenderMode::minip || mode == RenderMode::mean;
 }
 
 Scene first_scene(const VolumeInfo& volume, const ValueSample& values) {

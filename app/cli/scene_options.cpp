@@ -5,13 +5,17 @@
 #include <glm/vector_relational.hpp>
 
 #include <algorithm>
+#include <utility>
 
+#include "app/cli/parsed_option.hpp"
 #include "app/cli/values.hpp"
 #include "app/workbench/document.hpp"
 #include "app/workbench/geometry.hpp"
 #include "io/text.hpp"
 #include "render/colour_maps.hpp"
+#include "render/first_layers.hpp"
 #include "render/first_scene.hpp"
+#include "render/layer_edits.hpp"
 #include "render/presets.hpp"
 #include "render/transfer_edits.hpp"
 
@@ -77,36 +81,65 @@ Overlays parse_overlays(const std::string& text) {
   return overlays;
 }
 
-template <class Target, class Parser>
-Option parsed(std::string name, std::string value_name, std::string help, Target& target, Parser parse) {
-  return {std::move(name), std::move(value_name), std::move(help),
-          [&target, parse](const std::string& text) { target = parse(text); }};
-}
-
-const ImportedTransfer& choose(const std::vector<ImportedTransfer>& found, const SceneOptions& options) {
-  if (found.size() == 1 && options.transfer_name.empty()) return found.front();
+const ImportedTransfer& choose(const std::vector<ImportedTransfer>& found, const std::string& file,
+                               const std::string& name) {
+  if (found.size() == 1 && name.empty()) return found.front();
   for (const ImportedTransfer& imported : found) {
-    if (io::lower_case(imported.name) == io::lower_case(options.transfer_name)) return imported;
+    if (io::lower_case(imported.name) == io::lower_case(name)) return imported;
   }
-  io::refuse(options.transfer, "choose one of its transfer functions with --transfer-name: " +
-                                   listed(found, &ImportedTransfer::name) + ".");
+  io::refuse(file, "choose one of its transfer functions with --transfer-name: " +
+                       listed(found, &ImportedTransfer::name) + ".");
 }
 
-void apply_transfer(const SceneOptions& options, const VolumeInfo& volume, const ValueSample& values,
-                    TransferFunction& transfer) {
-  const std::string name = io::lower_case(options.transfer);
+void apply_transfer(const std::string& given, const SceneOptions& options, const VolumeInfo& volume,
+                    const ValueSample& values, TransferFunction& transfer) {
+  const std::string name = io::lower_case(given);
   if (const Preset* preset = preset_named(name)) {
     transfer = fit_preset(*preset, volume, values);
   } else if (const ColourMap* map = colour_map_named(name)) {
     transfer.colours = map->over(visible_range(transfer, usual_range(values)));
-  } else if (name.find_first_of("./") != std::string::npos || std::filesystem::exists(options.transfer)) {
-    transfer = adapt_transfer(choose(read_transfers(options.transfer), options), volume, values,
+  } else if (name.find_first_of("./") != std::string::npos || std::filesystem::exists(given)) {
+    transfer = adapt_transfer(choose(read_transfers(given), given, options.transfer_name), volume, values,
                               options.transfer_fit);
   } else {
     throw InputError(fmt::format("\"{}\" is not a file, a preset ({}) or a colour map ({}).",
-                                 io::printable(options.transfer), listed(presets(), &Preset::name),
+                                 io::printable(given), listed(presets(), &Preset::name),
                                  listed(colour_maps(), &ColourMap::name)));
   }
+}
+
+void apply_transfers(const SceneOptions& options, const SampledVolume& volume, Scene& scene) {
+  if (!options.transfer.empty())
+    apply_transfer(options.transfer, options, volume.info, axis_values(scene, volume), scene.transfer);
+  apply_channel_looks(options.layers, scene, [&](const std::string& name, std::uint64_t channel) {
+    apply_transfer(name, options, volume.info, volume.values(channel), transfer_of(scene, channel));
+  });
+}
+
+void apply_choice_of_channels(const SceneOptions& options, const SampledVolume& volume, bool fresh,
+                              Scene& scene) {
+  const LayerOptions& layers = options.layers;
+  const std::uint64_t selected = options.selection_over(scene.selection).channel;
+  if (!layers.channels.empty()) {
+    if (layers.show_as.value_or(Colouring::transfer) != Colouring::transfer)
+      throw UsageError("--show-channels goes with --show-as values.");
+    if (std::ranges::count(layers.channels, selected) == 0)
+      throw UsageError("--channel must be one of --show-channels.");
+    show_channels(scene, volume, layers.channels);
+    select_channel(scene, selected);
+    for (const std::uint64_t channel : layers.channels) visibility_of(scene, channel) = true;
+  } else if (options.channel && (fresh || scene.colouring == Colouring::rgb)) {
+    show_channels(scene, volume, {selected});
+  } else if (options.channel) {
+    select_channel(scene, selected);
+    scene.other_channels.clear();
+    scene.visible = true;
+  } else if (layers.show_as == Colouring::transfer && scene.colouring == Colouring::rgb) {
+    split_colours(scene, volume);
+  }
+  if (layers.show_as) show_as(scene, volume, *layers.show_as);
+  if (fresh && (options.channel || !layers.channels.empty()))
+    scene.iso_value = first_scene(volume.info, volume.values(selected)).iso_value;
 }
 
 void apply_cuts(const SceneOptions& options, const VolumeInfo& volume, Scene& scene) {
@@ -142,7 +175,7 @@ void apply_camera(const SceneOptions& options, const VolumeInfo& volume, ImageSi
 }  // namespace
 
 void add_selection_options(std::vector<Option>& options, SceneOptions& target) {
-  options.push_back(parsed("--channel", "N", "The channel to show, from 0", target.channel, parse_count));
+  options.push_back(parsed("--channel", "N", "The one channel to show, from 0", target.channel, parse_count));
   options.push_back(parsed("--frame", "N", "The time step to show, from 0", target.frame, parse_count));
 }
 
@@ -162,7 +195,8 @@ void add_scene_options(std::vector<Option>& options, SceneOptions& target) {
        parsed("--transfer-range", "auto|keep|fit", "Keep the file's values, or fit them to the data",
               target.transfer_fit, parse_fit),
        parsed("--iso-value", "VALUE", "The isosurface's value", target.iso_value, parse_number),
-       parsed("--background", "R,G,B", "From 0 to 1", target.background, parse_fractions),
+       parsed("--background", "R,G,B", "From 0 to 1; or a colour's name, or #rrggbb", target.background,
+              parse_colour),
        parsed("--overlays", "LIST", "all, none, or some of box,cube,scale,colour", target.overlays,
               parse_overlays),
        parsed("--view", "SIDE", "Look from anterior, posterior, left, right, superior, inferior, or +x to -z",
@@ -180,13 +214,37 @@ void add_scene_options(std::vector<Option>& options, SceneOptions& target) {
               parse_vector),
        parsed("--clip-point", "X,Y,Z", "A point of the clip plane; the middle if left out", target.clip_point,
               parse_vector)});
+  add_light_options(options, target.light);
+  add_layer_options(options, target.layers);
+}
+
+void apply_scene_options(const SceneOptions& options, const VolumeSource& source, ImageSize image, bool fresh,
+                         SceneFile& file) {
+  Scene& scene = file.scene;
+  scene.selection.frame = options.selection_over(scene.selection).frame;
+  SampledVolume volume = sampled(source, scene.selection.frame);
+  volume.under_labels = file.labels.has_value();
+  apply_choice_of_channels(options, volume, fresh, scene);
+  apply_label_options(options.layers, file);
+  if (std::exchange(volume.under_labels, file.labels.has_value()) != file.labels.has_value())
+    follow_labels(scene, volume);
+  scene.mode = options.mode.value_or(scene.mode);
+  if (fresh && is_projection(scene.mode)) fit_transfers(scene, volume);
+  apply_transfers(options, volume, scene);
+  apply_light_options(options.light, scene);
+  scene.iso_value = options.iso_value.value_or(scene.iso_value);
+  scene.background = options.background.value_or(scene.background);
+  scene.annotations.overlays = options.overlays.value_or(scene.annotations.overlays);
+  apply_cuts(options, volume.info, scene);
+  apply_camera(options, volume.info, image, fresh, scene);
 }
 
 void apply_scene_options(const SceneOptions& options, const VolumeInfo& volume, const ValueSample& values,
                          ImageSize image, bool fresh, Scene& scene) {
   scene.mode = options.mode.value_or(scene.mode);
   if (fresh && scene.mode != RenderMode::dvr) scene.transfer = automatic_transfer(volume, values, scene.mode);
-  if (!options.transfer.empty()) apply_transfer(options, volume, values, scene.transfer);
+  if (!options.transfer.empty()) apply_transfer(options.transfer, options, volume, values, scene.transfer);
+  apply_light_options(options.light, scene);
   scene.iso_value = options.iso_value.value_or(scene.iso_value);
   scene.background = options.background.value_or(scene.background);
   scene.annotations.overlays = options.overlays.value_or(scene.annotations.overlays);

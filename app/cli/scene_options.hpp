@@ -4,8 +4,9 @@
 #include <optional>
 
 #include "app/cli/command.hpp"
+#include "app/cli/layer_options.hpp"
+#include "app/cli/light_options.hpp"
 #include "io/view/transfer_file.hpp"
-#include "render/scene.hpp"
 
 namespace pitchlight::cli {
 
@@ -20,9 +21,12 @@ struct SceneOptions {
   std::string view;
   bool orthographic = false;
   std::optional<Overlays> overlays;
+  LightOptions light;
+  LayerOptions layers;
 
   Selection selection_over(Selection base) const {
-    return {channel.value_or(base.channel), frame.value_or(base.frame)};
+    return {channel.value_or(layers.channels.empty() ? base.channel : layers.channels.front()),
+            frame.value_or(base.frame)};
   }
 };
 
@@ -31,6 +35,9 @@ void add_selection_options(std::vector<Option>& options, SceneOptions& target);
 void add_scene_options(std::vector<Option>& options, SceneOptions& target);
 
 // `fresh` says that the scene is an automatic one, whose transfer function and framing may be chosen anew.
+// Afterwards the scene may select another channel, and name a segmentation.
+void apply_scene_options(const SceneOptions& options, const VolumeSource& source, ImageSize image, bool fresh,
+                         SceneFile& file);
 void apply_scene_options(const SceneOptions& options, const VolumeInfo& volume, const ValueSample& values,
                          ImageSize image, bool fresh, Scene& scene);
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 #include <cmath>
@@ -9,6 +10,7 @@
 #include <string>
 
 #include "io/text.hpp"
+#include "render/colour_maps.hpp"
 #include "render/errors.hpp"
 
 namespace pitchlight::cli {
@@ -98,6 +100,43 @@ VoxelType parse_voxel_type(std::string_view text) {
   const auto type = voxel_type_named(io::lower_case(text));
   if (!type) refuse(text, "uint8, int8, uint16, int16, uint32, int32, float32 or float64");
   return *type;
+}
+
+glm::dvec2 parse_pair(std::string_view text) {
+  const auto [x, y] = parse_list<double, 2>(text, "two numbers such as -40,35");
+  return {x, y};
+}
+
+glm::dvec3 parse_colour(std::string_view text) {
+  constexpr std::string_view wanted = "a colour such as green, '#33ff4d' or 0.2,1,0.3 (from 0 to 1)";
+  if (const auto colour = colour_from_text(io::lower_case(io::trimmed(text)))) return *colour;
+  const auto [r, g, b] = parse_list<double, 3>(text, wanted);
+  if (std::min({r, g, b}) < 0 || std::max({r, g, b}) > 1) refuse(text, wanted);
+  return {r, g, b};
+}
+
+double parse_number_in(std::string_view text, double least, double most) {
+  const std::string wanted = fmt::format("a number from {} to {}", least, most);
+  const double number = parse_list<double, 1>(text, wanted)[0];
+  if (number < least || number > most) refuse(text, wanted);
+  return number;
+}
+
+std::uint64_t parse_count_in(std::string_view text, std::uint64_t least, std::uint64_t most) {
+  const std::string wanted = fmt::format("a whole number from {} to {}", least, most);
+  const std::uint64_t count = parse_list<std::uint64_t, 1>(text, wanted)[0];
+  if (count < least || count > most) refuse(text, wanted);
+  return count;
+}
+
+std::vector<std::string> parse_items(std::string_view text) {
+  std::vector<std::string> items;
+  for (std::size_t start = 0; start <= text.size();) {
+    const std::size_t end = std::min(text.find(',', start), text.size());
+    items.emplace_back(io::trimmed(text.substr(start, end - start)));
+    start = end + 1;
+  }
+  return items;
 }
 
 }  // namespace pitchlight::cli

@@ -25,6 +25,7 @@ struct SceneFile {
   ImageSize image{1280, 720};
   Scene scene;
   std::optional<VolumeReference> labels;  // A segmentation to draw over the volume.
+  double steps_per_second = 10;           // For a time series.
 
   bool operator==(const SceneFile&) const = default;
 };

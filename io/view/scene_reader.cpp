@@ -1,9 +1,13 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <map>
+
 #include "io/text.hpp"
 #include "io/view/json.hpp"
 #include "io/view/png.hpp"
 #include "io/view/scene_file.hpp"
+#include "io/view/scene_terms.hpp"
 #include "io/view/whole_file.hpp"
 #include "render/errors.hpp"
 
@@ -20,6 +24,16 @@ void read_flag(const Field& parent, std::string_view key, bool& target) {
 
 void read_number(const Field& parent, std::string_view key, double& target, double least, double most) {
   if (const auto field = parent.find(key)) target = field->number(least, most);
+}
+
+void read_colour(const Field& parent, std::string_view key, glm::dvec3& target) {
+  if (const auto field = parent.find(key)) target = field->vector(0, 1);
+}
+
+template <class Whole>
+Whole whole_number(const Field& field, Whole least, Whole most) {
+  field.number(least, most);
+  return static_cast<Whole>(field.count());
 }
 
 std::optional<std::uint64_t> find_count(const Field& parent, std::string_view key) {
@@ -55,7 +69,6 @@ RawOptions read_raw(const Field& field) {
 }
 
 VolumeReference read_volume(const Field& field, const std::filesystem::path& folder) {
-  field.allow_only({"built_in", "path", "raw", "spacing", "series", "channel", "frame"});
   VolumeReference volume;
   bool built_in = false;
   read_flag(field, "built_in", built_in);
@@ -118,6 +131,79 @@ TransferFunction read_transfer(const Field& field) {
     read_number(*lighting, "specular_power", transfer.lighting.specular_power, 0, 1000);
   }
   return transfer;
+}
+
+void read_channels(const Field& root, Scene& scene) {
+  if (const auto show_as = root.find("show_as")) {
+    const std::optional<Colouring> named = colouring_named(show_as->text());
+    if (!named) show_as->refuse("must be values, rgb or labels");
+    scene.colouring = *named;
+  }
+  read_flag(root, "visible", scene.visible);
+  for (const Field& field : items_of(root, "other_channels")) {
+    field.allow_only({"channel", "visible", "transfer"});
+    Channel channel{field["channel"].count(), read_transfer(field["transfer"])};
+    read_flag(field, "visible", channel.visible);
+    if (scene.other_channels.size() + 1 == most_channels)
+      field.refuse(fmt::format("is one too many: a scene shows up to {} channels", most_channels));
+    if (channel.index == scene.selection.channel ||
+        std::ranges::count(scene.other_channels, channel.index, &Channel::index) > 0)
+      field["channel"].refuse("names a channel that the scene already shows");
+    scene.other_channels.push_back(std::move(channel));
+  }
+}
+
+LabelLook read_labels(const Field& field) {
+  field.allow_only({"visible", "opacity", "unlisted_visible", "listed"});
+  LabelLook look;
+  read_flag(field, "visible", look.visible);
+  read_number(field, "opacity", look.opacity, 0, 1);
+  read_flag(field, "unlisted_visible", look.unlisted_visible);
+  std::map<std::int32_t, Label> by_id;
+  for (const Field& entry : items_of(field, "listed")) {
+    entry.allow_only({"id", "name", "colour", "visible"});
+    Label label = LabelLook().label(whole_number<std::int32_t>(entry["id"], 1, greatest_label_id));
+    if (const auto name = entry.find("name")) label.name = io::printable(name->text());
+    read_colour(entry, "colour", label.colour);
+    read_flag(entry, "visible", label.visible);
+    if (!by_id.emplace(label.id, label).second) entry["id"].refuse("is listed twice");
+  }
+  for (auto& [id, label] : by_id) look.listed.push_back(std::move(label));
+  return look;
+}
+
+Light read_light(const Field& field) {
+  field.allow_only({"shadows", "occlusion", "azimuth", "elevation", "key_strength", "key_colour", "key_width",
+                    "sky_strength", "sky_colour", "ground_colour"});
+  Light light;
+  read_flag(field, "shadows", light.shadows);
+  read_flag(field, "occlusion", light.occlusion);
+  read_number(field, "azimuth", light.azimuth, -360, 360);
+  read_number(field, "elevation", light.elevation, -90, 90);
+  read_number(field, "key_strength", light.key_strength, 0, most_light_strength);
+  read_colour(field, "key_colour", light.key_colour);
+  read_number(field, "key_width", light.key_width, 0, widest_key_light);
+  read_number(field, "sky_strength", light.sky_strength, 0, most_light_strength);
+  read_colour(field, "sky_colour", light.sky_colour);
+  read_colour(field, "ground_colour", light.ground_colour);
+  return light;
+}
+
+Cinematic read_cinematic(const Field& field) {
+  field.allow_only({"samples", "seed", "bounces", "gloss", "exposure", "tone_map"});
+  Cinematic cinematic;
+  if (const auto samples = field.find("samples")) cinematic.samples = whole_number(*samples, 1, most_samples);
+  if (const auto seed = field.find("seed"))
+    cinematic.seed = whole_number<std::uint32_t>(*seed, 0, UINT32_MAX);
+  if (const auto bounces = field.find("bounces")) cinematic.bounces = whole_number(*bounces, 1, most_bounces);
+  read_number(field, "gloss", cinematic.gloss, 0, 1);
+  read_number(field, "exposure", cinematic.exposure, -most_exposure_stops, most_exposure_stops);
+  if (const auto tone_map = field.find("tone_map")) {
+    const std::optional<ToneMap> named = tone_map_named(tone_map->text());
+    if (!named) tone_map->refuse("must be filmic or none");
+    cinematic.tone_map = *named;
+  }
+  return cinematic;
 }
 
 void read_cuts(const Field& root, Scene& scene) {
@@ -183,16 +269,18 @@ void check_format(const Field& root) {
 SceneFile scene_from_text(std::string_view text, const std::filesystem::path& folder) {
   const Field root = Field::parse(text);
   check_format(root);
-  root.allow_only({"format", "version", "volume", "image", "mode", "iso_value", "background", "camera",
-                   "transfer", "crop", "clip", "overlays", "rulers", "slices"});
+  root.allow_only({"format",    "version",         "volume",       "image",    "mode",
+                   "iso_value", "background",      "camera",       "transfer", "crop",
+                   "clip",      "overlays",        "rulers",       "slices",   "show_as",
+                   "visible",   "other_channels",  "segmentation", "labels",   "light",
+                   "cinematic", "steps_per_second"});
+  root["volume"].allow_only({"built_in", "path", "raw", "spacing", "series", "channel", "frame"});
   SceneFile file{.volume = read_volume(root["volume"], folder)};
   if (const auto image = root.find("image")) {
-    const auto side = [](const Field& field) {
-      field.number(1, largest_picture_side);
-      return static_cast<int>(field.count());
-    };
+    const auto side = [](const Field& field) { return whole_number<int>(field, 1, largest_picture_side); };
     file.image = {side(image->items(2)[0]), side(image->items(2)[1])};
   }
+  read_number(root, "steps_per_second", file.steps_per_second, 0.1, 240);
   Scene& scene = file.scene;
   scene.selection = {find_count(root["volume"], "channel").value_or(0),
                      find_count(root["volume"], "frame").value_or(0)};
@@ -202,9 +290,17 @@ SceneFile scene_from_text(std::string_view text, const std::filesystem::path& fo
     scene.mode = *named;
   }
   read_number(root, "iso_value", scene.iso_value, -1e300, 1e300);
-  if (const auto background = root.find("background")) scene.background = background->vector(0, 1);
+  read_colour(root, "background", scene.background);
   scene.camera = read_camera(root["camera"]);
   scene.transfer = read_transfer(root["transfer"]);
+  read_channels(root, scene);
+  if (const auto segmentation = root.find("segmentation")) {
+    segmentation->allow_only({"path", "raw", "spacing", "series"});
+    file.labels = read_volume(*segmentation, folder);
+  }
+  if (const auto labels = root.find("labels")) scene.labels = read_labels(*labels);
+  if (const auto light = root.find("light")) scene.light = read_light(*light);
+  if (const auto cinematic = root.find("cinematic")) scene.cinematic = read_cinematic(*cinematic);
   read_cuts(root, scene);
   scene.annotations = read_annotations(root);
   return file;

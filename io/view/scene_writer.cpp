@@ -2,6 +2,7 @@
 
 #include "io/view/json.hpp"
 #include "io/view/scene_file.hpp"
+#include "io/view/scene_terms.hpp"
 #include "io/view/whole_file.hpp"
 
 namespace pitchlight {
@@ -26,8 +27,8 @@ json::Members raw_members(const RawOptions& raw) {
   return members;
 }
 
-std::string volume_text(const SceneFile& file, const std::filesystem::path& folder) {
-  const auto& [path, options] = file.volume;
+Members reference_members(const VolumeReference& reference, const std::filesystem::path& folder) {
+  const auto& [path, options] = reference;
   Members members;
   if (path.empty()) {
     members.emplace_back("built_in", flag(true));
@@ -39,6 +40,11 @@ std::string volume_text(const SceneFile& file, const std::filesystem::path& fold
   if (options.raw != RawOptions{}) members.emplace_back("raw", object(raw_members(options.raw)));
   if (options.spacing) members.emplace_back("spacing", list(*options.spacing));
   if (!options.series.empty()) members.emplace_back("series", text(options.series));
+  return members;
+}
+
+std::string volume_text(const SceneFile& file, const std::filesystem::path& folder) {
+  Members members = reference_members(file.volume, folder);
   members.emplace_back("channel", std::to_string(file.scene.selection.channel));
   members.emplace_back("frame", std::to_string(file.scene.selection.frame));
   return object(members);
@@ -69,6 +75,52 @@ std::string transfer_text(const TransferFunction& transfer) {
                                       {"specular_power", number(lighting.specular_power)}})}});
 }
 
+std::string channels_text(const std::vector<Channel>& channels) {
+  std::vector<std::string> entries;
+  entries.reserve(channels.size());
+  for (const auto& [index, transfer, visible] : channels) {
+    entries.push_back(object({{"channel", std::to_string(index)},
+                              {"visible", flag(visible)},
+                              {"transfer", transfer_text(transfer)}}));
+  }
+  return rows(entries);
+}
+
+std::string labels_text(const LabelLook& look) {
+  std::vector<std::string> entries;
+  entries.reserve(look.listed.size());
+  for (const auto& [id, name, colour, visible] : look.listed) {
+    entries.push_back(fmt::format(R"({{"id": {}, "name": {}, "colour": {}, "visible": {}}})", id, text(name),
+                                  list(colour), flag(visible)));
+  }
+  return object({{"visible", flag(look.visible)},
+                 {"opacity", number(look.opacity)},
+                 {"unlisted_visible", flag(look.unlisted_visible)},
+                 {"listed", rows(entries)}});
+}
+
+std::string light_text(const Light& light) {
+  return object({{"shadows", flag(light.shadows)},
+                 {"occlusion", flag(light.occlusion)},
+                 {"azimuth", number(light.azimuth)},
+                 {"elevation", number(light.elevation)},
+                 {"key_strength", number(light.key_strength)},
+                 {"key_colour", list(light.key_colour)},
+                 {"key_width", number(light.key_width)},
+                 {"sky_strength", number(light.sky_strength)},
+                 {"sky_colour", list(light.sky_colour)},
+                 {"ground_colour", list(light.ground_colour)}});
+}
+
+std::string cinematic_text(const Cinematic& cinematic) {
+  return object({{"samples", std::to_string(cinematic.samples)},
+                 {"seed", std::to_string(cinematic.seed)},
+                 {"bounces", std::to_string(cinematic.bounces)},
+                 {"gloss", number(cinematic.gloss)},
+                 {"exposure", number(cinematic.exposure)},
+                 {"tone_map", text(name_of(cinematic.tone_map))}});
+}
+
 std::string slices_text(const SliceSettings& slices) {
   Members members{
       {"shown", flag(slices.shown)}, {"coloured", flag(slices.coloured)}, {"smooth", flag(slices.smooth)}};
@@ -86,29 +138,37 @@ std::string scene_to_text(const SceneFile& file, const std::filesystem::path& fo
   rulers.reserve(scene.annotations.rulers.size());
   for (const Ruler& ruler : scene.annotations.rulers)
     rulers.push_back(object({{"from", list(ruler.from)}, {"to", list(ruler.to)}}));
-  const Members members{{"format", text("pitchlight-scene")},
-                        {"version", number(scene_format_version)},
-                        {"volume", volume_text(file, folder)},
-                        {"image", fmt::format("[{}, {}]", file.image.width, file.image.height)},
-                        {"mode", text(name_of(scene.mode))},
-                        {"iso_value", number(scene.iso_value)},
-                        {"background", list(scene.background)},
-                        {"camera", object({{"eye", list(scene.camera.eye)},
-                                           {"target", list(scene.camera.target)},
-                                           {"up", list(scene.camera.up)},
-                                           {"fov_degrees", number(scene.camera.fov_degrees)},
-                                           {"orthographic", flag(scene.camera.orthographic)}})},
-                        {"transfer", transfer_text(scene.transfer)},
-                        {"crop", object({{"low", list(scene.crop.low)}, {"high", list(scene.crop.high)}})},
-                        {"clip", object({{"enabled", flag(scene.clip.enabled)},
-                                         {"point", list(scene.clip.point)},
-                                         {"normal", list(scene.clip.normal)}})},
-                        {"overlays", object({{"bounding_box", flag(overlays.bounding_box)},
-                                             {"orientation_cube", flag(overlays.orientation_cube)},
-                                             {"scale_bar", flag(overlays.scale_bar)},
-                                             {"colour_bar", flag(overlays.colour_bar)}})},
-                        {"rulers", rows(rulers)},
-                        {"slices", slices_text(scene.annotations.slices)}};
+  Members members{{"format", text("pitchlight-scene")},
+                  {"version", number(scene_format_version)},
+                  {"volume", volume_text(file, folder)},
+                  {"image", fmt::format("[{}, {}]", file.image.width, file.image.height)},
+                  {"steps_per_second", number(file.steps_per_second)},
+                  {"mode", text(name_of(scene.mode))},
+                  {"iso_value", number(scene.iso_value)},
+                  {"background", list(scene.background)},
+                  {"camera", object({{"eye", list(scene.camera.eye)},
+                                     {"target", list(scene.camera.target)},
+                                     {"up", list(scene.camera.up)},
+                                     {"fov_degrees", number(scene.camera.fov_degrees)},
+                                     {"orthographic", flag(scene.camera.orthographic)}})},
+                  {"transfer", transfer_text(scene.transfer)},
+                  {"show_as", text(name_of(scene.colouring))},
+                  {"visible", flag(scene.visible)},
+                  {"other_channels", channels_text(scene.other_channels)},
+                  {"light", light_text(scene.light)},
+                  {"cinematic", cinematic_text(scene.cinematic)},
+                  {"crop", object({{"low", list(scene.crop.low)}, {"high", list(scene.crop.high)}})},
+                  {"clip", object({{"enabled", flag(scene.clip.enabled)},
+                                   {"point", list(scene.clip.point)},
+                                   {"normal", list(scene.clip.normal)}})},
+                  {"overlays", object({{"bounding_box", flag(overlays.bounding_box)},
+                                       {"orientation_cube", flag(overlays.orientation_cube)},
+                                       {"scale_bar", flag(overlays.scale_bar)},
+                                       {"colour_bar", flag(overlays.colour_bar)}})},
+                  {"rulers", rows(rulers)},
+                  {"slices", slices_text(scene.annotations.slices)}};
+  if (file.labels) members.emplace_back("segmentation", object(reference_members(*file.labels, folder)));
+  members.emplace_back("labels", labels_text(scene.labels));
   return object(members) + "\n";
 }
 

@@ -6,6 +6,7 @@
 #include <csignal>
 #include <random>
 
+#include "embedded/layered_scene_version_1.hpp"
 #include "embedded/scene_version_1.hpp"
 #include "io/view/png.hpp"
 #include "render/errors.hpp"
@@ -50,6 +51,27 @@ TEST(SceneFile, Version1AlwaysOpens) {
   EXPECT_TRUE(scene_from_text(scene_to_text(expected, "/elsewhere"), "/elsewhere") == expected);
 }
 
+TEST(SceneFile, Version1AlwaysOpensWithLightChannelsAndLabels) {
+  const SceneFile expected{
+      .volume = {"/study/scenes/cells.tif"},
+      .scene = {.selection = {2, 5},
+                .camera = {{80, -120, 60}, {11, 9, 28}},
+                .mode = RenderMode::cinematic,
+                .transfer = {.opacities = {{100, 0}, {900, 0.75}}},
+                .visible = false,
+                .other_channels = {{0, {{{5, {1, 0, 1}}}, {{5, 0}, {50, 0.5}}}, false}},
+                .labels = {false,
+                           0.25,
+                           {{3, "Left \"tête\"", {0.5, 0.25, 1}, true}, {2035, "", {0, 1, 0}, false}},
+                           false},
+                .light = {true, true, 110, -20, 2.5, {1, 0.5, 0.25}, 7, 0.125, {0.5, 0.5, 1}, {0.25, 0, 0}},
+                .cinematic = {1000, 4000000000, 3, 0.75, -1.5, ToneMap::none}},
+      .labels = VolumeReference{"/study/masks/nuclei.raw", {.spacing = glm::dvec3(1, 1, 4)}},
+      .steps_per_second = 24};
+  EXPECT_TRUE(scene_from_text(embedded::layered_scene_version_1(), "/study/scenes") == expected);
+  EXPECT_TRUE(scene_from_text(scene_to_text(expected, "/elsewhere"), "/elsewhere") == expected);
+}
+
 TEST(SceneFile, NumbersComeBackExactly) {
   std::mt19937_64 random(1);
   const auto unit = [&] { return std::uniform_real_distribution(0.0, 1.0)(random); };
@@ -64,6 +86,25 @@ TEST(SceneFile, NumbersComeBackExactly) {
     scene.background = {unit(), unit(), unit()};
     scene.annotations.rulers.push_back({{any(), any(), any()}, {any(), any(), any()}});
     file.volume.options.raw.offset = random();
+    const auto coin = [&] { return random() % 2 == 0; };
+    const auto colour = [&] { return glm::dvec3(unit(), unit(), unit()); };
+    scene.visible = coin();
+    scene.colouring = static_cast<Colouring>(random() % 3);
+    for (std::uint64_t count = random() % most_channels; count > 0; --count)
+      scene.other_channels.push_back(
+          {10 * count + random() % 10, {{{any(), colour()}}, {{any(), unit()}}}, coin()});
+    scene.labels = {coin(), unit(), {}, coin()};
+    for (std::int32_t id = 1; id < greatest_label_id; id += 1 + static_cast<std::int32_t>(random() % 9000000))
+      scene.labels.listed.push_back({id, coin() ? "" : R"(a "b", ] \ {} %s)", colour(), coin()});
+    scene.light = {coin(),   coin(),      360 * unit(), -90 * unit(), unit(),
+                   colour(), 90 * unit(), unit(),       colour(),     colour()};
+    scene.cinematic = {1 + static_cast<int>(random() % most_samples),
+                       static_cast<std::uint32_t>(random()),
+                       1 + static_cast<int>(random() % most_bounces),
+                       unit(),
+                       8 - 16 * unit(),
+                       coin() ? ToneMap::filmic : ToneMap::none};
+    if (coin()) file.labels = VolumeReference{"/b/labels.nii", file.volume.options};
     ASSERT_TRUE(scene_from_text(scene_to_text(file, "/a"), "/a") == file) << scene_to_text(file, "/a");
   }
 }
@@ -100,6 +141,32 @@ TEST(SceneFile, NamesTheFieldAtFault) {
     EXPECT_THAT([&] { read_scene(path); },
                 ThrowsMessage<InputError>(AllOf(HasSubstr("bad.json"), HasSubstr(message))));
   }
+}
+
+TEST(SceneFile, NamesTheFieldAtFaultInLightChannelsAndLabels) {
+  const std::string other = R"({"channel": 7, "transfer": {"opacities": []}},)";
+  const std::vector<std::array<std::string, 3>> cases{
+      {"\"values\"", "\"colours\"", "show_as must be values, rgb or labels"},
+      {"\"channel\": 0", "\"channel\": 2",
+       "other_channels[0].channel names a channel that the scene already"},
+      {"\"other_channels\": [", "\"other_channels\": [" + other + other, "other_channels[1].channel names"},
+      {"[50, 0.5]", "[50, 5]", "other_channels[0].transfer.opacities[1][1] must be from 0 to 1"},
+      {"\"id\": 3", "\"id\": 2035", "labels.listed[1].id is listed twice"},
+      {"\"id\": 3", "\"id\": 0", "labels.listed[1].id must be from 1"},
+      {"\"id\": 3", "\"id\": 3.5", "labels.listed[1].id must be a whole number"},
+      {"\"elevation\": -20", "\"elevation\": 120", "light.elevation must be from -90 to 90"},
+      {"\"samples\": 1000", "\"samples\": 0", "cinematic.samples must be from 1 to 65536"},
+      {"\"none\"", "\"aces\"", "cinematic.tone_map must be filmic or none"},
+      {"\"spacing\"", "\"frame\"", "segmentation has the unknown field"}};
+  for (const auto& [good, bad, message] : cases) {
+    std::string text(embedded::layered_scene_version_1());
+    text.replace(text.find(good), good.size(), bad);
+    EXPECT_THAT([&] { scene_from_text(text, "/"); }, ThrowsMessage<InputError>(HasSubstr(message)));
+  }
+  SceneFile five = version_1();
+  five.scene.other_channels = {{2}, {3}, {4}, {5}};
+  EXPECT_THAT([&] { scene_from_text(scene_to_text(five, "/"), "/"); },
+              ThrowsMessage<InputError>(HasSubstr("other_channels[3] is one too many")));
 }
 
 TEST(SceneFile, OpensAsAnEditorOnWindowsSavesIt) {

@@ -1,0 +1,116 @@
+#include "io/view/label_table.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "io/text.hpp"
+#include "io/view/json.hpp"
+#include "io/view/label_rows.hpp"
+#include "io/view/whole_file.hpp"
+#include "render/colour_maps.hpp"
+#include "render/errors.hpp"
+
+namespace pitchlight {
+namespace {
+
+constexpr std::uint64_t most_table_bytes = 8 << 20;
+
+// Empty for the background's ids.
+std::optional<std::int32_t> id_of(const LabelRow& row) {
+  const std::optional<double> id = io::to_number(row.id);
+  if (!id || *id != std::floor(*id))
+    row.refuse(fmt::format("the id \"{:.40}\" is not a whole number", row.id));
+  if (*id > greatest_label_id)
+    row.refuse(fmt::format("the id {} is above the greatest, {}", *id, greatest_label_id));
+  return *id < 1 ? std::nullopt : std::optional(static_cast<std::int32_t>(*id));
+}
+
+std::string name_of(const LabelRow& row) {
+  constexpr std::string_view replacement_character = "\xEF\xBF\xBD";
+  if (json::text(row.name).find(replacement_character) != std::string::npos)
+    row.refuse("the name is not in UTF-8. Save the table as UTF-8");
+  return io::printable(row.name);
+}
+
+// Colours run to 255, unless none is above 1.
+double full_level(const std::vector<LabelRow>& rows) {
+  for (const LabelRow& row : rows) {
+    for (const std::string& part : row.colour) {
+      if (row.colour.size() == 3 && io::to_number(part).value_or(0) > 1) return 255;
+    }
+  }
+  return 1;
+}
+
+glm::dvec3 colour_of(const LabelRow& row, double full) {
+  if (row.colour.size() == 1) {
+    const std::optional<glm::dvec3> colour = colour_from_text(io::lower_case(row.colour.front()));
+    if (!colour) row.refuse(fmt::format("the colour \"{:.40}\" is not #rrggbb", row.colour.front()));
+    return *colour;
+  }
+  glm::dvec3 colour;
+  for (int part = 0; part < 3; ++part) {
+    const double level = io::to_number(row.colour.at(part)).value_or(-1);
+    if (!(level >= 0 && level <= full))
+      row.refuse(fmt::format("the colour level \"{:.40}\" is not from 0 to 255", row.colour[part]));
+    colour[part] = level / full;
+  }
+  return colour;
+}
+
+std::size_t merge(const std::vector<LabelRow>& rows, LabelLook& look) {
+  const double full = full_level(rows);
+  std::map<std::int32_t, Label> labels;
+  std::map<std::int32_t, const LabelRow*> first_rows;
+  for (const LabelRow& row : rows) {
+    const std::optional<std::int32_t> id = id_of(row);
+    if (!id) continue;
+    const LabelRow& first = *first_rows.emplace(*id, &row).first->second;
+    if (first.name != row.name || first.colour != row.colour)
+      row.refuse(fmt::format("label {} is already on line {}, with another name or colour", *id, first.line));
+    Label label = look.label(*id);
+    if (!row.name.empty()) label.name = name_of(row);
+    if (!row.colour.empty()) label.colour = colour_of(row, full);
+    label.visible = label.visible && row.visible;
+    labels[*id] = std::move(label);
+  }
+  if (labels.empty())
+    throw InputError(
+        "it lists no labels. A line is an id from 1, a name, and if you like red, green and blue.");
+  for (const Label& label : look.listed) labels.emplace(label.id, label);
+  look.listed.clear();
+  for (auto& [id, label] : labels) look.listed.push_back(std::move(label));
+  return first_rows.size();
+}
+
+}  // namespace
+
+std::size_t read_label_table(const std::filesystem::path& path, LabelLook& look) {
+  const std::string text = read_whole_file(path, most_table_bytes);
+  try {
+    if (text.find('\0') != std::string::npos)
+      throw InputError("not UTF-8 text. Save the table as CSV or text, in UTF-8.");
+    return merge(label_rows(text), look);
+  } catch (const InputError& error) {
+    io::refuse(path, error.what());
+  }
+}
+
+bool holds_label_table(const std::filesystem::path& path) {
+  const std::string extension = lower_case_extension(path);
+  if (extension != ".txt") return io::is_one_of(extension, ".ctbl .ctab .tsv .csv .label .lut");
+  try {
+    LabelLook look;
+    read_label_table(path, look);
+    return std::ranges::any_of(look.listed, [](const Label& label) {
+      return label.name.find_first_not_of("0123456789.-+e ") != std::string::npos;
+    });
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
+}  // namespace pitchlight

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <filesystem>
+
+#include "render/layers.hpp"
+
+namespace pitchlight {
+
+// Gives `look` the names and colours in a table of 3D Slicer, ITK-SNAP, FreeSurfer or BIDS, a spreadsheet, or
+// lines of id and name. What the table leaves out stays as it is. Returns how many labels it lists. Throws an
+// InputError that names the file and the line, and then changes nothing.
+std::size_t read_label_table(const std::filesystem::path& path, LabelLook& look);
+
+// By its name, or for ".txt" by its content.
+bool holds_label_table(const std::filesystem::path& path);
+
+}  // namespace pitchlight
