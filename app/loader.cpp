@@ -23,7 +23,7 @@ struct Loader::Job {
 };
 
 Loader::Loader(Machine machine, std::function<void()> wake)
-    : machine_(std::move(machine)), wake_(std::move(wake)) {}
+    : residency_(std::make_shared<Residency>(std::move(machine))), wake_(std::move(wake)) {}
 
 Loader::~Loader() = default;
 
@@ -31,8 +31,9 @@ std::uint64_t Loader::start(LoadRequest request) {
   cancel();
   current_ = std::make_unique<Job>();
   current_->request = ++last_request_;
-  current_->thread = std::jthread([this, &job = *current_, request = std::move(request)](
-                                      const std::stop_token& stop) { run(job, request, stop); });
+  current_->thread =
+      std::jthread([this, &job = *current_, request = std::move(request)](
+                       const std::stop_token& stop) mutable { run(job, std::move(request), stop); });
   return last_request_;
 }
 
@@ -60,11 +61,11 @@ std::optional<LoadStatus> Loader::status() const {
   return LoadStatus{current_->gauge->uploading, current_->gauge->fraction};
 }
 
-void Loader::run(Job& job, const LoadRequest& request, const std::stop_token& stop) const {
+void Loader::run(Job& job, LoadRequest request, const std::stop_token& stop) const {
   // One wake-up stands for every advance until the next poll.
-  const Progress progress{stop, [gauge = job.gauge, wake = wake_](double fraction) {
+  const Progress progress{stop, [gauge = job.gauge, wake = wake_, quiet = request.quiet](double fraction) {
                             gauge->fraction = fraction;
-                            if (!gauge->unseen.exchange(true)) wake();
+                            if (!quiet && !gauge->unseen.exchange(true)) wake();
                           }};
   std::shared_ptr<Volume> drawable;
   const auto post = [&](LoadEvent::Kind kind, const std::exception_ptr& error = nullptr) {
@@ -72,20 +73,13 @@ void Loader::run(Job& job, const LoadRequest& request, const std::stop_token& st
     job.events.push_back({kind, job.request, drawable, error});
   };
   try {
-    const auto volume = std::make_shared<Volume>();
-    volume->request = job.request;
-    volume->selection = request.selection;
-    volume->source = request.open(progress);
-    volume->backend = machine_.make_backend(volume->source, request.selection);
-    volume->values = sample_values(*volume->source, request.selection);
-    volume->monitor = std::make_unique<UploadMonitor>(progress, request.pace);
-    job.gauge->uploading = true;
-    progress.advance(0);
-    drawable = volume;
-    post(LoadEvent::Kind::drawable);
-    wake_();
-    volume->backend->upload(*volume->monitor);
-    volume->complete = true;
+    residency_->load(request.open(progress), request.earlier, progress, request.manner,
+                     [&](const std::shared_ptr<Volume>& volume) {
+                       job.gauge->uploading = true;
+                       drawable = volume;
+                       post(LoadEvent::Kind::drawable);
+                       if (!request.quiet) wake_();
+                     });
     post(LoadEvent::Kind::finished);
   } catch (const std::bad_alloc&) {
     post(LoadEvent::Kind::failed,
@@ -93,6 +87,9 @@ void Loader::run(Job& job, const LoadRequest& request, const std::stop_token& st
   } catch (const std::exception&) {
     post(LoadEvent::Kind::failed, std::current_exception());
   }
+  // Whoever is woken may want the memory of these.
+  request.earlier.reset();
+  drawable.reset();
   job.ended = true;
   wake_();
 }

@@ -4,28 +4,15 @@
 #include <list>
 #include <thread>
 
-#include "app/machine.hpp"
-#include "render/upload_monitor.hpp"
+#include "app/residency.hpp"
 
 namespace pitchlight {
 
-// A volume that can be drawn. Until `complete`, it shows the slices that have landed.
-struct Volume {
-  std::uint64_t request = 0;  // The number that Loader::start returned.
-  std::shared_ptr<const VolumeSource> source;
-  Selection selection;
-  ValueSample values;
-  std::unique_ptr<UploadMonitor> monitor;
-  std::unique_ptr<Backend> backend;
-  std::atomic<bool> complete = false;  // backend->statistics() is valid from then on.
-
-  const VolumeInfo& info() const { return source->info(); }
-};
-
 struct LoadRequest {
-  std::function<std::shared_ptr<const VolumeSource>(const Progress&)> open;  // Runs on the loader's thread.
-  Selection selection;
-  Pace pace = Pace::full;
+  std::function<Wants(const Progress&)> open;  // Runs on the loader's thread.
+  std::shared_ptr<const Volume> earlier;       // The volume on show, if there is one.
+  LoadManner manner;
+  bool quiet = false;  // It wakes nobody until it ends.
 };
 
 // A request ends with one `finished` or one `failed`, unless it is cancelled or replaced, after which it is
@@ -59,12 +46,13 @@ class Loader {
 
   std::vector<LoadEvent> poll();
   std::optional<LoadStatus> status() const;  // Empty when nothing is loading.
+  Residency& residency() const { return *residency_; }
 
  private:
   struct Job;
-  void run(Job& job, const LoadRequest& request, const std::stop_token& stop) const;
+  void run(Job& job, LoadRequest request, const std::stop_token& stop) const;
 
-  Machine machine_;
+  std::shared_ptr<Residency> residency_;
   std::function<void()> wake_;
   std::uint64_t last_request_ = 0;
   std::unique_ptr<Job> current_;

@@ -1,6 +1,7 @@
 #include "app/machine.hpp"
 
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <thread>
 
@@ -58,6 +59,25 @@ std::vector<Fact> Machine::facts() const {
   if (device_) return device_->facts();
 #endif
   return {};
+}
+
+MemoryLimits Machine::memory_limits([[maybe_unused]] std::uint64_t held) const {
+  constexpr std::uint64_t longest_side = 65536;  // Of the CPU back end.
+  // The rest of host memory is for decoded files and for other programs.
+  MemoryLimits limits{.bytes = checked_product(sysconf(_SC_PHYS_PAGES), sysconf(_SC_PAGESIZE)) / 10 * 6,
+                      .largest = {{longest_side, longest_side, longest_side}}};
+#if PITCHLIGHT_HAS_CUDA
+  if (device_) {
+    // The rest is for the driver and the desktop.
+    const cuda::MemoryUse use = device_->memory();
+    limits = {.bytes = std::min(use.free + held, use.total) / 10 * 9,
+              .on_device = true,
+              .largest = device_->largest_textures()};
+  }
+#endif
+  limits.given = options_.memory && *options_.memory <= limits.bytes;
+  if (limits.given) limits.bytes = *options_.memory;
+  return limits;
 }
 
 std::unique_ptr<Backend> Machine::make_backend(std::shared_ptr<const VolumeSource> source,

@@ -18,8 +18,16 @@ enum class BackendChoice { automatic, cuda, cpu };
 
 struct MachineOptions {
   BackendChoice backend = BackendChoice::automatic;
-  bool host_copy = false;      // Do without CUDA-GL interop even where it is to be had.
-  bool gl_is_current = false;  // Set by the window, to prefer the GPU that its GL context is on.
+  bool host_copy = false;               // Do without CUDA-GL interop even where it is to be had.
+  bool gl_is_current = false;           // Set by the window, to prefer the GPU that its GL context is on.
+  std::optional<std::uint64_t> memory;  // Bytes that volumes and their pictures may take, on either back end.
+};
+
+struct MemoryLimits {
+  std::uint64_t bytes = 0;
+  bool given = false;  // By the user, instead of being what is free.
+  bool on_device = false;
+  std::vector<Size3> largest;  // A resident volume must fit in one of these. The first is the most even.
 };
 
 // What this process draws with. Cheap to copy.
@@ -35,6 +43,8 @@ class Machine {
   const std::string& why_not_cuda() const { return why_not_cuda_; }  // A sentence; empty when CUDA is in use.
   const std::string& remedy() const { return remedy_; }
   std::vector<Fact> facts() const;  // The GPU's limits and its memory now.
+  // What volumes may take from now on, given that they hold `held` bytes already.
+  MemoryLimits memory_limits(std::uint64_t held = 0) const;
 
   // Allocates room for the volume, which Backend::upload then fills. Throws OutOfMemory or InputError.
   std::unique_ptr<Backend> make_backend(std::shared_ptr<const VolumeSource> source,

@@ -70,6 +70,14 @@ MemoryUse Device::memory() const {
   return {free, total};
 }
 
+std::vector<Size3> Device::largest_textures() const {
+  const auto size_of = [](const int(&limit)[3]) {
+    return Size3{static_cast<std::uint64_t>(limit[0]), static_cast<std::uint64_t>(limit[1]),
+                 static_cast<std::uint64_t>(limit[2])};
+  };
+  return {size_of(properties_.maxTexture3D), size_of(properties_.maxTexture3DAlt)};
+}
+
 std::vector<Fact> Device::facts() const {
   const cudaDeviceProp& limits = properties_;
   const MemoryUse use = memory();

@@ -34,6 +34,7 @@ class Device {
   int ordinal() const { return ordinal_; }
   const cudaDeviceProp& properties() const { return properties_; }
   MemoryUse memory() const;
+  std::vector<Size3> largest_textures() const;  // The usual limits, and those for a deep volume.
   std::vector<Fact> facts() const;
 
   // For drawing, and for mapping what is drawn into.

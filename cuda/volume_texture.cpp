@@ -10,12 +10,8 @@ namespace pitchlight::cuda {
 namespace {
 
 void check_limits(const Device& device, const VolumeInfo& info) {
-  const auto size_of = [](const int(&limit)[3]) {
-    return Size3{static_cast<std::uint64_t>(limit[0]), static_cast<std::uint64_t>(limit[1]),
-                 static_cast<std::uint64_t>(limit[2])};
-  };
-  const Size3 usual = size_of(device.properties().maxTexture3D),
-              deep = size_of(device.properties().maxTexture3DAlt);
+  const std::vector<Size3> largest = device.largest_textures();
+  const Size3 usual = largest.front(), deep = largest.back();
   const Region whole{{}, info.size};
   if (info.size.voxels() > 0 && (whole.fits_in(usual) || whole.fits_in(deep))) return;
   throw InputError(fmt::format(

@@ -97,6 +97,11 @@ std::shared_ptr<const VolumeSource> open_volume(const std::filesystem::path& pat
   return std::make_shared<io::StoredSource>(std::move(volume));
 }
 
+bool volume_exists(const std::filesystem::path& path) {
+  std::error_code unreachable;
+  return exists(path, unreachable);
+}
+
 std::vector<std::filesystem::path> files_of(const VolumeSource& source) {
   const auto* stored = dynamic_cast<const io::StoredSource*>(&source);
   return stored == nullptr ? std::vector<std::filesystem::path>() : stored->files();

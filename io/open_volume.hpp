@@ -40,6 +40,9 @@ std::shared_ptr<const VolumeSource> open_volume(const std::filesystem::path& pat
                                                 const OpenOptions& options = {},
                                                 const Progress& progress = {});
 
+// Whether open_volume would find anything at `path`.
+bool volume_exists(const std::filesystem::path& path);
+
 // Every header and data file that `source` came from. Empty for one that open_volume did not make.
 std::vector<std::filesystem::path> files_of(const VolumeSource& source);
 

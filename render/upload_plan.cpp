@@ -35,6 +35,20 @@ TrailStop stop_at(Index3 index, FileLayout layout) {
 
 }  // namespace
 
+int usual_lanes() {
+  return std::clamp(static_cast<int>(std::thread::hardware_concurrency()), 2, most_lanes);
+}
+
+std::uint64_t slab_memory(Size3 size, VoxelType stored, const UploadTuning& tuning,
+                          std::uint64_t more_a_lane) {
+  const Size3 slab = slab_size({.size = size, .type = stored}, tuning.slab_bytes);
+  std::uint64_t pitches = usual_pitch(slab.x * bytes_of(stored));
+  if (bytes_of(stored) > sizeof(float)) pitches += usual_pitch(slab.x * sizeof(float));
+  // One more lane serves to follow a voxel.
+  const int lanes = (tuning.lanes > 0 ? tuning.lanes : usual_lanes()) + 1;
+  return lanes * (pitches * slab.y * slab.z + more_a_lane);
+}
+
 std::string_view name_of(StepState state) {
   constexpr std::array<std::string_view, 6> names{"planned", "queued",   "in flight",
                                                   "done",    "verified", "failed"};
@@ -79,9 +93,8 @@ UploadReport plan_upload(const VolumeSource& source, Selection selection, const 
                                         rows * texel_row_bytes}});
     }
   }
-  const int cores = std::clamp(static_cast<int>(std::thread::hardware_concurrency()), 2, most_lanes);
-  report.lanes =
-      static_cast<int>(std::min<std::size_t>(tuning.lanes > 0 ? tuning.lanes : cores, report.slabs.size()));
+  report.lanes = static_cast<int>(
+      std::min<std::size_t>(tuning.lanes > 0 ? tuning.lanes : usual_lanes(), report.slabs.size()));
 
   const auto device_slab = [&](const CopySide& side) {
     const Size3 extent{side.pointer.xsize, slab.y, slab.z * report.lanes};

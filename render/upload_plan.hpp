@@ -8,7 +8,16 @@ struct UploadTuning {
   int lanes = 0;  // Reader threads, each with its own slabs and stream; 0 for one a core.
   std::uint64_t slab_bytes = 4 << 20;  // Roughly. Less costs more calls, and more outgrows the cache.
   bool verify = true;
+  bool keep_slabs =
+      false;  // Another upload of this shape follows, so the device's slabs stay allocated for it.
 };
+
+int usual_lanes();
+
+// The most that the lanes of an upload hold where the volume is, if each takes `more_a_lane` besides its
+// slabs.
+std::uint64_t slab_memory(Size3 size, VoxelType stored, const UploadTuning& tuning,
+                          std::uint64_t more_a_lane);
 
 // The upload as it would go on a GPU whose rows are aligned to 512 bytes: the slabs in order, each either
 // whole slices or whole rows of one slice, with its two copies. The first slab is the largest.

@@ -1,5 +1,7 @@
 #include "app/cli/machine_options.hpp"
 
+#include "app/cli/values.hpp"
+
 namespace pitchlight::cli {
 namespace {
 
@@ -16,6 +18,9 @@ void add_machine_options(std::vector<Option>& options, MachineOptions& target) {
   options.push_back({"--backend", "auto|cuda|cpu",
                      "What draws the volume; auto takes the GPU where there is one",
                      [&target](const std::string& text) { target.backend = parse_backend(text); }});
+  options.push_back({"--gpu-memory", "SIZE",
+                     "The most memory to draw with, such as 2GiB; a larger volume is shown reduced",
+                     [&target](const std::string& text) { target.memory = parse_byte_size(text); }});
 }
 
 Option host_copy_option(MachineOptions& target) {

@@ -5,7 +5,7 @@
 
 namespace pitchlight::cli {
 
-// Adds --backend.
+// Adds --backend and --gpu-memory.
 void add_machine_options(std::vector<Option>& options, MachineOptions& target);
 
 // --host-copy, for commands that open a window.

@@ -1,5 +1,6 @@
 #include "app/workbench/document.hpp"
 
+#include "io/view/whole_file.hpp"
 #include "render/builtin_volume.hpp"
 #include "render/first_scene.hpp"
 #include "render/transfer_edits.hpp"
@@ -12,7 +13,9 @@ ValueRange Document::data_range() const {
 }
 
 void Document::set_mode(RenderMode mode) {
-  const auto owner = [](RenderMode of) { return of == RenderMode::iso ? RenderMode::dvr : of; };
+  const auto owner = [](RenderMode of) {
+    return of == RenderMode::iso || of == RenderMode::cinematic ? RenderMode::dvr : of;
+  };
   // One that was just imported may have been made for the mode that is now chosen.
   if (owner(mode) != owner(scene.mode) && scene.transfer != imported) {
     set_aside[owner(scene.mode)] = scene.transfer;
@@ -23,6 +26,18 @@ void Document::set_mode(RenderMode mode) {
   scene.mode = mode;
 }
 
+void Document::show_step(std::int64_t frame) {
+  const auto count = static_cast<std::int64_t>(info().frames);
+  playback.playing = false;
+  scene.selection.frame = (frame % count + count) % count;
+}
+
+void Document::toggle_playing() {
+  playback.playing = !playback.playing && info().frames > 1;
+  if (playback.playing && !playback.loops && scene.selection.frame + 1 == info().frames)
+    scene.selection.frame = 0;
+}
+
 Scene opening_scene(const VolumeReference& reference, const VolumeInfo& volume, const ValueSample& values,
                     ImageSize image) {
   Scene scene = reference.path.empty() ? builtin_scene() : first_scene(volume, values);
@@ -30,6 +45,10 @@ Scene opening_scene(const VolumeReference& reference, const VolumeInfo& volume, 
   scene.camera = reference.path.empty() ? zoomed(scene.camera, std::min(1.0, aspect_of(image)))
                                         : framed(scene.camera, volume, aspect_of(image));
   return scene;
+}
+
+std::filesystem::path save_path_for(const std::filesystem::path& origin) {
+  return lower_case_extension(origin) == ".json" ? origin : std::filesystem::path();
 }
 
 double aspect_of(ImageSize image) {

@@ -4,6 +4,7 @@
 
 #include "app/loader.hpp"
 #include "app/workbench/history.hpp"
+#include "app/workbench/playback.hpp"
 #include "io/view/scene_file.hpp"
 
 namespace pitchlight {
@@ -18,6 +19,8 @@ struct Document {
   Scene saved;
   std::map<RenderMode, TransferFunction> set_aside;  // For the modes that are not in use.
   TransferFunction imported;
+  std::optional<VolumeReference> labels;  // Where volume->labels came from.
+  Playback playback;
 
   const VolumeInfo& info() const { return volume->info(); }
   const Statistics* statistics() const { return volume->complete ? &volume->backend->statistics() : nullptr; }
@@ -25,11 +28,18 @@ struct Document {
 
   // A projection needs another transfer function than a volume rendering does, so each keeps its own.
   void set_mode(RenderMode mode);
+
+  // Stops playing and goes to a time step, counting round from either end.
+  void show_step(std::int64_t frame);
+  void toggle_playing();
 };
 
 // The scene in which a volume is first shown, framed for a picture of this size.
 Scene opening_scene(const VolumeReference& reference, const VolumeInfo& volume, const ValueSample& values,
                     ImageSize image);
+
+// Empty for a PNG, since saving a scene over it would destroy the picture.
+std::filesystem::path save_path_for(const std::filesystem::path& origin);
 
 double aspect_of(ImageSize image);
 

@@ -15,11 +15,10 @@ namespace {
 // In bands, which bound the memory, give the window its turns at the back end, and let a cancel take hold.
 void draw_bands(Backend& backend, const VolumeInfo& volume, const SceneFile& file, bool transparent,
                 const std::function<void(const Image& band, double fraction)>& take) {
-  constexpr int band_pixels = 1 << 18;
   const ImageSize size = file.image;
   const Statistics& statistics = backend.statistics();
   const Drawing overlays = overlays_of(file.scene, volume, {statistics.min, statistics.max}, size);
-  const int rows = band_pixels / size.width;
+  const int rows = export_band_pixels / size.width;
   for (int top = 0; top < size.height; top += rows) {
     const Tile tile{0, top, {size.width, std::min(rows, size.height - top)}};
     Image band = render_image(backend, file.scene, {.image = size, .tile = tile, .transparent = transparent});

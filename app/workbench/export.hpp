@@ -9,6 +9,7 @@
 namespace pitchlight {
 
 inline constexpr int most_turntable_frames = 9999;
+inline constexpr int export_band_pixels = 1 << 18;
 
 struct ExportOptions {
   std::filesystem::path path;  // Its extension picks the format: .png, .mp4 or .gif.

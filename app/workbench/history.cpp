@@ -1,10 +1,22 @@
 #include "app/workbench/history.hpp"
 
 namespace pitchlight {
+namespace {
+
+Scene at_time_of(Scene step, const Scene& now) {
+  step.selection.frame = now.selection.frame;
+  return step;
+}
+
+}  // namespace
+
+bool History::is_recorded(const Scene& scene) const {
+  return scene == at_time_of(steps_[place_], scene);
+}
 
 void History::record(const Scene& scene) {
   constexpr std::size_t most_steps = 500;
-  if (scene == steps_[place_]) return;
+  if (is_recorded(scene)) return;
   steps_.resize(place_ + 1);
   steps_.push_back(scene);
   if (steps_.size() > most_steps) steps_.pop_front();
@@ -13,11 +25,11 @@ void History::record(const Scene& scene) {
 
 void History::undo(Scene& scene) {
   record(scene);
-  if (place_ > 0) scene = steps_[--place_];
+  if (place_ > 0) scene = at_time_of(steps_[--place_], scene);
 }
 
 void History::redo(Scene& scene) {
-  if (can_redo(scene)) scene = steps_[++place_];
+  if (can_redo(scene)) scene = at_time_of(steps_[++place_], scene);
 }
 
 }  // namespace pitchlight

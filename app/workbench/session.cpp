@@ -1,21 +1,33 @@
 #include "app/workbench/session.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "io/view/whole_file.hpp"
 #include "render/builtin_volume.hpp"
-#include "render/first_scene.hpp"
 
 namespace pitchlight {
 namespace {
 
 namespace fs = std::filesystem;
 
-auto opener_of(const VolumeReference& reference) {
-  return [reference](const Progress& progress) {
-    return reference.path.empty() ? builtin_volume()
-                                  : open_volume(reference.path, reference.options, progress);
-  };
+std::shared_ptr<const VolumeSource> open_source(const VolumeReference& reference, const Progress& progress) {
+  return reference.path.empty() ? builtin_volume() : open_volume(reference.path, reference.options, progress);
+}
+
+// The questions that a volume may raise would be taken for the scan's.
+std::shared_ptr<const VolumeSource> open_segmentation(const std::optional<VolumeReference>& labels,
+                                                      const Progress& progress) {
+  try {
+    return labels ? open_volume(labels->path, labels->options, progress) : nullptr;
+  } catch (const InputError& error) {
+    throw InputError(error.what());
+  }
+}
+
+// With no slash at the end, so that a folder has a name to show.
+fs::path whole_path(const fs::path& path) {
+  return path.empty() ? path : (absolute(path) / "").lexically_normal().parent_path();
 }
 
 bool same_volume(const VolumeReference& a, const VolumeReference& b) {
@@ -23,9 +35,8 @@ bool same_volume(const VolumeReference& a, const VolumeReference& b) {
   return a.options == b.options && (a.path == b.path || equivalent(a.path, b.path, missing));
 }
 
-// Saving over a PNG would destroy the picture.
-fs::path save_path_for(const fs::path& origin) {
-  return lower_case_extension(origin) == ".json" ? origin : fs::path();
+bool same_labels(const std::optional<VolumeReference>& a, const std::optional<VolumeReference>& b) {
+  return a && b ? same_volume(*a, *b) : a == b;
 }
 
 }  // namespace
@@ -37,16 +48,17 @@ Session::~Session() {
   remember_view();
 }
 
-template <class Action>
-void Session::reporting_failure(Action action) {
+bool Session::reporting_failure(const std::function<void()>& action) {
   notice.reset();
   try {
     action();
+    return true;
   } catch (const std::bad_alloc&) {
     notice = {"The host is out of memory.", true};
   } catch (const std::exception& error) {
     notice = {error.what(), true};
   }
+  return false;
 }
 
 Document* Session::document() {
@@ -55,33 +67,41 @@ Document* Session::document() {
 }
 
 SceneFile Session::scene_file() {
-  return {document()->reference, view_size, document()->scene};
+  return {document()->reference, view_size, document()->scene, document()->labels};
 }
 
-void Session::open(const fs::path& path, const OpenOptions& options, Selection selection) {
+void Session::open(const fs::path& path, const OpenOptions& options, const Opening& opening) {
   if (trace::is_record_file(path)) return open_trace(path);
   if (holds_transfer(path)) return import_transfer(path);
   reporting_failure([&] {
-    // With no slash at the end, so that a folder has a name to show.
-    const fs::path whole = path.empty() ? path : (absolute(path) / "").lexically_normal().parent_path();
-    if (holds_scene(whole)) return open_scene(read_scene(whole), whole);
-    start({.reference = {whole, options}, .origin = whole}, selection);
+    const fs::path whole = whole_path(path);
+    if (holds_scene(whole)) return open_scene(read_scene(whole), whole, opening);
+    start({.reference = {whole, options}, .origin = whole}, std::nullopt, opening);
   });
 }
 
-void Session::open_scene(const SceneFile& file, const fs::path& origin) {
-  std::error_code unreachable;
-  if (!file.volume.path.empty() && !exists(file.volume.path, unreachable)) {
-    question = AskVolume{file, origin};
-  } else if (current_ && same_volume(current_->reference, file.volume)) {
+void Session::open_scene(SceneFile file, const fs::path& origin, const Opening& opening) {
+  if (!file.volume.path.empty() && !volume_exists(file.volume.path)) {
+    question = AskVolume{std::move(file), origin};
+  } else if (current_ && same_volume(current_->reference, file.volume) &&
+             same_labels(current_->labels, file.labels)) {
     cancel_load();
     current_->history.record(current_->scene);
     current_->scene = current_->saved = file.scene;
     current_->scene_path = save_path_for(origin);
+    current_->playback.playing = false;
     recent_.add(origin);
   } else {
-    start({.reference = file.volume, .origin = origin, .scene = file.scene}, file.scene.selection);
+    start({.reference = file.volume, .labels = file.labels, .origin = origin}, file.scene, opening);
   }
+}
+
+void Session::open_sequence() {
+  if (!current_ || current_->reference.path.empty()) return;
+  notice.reset();
+  VolumeReference series = current_->reference;
+  series.options.sequence = true;
+  start({.reference = series, .labels = current_->labels, .origin = series.path}, current_->scene, {});
 }
 
 void Session::open_recent(const fs::path& path) {
@@ -131,98 +151,92 @@ void Session::export_transfer(const fs::path& path) {
   });
 }
 
-void Session::start(Load load, Selection selection) {
+void Session::start(Load load, std::optional<Scene> scene, const Opening& opening) {
   cancel_load();
+  if (opening.labels) load.labels = {whole_path(opening.labels->path), opening.labels->options};
+  load.playback.playing = opening.play;
+  load.playback.steps_per_second = opening.steps_per_second.value_or(load.playback.steps_per_second);
+  load.scene = std::make_shared<Scene>();
+  const auto open = [load, saved = std::move(scene), opening, view = view_size,
+                     needs = drawing_needs()](const Progress& progress) {
+    const std::shared_ptr<const VolumeSource> source = open_source(load.reference, progress);
+    const Selection selection = saved ? saved->selection : opening.selection;
+    check_selection(source->info(), selection);
+    const ValueSample values = sample_values(*source, selection);
+    Scene& first = *load.scene = saved ? *saved : opening_scene(load.reference, source->info(), values, view);
+    if (!saved) first.annotations.overlays = {.orientation_cube = true, .scale_bar = true};
+    first.selection = selection;
+    if (opening.adjust) opening.adjust(*source, values, view, !saved, first);
+    DrawingNeeds drawing = needs;
+    drawing.light = drawing.light || uses_light(first);
+    return wants_of(first, source, open_segmentation(load.labels, progress), drawing);
+  };
   load_ = std::move(load);
-  loader_.start({opener_of(load_->reference), selection});
+  loader_.start({open, current_ ? current_->volume : nullptr});
 }
 
-void Session::start_again(LoadRequest request, bool shows_filling) {
-  abandon_load();
-  load_ = {.reference = current_->reference, .keeps_scene = true, .shows_filling = shows_filling};
-  current_->scene.selection = request.selection;
-  loader_.start(std::move(request));
+Session::Load Session::keeping_scene(Load::Kind kind) const {
+  return {.kind = kind, .reference = current_->reference, .labels = current_->labels};
+}
+
+void Session::start_again(Load load, std::function<Wants(Wants, const Progress&)> open, LoadManner manner) {
+  drop_load();
+  load_ = std::move(load);
+  loader_.start({[open = std::move(open), wants = wants_now()](const Progress& progress) {
+                   return open(wants, progress);
+                 },
+                 current_->volume, manner});
 }
 
 void Session::reload() {
-  if (current_) start_again({opener_of(current_->reference), current_->scene.selection}, false);
+  if (!current_) return;
+  const Load load = keeping_scene(Load::Kind::again);
+  start_again(load, [load](Wants wants, const Progress& progress) {
+    wants.source = open_source(load.reference, progress);
+    wants.labels = open_segmentation(load.labels, progress);
+    return wants;
+  });
 }
 
 void Session::upload_again(Pace pace) {
   if (!current_) return;
-  const auto same_source = [source = current_->volume->source](const Progress&) { return source; };
-  start_again({same_source, current_->scene.selection, pace}, true);
+  Load load = keeping_scene(Load::Kind::again);
+  load.shows_filling = true;
+  current_->playback.playing = false;
+  start_again(load, [](Wants wants, const Progress&) { return wants; }, {.pace = pace, .again = true});
 }
 
-void Session::abandon_load() {
-  if (displaced_) current_->volume = std::exchange(displaced_, nullptr);
-  if (current_) current_->scene.selection = current_->volume->selection;
-  incoming_.reset();
-  load_.reset();
+void Session::open_labels(const fs::path& path, const OpenOptions& options, LabelLook look) {
+  reporting_failure([&] {
+    if (!current_ || incoming_) throw InputError("Labels go over a scan. Open one first, and let it load.");
+    Load load = keeping_scene(Load::Kind::again);
+    load.labels = {whole_path(path), options};
+    load.look = std::move(look);
+    start_again(load, [labels = load.labels](Wants wants, const Progress& progress) {
+      wants.labels = open_segmentation(labels, progress);
+      return wants;
+    });
+  });
 }
 
-void Session::cancel_load() {
-  loader_.cancel();
-  abandon_load();
+void Session::close_labels() {
+  if (!current_ || incoming_) return;
+  cancel_load();
+  current_->labels.reset();
+  follow_scene(false);
 }
 
 std::string Session::loading_name() const {
-  return !load_ || load_->reference.path.empty() ? "the built-in volume"
-                                                 : load_->reference.path.filename().string();
-}
-
-void Session::on_drawable(const std::shared_ptr<Volume>& volume) {
-  if (load_->keeps_scene) {
-    if (load_->shows_filling) displaced_ = std::exchange(current_->volume, volume);
-    return;
-  }
-  Scene scene = load_->scene ? *load_->scene
-                             : opening_scene(load_->reference, volume->info(), volume->values, view_size);
-  if (!load_->scene) scene.annotations.overlays = {.orientation_cube = true, .scale_bar = true};
-  scene.selection = volume->selection;
-  incoming_ = {volume, load_->reference, scene, History(scene), save_path_for(load_->origin), scene};
-}
-
-void Session::on_finished(const std::shared_ptr<Volume>& volume) {
-  if (load_->keeps_scene) {
-    // Channels differ in brightness, so an untouched transfer function is chosen afresh. Frames share theirs.
-    Scene& scene = current_->scene;
-    const Volume& old = *current_->volume;
-    if (old.selection.channel != volume->selection.channel &&
-        scene.transfer == automatic_transfer(old.info(), old.values, scene.mode))
-      scene.transfer = automatic_transfer(volume->info(), volume->values, scene.mode);
-    current_->volume = volume;
-    displaced_.reset();
-    if (notice && notice->failure) notice.reset();
-  } else {
-    remember_view();
-    current_ = std::exchange(incoming_, std::nullopt);
-    // The volume too, because a view that is left unsaved is kept under its name.
-    if (!load_->reference.path.empty()) recent_.add(load_->reference.path);
-    if (load_->origin != load_->reference.path) recent_.add(load_->origin);
-  }
-  load_.reset();
-  watch_files();
-}
-
-void Session::on_failed(const std::exception_ptr& error) {
-  const Load load = *load_;
-  abandon_load();
-  reporting_failure([&] {
-    try {
-      std::rethrow_exception(error);
-    } catch (const NeedsLayout& needs) {
-      if (load.keeps_scene) throw;  // A file that is being rewritten: its layout is not in doubt.
-      question = AskLayout{load.reference, needs.what()};
-    } catch (const NeedsSeries& needs) {
-      if (load.keeps_scene) throw;
-      question = AskSeries{load.reference, needs.reason, needs.series};
-    }
-  });
+  const fs::path path = !load_                         ? fs::path()
+                        : load_->look && load_->labels ? load_->labels->path
+                                                       : load_->reference.path;
+  return path.empty() ? "the built-in volume" : path.filename().string();
 }
 
 void Session::watch_files() {
   std::vector<fs::path> files = files_of(*current_->volume->source);
+  if (const auto& labels = current_->volume->labels)
+    std::ranges::copy(files_of(*labels->source), std::back_inserter(files));
   // A watch that stays on through a reload also sees the changes that were made during it.
   if (files == watched_) return;
   watched_ = files;
@@ -231,27 +245,7 @@ void Session::watch_files() {
 
 void Session::remember_view() {
   if (current_ && !current_->reference.path.empty())
-    recent_.keep_view({current_->reference, view_size, current_->scene});
-}
-
-void Session::update(bool editing) {
-  for (const LoadEvent& event : loader_.poll()) {
-    if (event.kind == LoadEvent::Kind::drawable) on_drawable(event.volume);
-    if (event.kind == LoadEvent::Kind::finished) on_finished(event.volume);
-    if (event.kind == LoadEvent::Kind::failed) on_failed(event.error);
-  }
-  if (current_ && !load_) {
-    const auto same_source = [source = current_->volume->source](const Progress&) { return source; };
-    if (current_->scene.selection != current_->volume->selection) {
-      start_again({same_source, current_->scene.selection}, false);
-    } else if (follows_file && watch_ && watch_->take_change()) {
-      reload();
-    }
-  }
-  // A change of channel is one step together with the transfer function that comes with it.
-  if (Document* shown = document();
-      shown != nullptr && !editing && shown->scene.selection == shown->volume->selection)
-    shown->history.record(shown->scene);
+    recent_.keep_view({current_->reference, view_size, current_->scene, current_->labels});
 }
 
 }  // namespace pitchlight

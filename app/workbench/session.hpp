@@ -8,6 +8,7 @@
 #include "cuda/trace/record.hpp"
 #include "io/open_volume.hpp"
 #include "io/view/transfer_file.hpp"
+#include "render/stopwatch.hpp"
 
 namespace pitchlight {
 
@@ -35,6 +36,16 @@ struct Notice {
   bool failure = false;
 };
 
+// How a file is first shown, where the command line has a say.
+struct Opening {
+  Selection selection;
+  std::optional<VolumeReference> labels;
+  // Runs on the loader's thread. `fresh` says that the scene is an automatic one.
+  std::function<void(const VolumeSource&, const ValueSample&, ImageSize, bool fresh, Scene&)> adjust;
+  bool play = false;
+  std::optional<double> steps_per_second;
+};
+
 // The work of one window. Bad input never throws: it leaves a notice or a question, and changes nothing.
 class Session {
  public:
@@ -43,8 +54,11 @@ class Session {
   ~Session();
 
   // A volume, a scene, a PNG that carries one, or a transfer function. An empty path is the built-in volume.
-  void open(const std::filesystem::path& path, const OpenOptions& options = {}, Selection selection = {});
-  void open_scene(const SceneFile& file, const std::filesystem::path& origin);
+  void open(const std::filesystem::path& path, const OpenOptions& options = {}, const Opening& opening = {});
+  void open(const std::filesystem::path& path, const OpenOptions& options, Selection selection) {
+    open(path, options, Opening{selection});
+  }
+  void open_scene(SceneFile file, const std::filesystem::path& origin, const Opening& opening = {});
   void open_recent(const std::filesystem::path& path);  // As it was left.
   void open_trace(const std::filesystem::path& path);
   void import_transfer(const std::filesystem::path& path);
@@ -55,13 +69,26 @@ class Session {
   // These keep the scene.
   void reload();
   void upload_again(Pace pace);
+  // A segmentation to draw over the volume. The scene takes `look` once it has loaded.
+  void open_labels(const std::filesystem::path& path, const OpenOptions& options = {}, LabelLook look = {});
+  void close_labels();
+  void open_sequence();  // The open file with its numbered siblings, as time steps.
 
   void cancel_load();
-  std::optional<LoadStatus> load_status() const { return loader_.status(); }
+  // Empty when nothing is being waited for. The step that plays next loads unseen.
+  std::optional<LoadStatus> load_status() const;
+  bool loads_a_step() const { return load_ && load_->kind == Load::Kind::step; }
   std::string loading_name() const;
 
-  // Call once a frame. Changes to the scene become one step of undo when `editing` ends.
+  // Call once a frame. It makes resident what the scene wants, or else puts the scene back. Changes to the
+  // scene become one step of undo, and a crop is loaded, when `editing` ends.
   void update(bool editing);
+  // Until update() must be called for the next step to be on time. Empty where it will be woken.
+  std::optional<double> seconds_to_wake() const;
+
+  const StepClock& step_clock() const { return clock_; }
+  // The step that plays next, from when its upload begins. Null if there is none.
+  const Volume* next_step() const { return next_.get(); }
 
   // What is on show: the incoming volume as soon as it can be drawn. Null if there is none.
   Document* document();
@@ -70,35 +97,67 @@ class Session {
 
   ImageSize view_size{1280, 720};
   bool follows_file = true;
+  bool exporting = false;  // An export needs the memory, so nothing plays or is loaded unasked.
   Question question;
   std::optional<trace::Record> opened_trace;  // For the window to take.
   std::optional<Notice> notice;
 
  private:
   struct Load {
+    enum class Kind {
+      open,    // Another document.
+      again,   // This scene, perhaps from other sources.
+      change,  // What the scene has come to want.
+      step,    // The time step that the scene has come to want.
+      ahead,   // The step that plays next.
+    };
+
+    Kind kind = Kind::open;
     VolumeReference reference;
+    std::optional<VolumeReference> labels;
     std::filesystem::path origin;  // What the user opened.
-    std::optional<Scene> scene;
-    bool keeps_scene = false;
-    bool shows_filling = true;
+    std::shared_ptr<Scene> scene;  // Of another document. The loader's thread fills it in.
+    Playback playback;
+    std::optional<LabelLook> look;
+    Wants wants;
+    bool shows_filling = false;
+
+    bool follows_scene() const { return kind != Kind::open && kind != Kind::again; }
   };
 
-  void start(Load load, Selection selection);
-  void start_again(LoadRequest request, bool shows_filling);
+  // In session.cpp: what the user asks for.
+  void start(Load load, std::optional<Scene> scene, const Opening& opening);
+  void start_again(Load load, std::function<Wants(Wants, const Progress&)> open, LoadManner manner = {});
+  Load keeping_scene(Load::Kind kind) const;
+
+  // In session_residency.cpp: keeping the volume in step with the scene.
+  DrawingNeeds drawing_needs();
+  Wants wants_now();
+  void follow_scene(bool editing);
+  void bring(const Wants& wants, Load::Kind kind);
+  void play();
+  void adopt(std::shared_ptr<Volume> volume);
+  void put_scene_back(const Wants& failed);
   void on_drawable(const std::shared_ptr<Volume>& volume);
   void on_finished(const std::shared_ptr<Volume>& volume);
   void on_failed(const std::exception_ptr& error);
-  void abandon_load();
+  void drop_load();
   void watch_files();
   void remember_view();
-  template <class Action>
-  void reporting_failure(Action action);
+  // False after a failure, which becomes the notice.
+  bool reporting_failure(const std::function<void()>& action);
 
   std::function<void()> wake_;
   RecentFiles recent_;
   std::optional<Document> current_, incoming_;
   std::optional<Load> load_;
   std::shared_ptr<Volume> displaced_;  // The current document's volume, while another fills in in its place.
+  std::shared_ptr<Volume> next_;
+  Scene settled_;                 // As it last was when all that it wanted was resident.
+  std::optional<Wants> refused_;  // Not to be tried again.
+  DrawingNeeds drawing_{.window = true, .steps = true};  // It only grows, as the buffers do.
+  Stopwatch time_;
+  StepClock clock_;
   std::vector<std::filesystem::path> watched_;
   std::unique_ptr<FileWatch> watch_;
   Loader loader_;

@@ -29,7 +29,8 @@ class Loading : public testing::EachBackend {
   }
 
   static LoadRequest request(const std::filesystem::path& path, Pace pace = Pace::full) {
-    return {[path](const Progress& progress) { return open_volume(path, {}, progress); }, {}, pace};
+    return {
+        [path](const Progress& progress) { return Wants{open_volume(path, {}, progress)}; }, nullptr, {pace}};
   }
 
   testing::Scratch scratch;
