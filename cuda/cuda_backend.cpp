@@ -1,22 +1,23 @@
 #include "cuda/cuda_backend.hpp"
 
+#include "cuda/frame_drawer.hpp"
 #include "cuda/march_kernels.hpp"
-#include "cuda/renderer.hpp"
 #include "cuda/ring.hpp"
 #include "cuda/uploader.hpp"
 #include "cuda/verification.hpp"
+#include "cuda/volume_tables.hpp"
 
 namespace pitchlight::cuda {
 namespace {
 
-class CudaBackend final : public Backend {
+class CudaBackend final : public Resident {
  public:
   CudaBackend(std::shared_ptr<Device> device, std::shared_ptr<const VolumeSource> source, Selection selection)
-      : device_(std::move(device)),
-        source_(std::move(source)),
-        selection_(selection),
+      : Resident(std::move(source), selection),
+        device_(std::move(device)),
         volume_(*device_, *source_),
-        renderer_(*device_, volume_, *source_) {}
+        tables_(*device_, volume_, *source_),
+        drawer_(*device_, volume_.size()) {}
 
   void upload(UploadMonitor& monitor) override {
     {
@@ -27,33 +28,22 @@ class CudaBackend final : public Backend {
       upload_slabs(*device_, *source_, selection_, volume_, monitor, landed_slices_);
       if (monitor.tuning().verify) verify_upload(*source_, selection_, volume_, monitor);
       const std::scoped_lock lock(mutex_);
-      statistics_ = renderer_.survey();
+      contents_ = tables_.survey();
     } catch (const std::exception& error) {
       monitor.fail(error);
       throw;
     }
   }
 
-  void empty_for(Selection selection) override {
-    check_selection(source_->info(), selection);
-    const std::scoped_lock lock(mutex_);
-    selection_ = selection;
-    landed_slices_ = 0;
-    renderer_.forget_contents();
-  }
-
-  const Statistics& statistics() const override { return statistics_; }
-
-  FrameTimes render(const Scene& scene, const FrameRequest& request, PixelTarget target) override {
-    const std::scoped_lock lock(mutex_);
+  kernel::FrameParams prepare(const Scene& scene, const FrameRequest& request) override {
     device_->bind();
-    return renderer_.render(scene, request, landed_slices_, target);
+    return tables_.prepare(scene, request, landed_slices_, contents_);
   }
 
   void sample_plane(const SamplePlane& plane, std::span<float> values) override {
     const std::scoped_lock lock(mutex_);
     device_->bind();
-    renderer_.sample_plane(plane, landed_slices_, values);
+    tables_.sample_plane(plane, landed_slices_, values);
   }
 
   // The ring's slabs are overwritten many times in an upload, so the voxel's slab is sent through a lane
@@ -83,6 +73,18 @@ class CudaBackend final : public Backend {
   }
 
  private:
+  static cudaTextureObject_t texture_of(const Resident& resident, bool interpolate) {
+    return static_cast<const CudaBackend&>(resident).volume_.values(interpolate);
+  }
+
+  FrameTimes draw(StackPlan& plan, PixelTarget target) override {
+    StackHandles textures{};
+    for (int i = 0; i < plan.params.count; ++i)
+      textures.channels[i] = texture_of(*plan.channels[i], plan.params.frame.interpolate);
+    if (plan.labels != nullptr) textures.labels = texture_of(*plan.labels, false);
+    return drawer_.draw(plan, textures, target);
+  }
+
   void read_array(VoxelTrail& trail, const Stream& stream) const {
     trail.texel = read_texels(volume_, {trail.voxel, {1, 1, 1}}, stream).front();
     trail.physical = *trail.texel * volume_.format().slope + volume_.format().intercept;
@@ -100,22 +102,18 @@ class CudaBackend final : public Backend {
   }
 
   std::shared_ptr<Device> device_;
-  std::shared_ptr<const VolumeSource> source_;
-  Selection selection_;
   VolumeTexture volume_;
-  std::atomic<std::uint64_t> landed_slices_ = 0;
-  Statistics statistics_;
 
-  std::mutex mutex_;  // Guards all below.
+  // Under the mutex.
   UploadReport plan_;
-  Renderer renderer_;
+  VolumeTables tables_;
+  FrameDrawer drawer_;
 };
 
 }  // namespace
 
 std::unique_ptr<Backend> make_backend(std::shared_ptr<Device> device,
                                       std::shared_ptr<const VolumeSource> source, Selection selection) {
-  check_selection(source->info(), selection);
   return std::make_unique<CudaBackend>(std::move(device), std::move(source), selection);
 }
 

@@ -1,27 +1,17 @@
-#include "cuda/launch.cuh"
 #include "cuda/march_kernels.hpp"
+#include "cuda/pixel_blocks.cuh"
 #include "render/kernel/pixel.hpp"
 
 namespace pitchlight::cuda {
 namespace {
 
-// A warp covers a compact patch of pixels, and each four of its threads a square, as texture units expect.
-constexpr int warp_width = 8, warp_height = 32 / warp_width;
-constexpr int warps_across = 2, warps_down = 2;
-constexpr int block_width = warp_width * warps_across, block_height = warp_height * warps_down;
-constexpr int block_threads = block_width * block_height;
 // Caps a thread at 64 registers: fewer would spill, and more would leave too few warps to hide the fetches.
 constexpr int resident_blocks = 8;
 
 template <kernel::Marcher Kind>
 __global__ void __launch_bounds__(block_threads, resident_blocks)
     march(kernel::FrameParams frame, cudaTextureObject_t values, std::uint32_t* pixels) {
-  const int lane = static_cast<int>(threadIdx.x % 32), warp = static_cast<int>(threadIdx.x / 32),
-            square = lane / 4;
-  const int x = static_cast<int>(blockIdx.x) * block_width + warp % warps_across * warp_width +
-                square % (warp_width / 2) * 2 + lane % 2;
-  const int y = static_cast<int>(blockIdx.y) * block_height + warp / warps_across * warp_height +
-                square / (warp_width / 2) * 2 + lane / 2 % 2;
+  const auto [x, y] = thread_pixel();
   const int column = frame.left + x, row = frame.top + y;
   const kernel::Ray ray = kernel::cast_ray(frame, column, row);
   if (x >= frame.width || y >= frame.height) return;
@@ -46,9 +36,8 @@ cudaError_t probe_kernels() {
 
 void launch_march(const kernel::FrameParams& frame, cudaTextureObject_t values, std::uint32_t* pixels,
                   cudaStream_t stream) {
-  const dim3 blocks(blocks_for(frame.width, block_width), blocks_for(frame.height, block_height));
   kernel::visit_marcher(frame.marcher, [&](auto kind) {
-    march<decltype(kind)::value><<<blocks, block_threads, 0, stream>>>(frame, values, pixels);
+    march<decltype(kind)::value><<<pixel_blocks(frame), block_threads, 0, stream>>>(frame, values, pixels);
   });
   check_launch("The marching kernel");
 }

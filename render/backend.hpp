@@ -38,6 +38,7 @@ class SampleSums {
 struct SampleRun {
   int first = 0, count = 1;
   std::unique_ptr<SampleSums>* sums = nullptr;  // The caller keeps them from run to run; empty at first.
+  std::optional<Tile> area;  // What the sums cover, if that is more than the request's tile.
 };
 
 struct FrameRequest {

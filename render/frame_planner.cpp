@@ -4,6 +4,7 @@
 #include <glm/matrix.hpp>
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 namespace pitchlight {
@@ -22,14 +23,10 @@ kernel::Mat3 to_mat3(const glm::dmat3& matrix) {
   return {to_vec3(matrix[0]), to_vec3(matrix[1]), to_vec3(matrix[2])};
 }
 
-double mean_spacing(const VolumeInfo& info) {
-  return glm::dot(info.spacing(), glm::dvec3(1.0 / 3));
-}
-
 Marcher choose_marcher(const Scene& scene) {
   if (scene.mode == RenderMode::iso) return Marcher::surface;
   if (scene.mode == RenderMode::mean) return Marcher::mean;
-  if (scene.mode != RenderMode::dvr) return Marcher::extremum;
+  if (scene.mode == RenderMode::mip || scene.mode == RenderMode::minip) return Marcher::extremum;
   const auto& weights = scene.transfer.gradient_opacities;
   const bool weighted =
       std::ranges::any_of(weights, [](const OpacityPoint& point) { return point.opacity != 1; });
@@ -102,6 +99,21 @@ kernel::Vec3 to_vec3(glm::dvec3 vector) {
   return {static_cast<float>(vector.x), static_cast<float>(vector.y), static_cast<float>(vector.z)};
 }
 
+kernel::Affine to_affine(const glm::dmat4& matrix) {
+  return {to_mat3(matrix), to_vec3(matrix[3])};
+}
+
+double mean_spacing(const VolumeInfo& info) {
+  return glm::dot(info.spacing(), glm::dvec3(1.0 / 3));
+}
+
+std::shared_ptr<const Contents> contents_of(const VolumeSource& source, TexelRange range,
+                                            std::vector<std::uint64_t> histogram) {
+  const bool has_gaps = std::reduce(histogram.begin(), histogram.end()) < source.info().size.voxels();
+  return std::make_shared<Contents>(
+      Contents{range, has_gaps, to_statistics(TexelFormat(source), range, std::move(histogram))});
+}
+
 kernel::Int3 to_int3(Size3 size) {
   return {static_cast<int>(size.x), static_cast<int>(size.y), static_cast<int>(size.z)};
 }
@@ -114,7 +126,7 @@ Size3 grid_size(Size3 voxels) {
 }
 
 kernel::ValueRange FramePlanner::value_range(const TransferFunction& transfer,
-                                             const std::optional<Contents>& contents) const {
+                                             const Contents* contents) const {
   if (contents && contents->range.low <= contents->range.high) {
     // As RangesView rounds them.
     const float scale = 1.0f / static_cast<float>(format_.full_scale);
@@ -154,13 +166,13 @@ void FramePlanner::set_levels(const Scene& scene, kernel::ValueRange values, boo
 }
 
 FramePlan FramePlanner::plan(const Scene& scene, const FrameRequest& request, std::uint64_t landed_slices,
-                             const std::optional<Contents>& contents) {
+                             const std::shared_ptr<const Contents>& contents) {
   check_camera(scene.camera);
   const TransferFunction& transfer = scene.transfer;
   const Marcher marcher = choose_marcher(scene);
-  const kernel::ValueRange values = value_range(transfer, contents);
+  const kernel::ValueRange values = value_range(transfer, contents.get());
   TableKey key{transfer.colours, transfer.opacities, transfer.gradient_opacities, marcher == Marcher::surface,
-               contents.has_value()};
+               contents};
   const bool table_changed = key != table_key_;
   if (table_changed) {
     transfer_ = build_transfer(transfer, format_, values, key.surface);

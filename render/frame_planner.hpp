@@ -13,7 +13,11 @@ namespace pitchlight {
 struct Contents {
   TexelRange range;
   bool has_gaps = false;  // Some voxels are NaN.
+  Statistics statistics;
 };
+
+std::shared_ptr<const Contents> contents_of(const VolumeSource& source, TexelRange range,
+                                            std::vector<std::uint64_t> histogram);
 
 struct FramePlan {
   kernel::FrameParams params;  // The transfer view points at host memory, and the grid's pointers are null.
@@ -26,9 +30,9 @@ class FramePlanner {
  public:
   explicit FramePlanner(const VolumeSource& source) : info_(source.info()), format_(source) {}
 
-  // Before `contents` is known, only the first `landed_slices` are drawn.
+  // While `contents` is null, only the first `landed_slices` are drawn.
   FramePlan plan(const Scene& scene, const FrameRequest& request, std::uint64_t landed_slices,
-                 const std::optional<Contents>& contents);
+                 const std::shared_ptr<const Contents>& contents);
   kernel::PlaneParams plan(const SamplePlane& plane, std::uint64_t landed_slices) const;
 
   // Makes the next plan report everything as changed, after a frame that failed half-way.
@@ -38,13 +42,13 @@ class FramePlanner {
   struct TableKey {
     std::vector<ColourPoint> colours;
     std::vector<OpacityPoint> opacities, gradient_opacities;
-    bool surface, complete;
+    bool surface;
+    std::shared_ptr<const Contents> contents;
 
     bool operator==(const TableKey&) const = default;
   };
 
-  kernel::ValueRange value_range(const TransferFunction& transfer,
-                                 const std::optional<Contents>& contents) const;
+  kernel::ValueRange value_range(const TransferFunction& transfer, const Contents* contents) const;
   void set_levels(const Scene& scene, kernel::ValueRange values, bool has_gaps,
                   kernel::FrameParams& params) const;
 
@@ -56,7 +60,9 @@ class FramePlanner {
 };
 
 kernel::Vec3 to_vec3(glm::dvec3 vector);
+kernel::Affine to_affine(const glm::dmat4& matrix);
 kernel::Int3 to_int3(Size3 size);
+double mean_spacing(const VolumeInfo& info);  // The kernels' world length.
 Size3 grid_size(Size3 voxels);
 
 }  // namespace pitchlight

@@ -11,9 +11,6 @@ namespace {
 
 using kernel::table_nodes;
 
-// Opacity 1 would be infinite extinction.
-constexpr double most_opacity = 0.9999;
-
 // The function over texture values.
 struct Curve {
   const TransferFunction& transfer;

@@ -9,6 +9,9 @@
 
 namespace pitchlight {
 
+// Opacity 1 would be infinite extinction.
+inline constexpr double most_opacity = 0.9999;
+
 // A transfer function as the marcher reads it.
 struct BuiltTransfer {
   std::unique_ptr<kernel::TransferTable> table;

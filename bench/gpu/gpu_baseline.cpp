@@ -2,8 +2,8 @@
 
 #include "bench/gpu/kernels.hpp"
 #include "bench/table.hpp"
-#include "cuda/renderer.hpp"
 #include "cuda/uploader.hpp"
+#include "cuda/volume_tables.hpp"
 
 namespace pitchlight::bench {
 namespace {
@@ -31,11 +31,11 @@ double time_ms(const cuda::Stream& stream, Launch launch) {
 class GpuBaseline final : public Baseline {
  public:
   GpuBaseline(cuda::Device& device, const VolumeSource& source)
-      : stream_(device.stream()), volume_(device, source), renderer_(device, volume_, source) {
+      : stream_(device.stream()), volume_(device, source), tables_(device, volume_, source) {
     UploadMonitor monitor;
     std::atomic<std::uint64_t> landed_slices = 0;
     cuda::upload_slabs(device, source, {}, volume_, monitor, landed_slices);
-    renderer_.survey();
+    contents_ = tables_.survey();
   }
 
   double draw(const PlainParams& params, const std::vector<kernel::Tint>& table, Image* picture) override {
@@ -66,8 +66,8 @@ class GpuBaseline final : public Baseline {
   std::optional<double> count_product_fetches(const Scene& scene, ImageSize size) override {
     cuda::DeviceBuffer<std::uint64_t> count(1);
     count.clear(stream_);
-    launch_fetch_count(renderer_.prepare(scene, {size}, volume_.size().z), volume_.values(true), count.data(),
-                       stream_.get());
+    launch_fetch_count(tables_.prepare(scene, {size}, volume_.size().z, contents_), volume_.values(true),
+                       count.data(), stream_.get());
     return static_cast<double>(count.read(stream_).front());
   }
 
@@ -86,7 +86,8 @@ class GpuBaseline final : public Baseline {
  private:
   const cuda::Stream& stream_;
   cuda::VolumeTexture volume_;
-  cuda::Renderer renderer_;
+  cuda::VolumeTables tables_;
+  std::shared_ptr<const Contents> contents_;
   cuda::DeviceBuffer<Rgba8> pixels_;
 };
 

@@ -5,11 +5,11 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <numeric>
 
 #include "render/cpu/host_grid.hpp"
-#include "render/cpu/host_march.hpp"
+#include "render/cpu/host_stack.hpp"
 #include "render/quantities.hpp"
+#include "render/resident.hpp"
 #include "render/stopwatch.hpp"
 #include "render/upload_monitor.hpp"
 
@@ -38,11 +38,10 @@ std::unique_ptr<std::byte[]> allocate_texels(const VolumeInfo& info, VoxelType t
   return texels;
 }
 
-class CpuBackend final : public Backend {
+class CpuBackend final : public Resident {
  public:
   CpuBackend(std::shared_ptr<const VolumeSource> source, Selection selection, Rays rays)
-      : source_(std::move(source)),
-        selection_(selection),
+      : Resident(std::move(source), selection),
         rays_(rays),
         format_(*source_),
         size_(source_->info().size),
@@ -54,6 +53,7 @@ class CpuBackend final : public Backend {
     {
       const std::scoped_lock lock(mutex_);
       plan_ = plan;
+      grid_.reset();
     }
     monitor.run_lanes([&](int lane) {
       std::vector<std::byte> stored;
@@ -74,30 +74,13 @@ class CpuBackend final : public Backend {
     monitor.edit([](UploadReport& report) { report.state = StepState::done; });
   }
 
-  void empty_for(Selection selection) override {
-    check_selection(source_->info(), selection);
-    const std::scoped_lock lock(mutex_);
-    selection_ = selection;
-    landed_slices_ = 0;
-    grid_.reset();
-    contents_.reset();
-    planner_.forget();
-  }
-
-  const Statistics& statistics() const override { return statistics_; }
-
-  FrameTimes render(const Scene& scene, const FrameRequest& request, PixelTarget target) override {
-    if (target.on_device) throw std::logic_error("the CPU back end cannot draw into device memory");
-    const std::scoped_lock lock(mutex_);
-    const Stopwatch stopwatch;
+  kernel::FrameParams prepare(const Scene& scene, const FrameRequest& request) override {
     FramePlan plan = planner_.plan(scene, request, landed_slices_, contents_);
-    if (grid_) {
+    if (contents_) {
       if (plan.table_changed || plan.rules_changed) grid_->classify(plan.rules, plan.params.transfer);
       plan.params.grid = grid_->view();
     }
-    const double prepare_ms = stopwatch.ms();
-    march_tile({plan.params, texels(), format_.texel, target.pixels}, rays_);
-    return {prepare_ms, stopwatch.ms() - prepare_ms};
+    return plan.params;
   }
 
   void sample_plane(const SamplePlane& plane, std::span<float> values) override {
@@ -129,6 +112,38 @@ class CpuBackend final : public Backend {
   }
 
  private:
+  static AnyTexture texture_of(const Resident& resident, bool interpolate) {
+    const auto& host = static_cast<const CpuBackend&>(resident);
+    return {host.texels(), host.format_.texel, interpolate};
+  }
+
+  FrameTimes draw(StackPlan& plan, PixelTarget target) override {
+    if (target.on_device) throw std::logic_error("the CPU back end cannot draw into device memory");
+    const Stopwatch stopwatch;
+    kernel::StackParams& stack = plan.params;
+    StackJob job{stack, {}, target.pixels};
+    for (int i = 0; i < stack.count; ++i)
+      job.textures.channels[i] = texture_of(*plan.channels[i], stack.frame.interpolate);
+    if (plan.labels != nullptr) job.textures.labels = texture_of(*plan.labels, false);
+    stack.labels.listed = plan.listed.data();
+    if (plan.uses_fields() && !fields_) fields_.emplace();
+    if (plan.matter_stale) fields_->build_matter(job);
+    const double prepare_ms = stopwatch.ms();
+
+    if (plan.beam_stale) fields_->build_beam(stack.key);
+    const std::optional<HostLight> light =
+        plan.uses_fields() ? std::optional(fields_->light(stack)) : std::nullopt;
+    if (plan.painter == Painter::paths) {
+      trace_paths(job, plan.run);
+    } else if (plan.painter == Painter::layers) {
+      draw_layers(job, light);
+    } else {
+      const AnyTexture& only = job.textures.channels[0];
+      march_tile({stack.frame, only.texels, only.texel, target.pixels, light}, rays_);
+    }
+    return {prepare_ms, stopwatch.ms() - prepare_ms};
+  }
+
   HostTexels texels() const { return {texels_.get(), to_int3(size_)}; }
 
   std::byte* texel_at(Index3 voxel) const {
@@ -147,35 +162,29 @@ class CpuBackend final : public Backend {
   void survey() {
     HostGrid grid(texels(), format_.texel);
     const TexelRange range = grid.range();
-    statistics_ = to_statistics(format_, range,
+    auto contents = contents_of(*source_, range,
                                 count_histogram(texels(), format_.texel, choose_binning(format_, range)));
-    const std::uint64_t finite = std::reduce(statistics_.histogram.begin(), statistics_.histogram.end());
     const std::scoped_lock lock(mutex_);
     grid_ = std::move(grid);
-    contents_ = {range, finite < size_.voxels()};
+    contents_ = std::move(contents);
   }
 
-  std::shared_ptr<const VolumeSource> source_;
-  Selection selection_;
   Rays rays_;
   TexelFormat format_;
   Size3 size_;
   std::unique_ptr<std::byte[]> texels_;
-  std::atomic<std::uint64_t> landed_slices_ = 0;
-  Statistics statistics_;
 
-  std::mutex mutex_;  // Guards all below.
+  // Under the mutex.
   UploadReport plan_;
   FramePlanner planner_;
   std::optional<HostGrid> grid_;
-  std::optional<Contents> contents_;
+  std::optional<HostLightFields> fields_;
 };
 
 }  // namespace
 
 std::unique_ptr<Backend> make_backend(std::shared_ptr<const VolumeSource> source, Selection selection,
                                       Rays rays) {
-  check_selection(source->info(), selection);
   return std::make_unique<CpuBackend>(std::move(source), selection, rays);
 }
 

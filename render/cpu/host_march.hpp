@@ -1,17 +1,35 @@
 #pragma once
 
+#include <functional>
+
 #include "render/cpu/cpu_backend.hpp"
 #include "render/cpu/host_texture.hpp"
-#include "render/kernel/frame_params.hpp"
+#include "render/kernel/stack_params.hpp"
 
 namespace pitchlight::cpu {
+
+using FieldTexture = HostTexture<std::uint16_t>;
+
+struct HostLight {
+  const kernel::KeyLight& key;
+  kernel::LightTextures<HostTexels> fields;
+  bool shaded;
+};
+
+inline kernel::LightTextures<FieldTexture> textures_of(const kernel::LightTextures<HostTexels>& fields) {
+  return {{fields.beam, true}, {fields.sky, true}};
+}
 
 struct MarchJob {
   const kernel::FrameParams& frame;
   HostTexels texels;
   VoxelType texel;
-  Rgba8* pixels;  // Of the frame's tile.
+  Rgba8* pixels;                   // Of the frame's tile.
+  std::optional<HostLight> light;  // In place of the headlight.
 };
+
+// Calls `draw` for the squares of a picture, on all cores.
+void for_each_part(ImageSize size, int side, const std::function<void(const Tile&)>& draw);
 
 // Draws the frame's tile on all cores.
 void march_tile(const MarchJob& job, Rays rays);

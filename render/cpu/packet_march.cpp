@@ -11,13 +11,12 @@
 #include <numbers>
 
 #include "render/cpu/host_march.hpp"
+#include "render/kernel/key_lamp.hpp"
 #include "render/kernel/pixel.hpp"
 
 #include <hwy/foreach_target.h>  // Before the rest of Highway.
 
-#include <hwy/contrib/math/math-inl.h>
-
-#include "render/cpu/packet_texture.hpp"
+#include "render/cpu/packet_shading.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace pitchlight::cpu::HWY_NAMESPACE {
@@ -33,14 +32,6 @@ constexpr float voxel_ticks = kernel::ticks_per_voxel;
 struct Tints {
   Vec3s colour;
   Floats amount;
-};
-
-struct RayPacket {
-  Vec3s entry, step;
-  Floats length, world_per_tick, face_cosine, jitter;
-  Mask enters_by_cut;
-
-  HWY_INLINE Vec3s at(Floats tick) const { return mul_add(step, tick, entry); }
 };
 
 struct Nodes {
@@ -81,8 +72,8 @@ HWY_INLINE Floats between(const kernel::TransferView& transfer, const Nodes& fro
 template <bool Lit, class Texel>
 class PacketMarch {
  public:
-  PacketMarch(const FrameParams& frame, HostTexels texels, const RayPacket& rays)
-      : frame_(frame), texture_(texels), rays_(rays) {}
+  PacketMarch(const MarchJob& job, const RayPacket& rays)
+      : frame_(job.frame), light_(job.light), texture_(job.texels), rays_(rays) {}
 
   Tints run() {
     Floats tick = all(0);
@@ -207,35 +198,26 @@ class PacketMarch {
     }
   }
 
-  HWY_INLINE Floats cosine_at(Floats tick) const {
-    const Vec3s differences = texture_.differences(rays_.at(tick));
-    const Vec3s normal = mul_add(differences, all(frame_.transfer.scale), all(kernel::Vec3{}));
-    const kernel::Mat3& matrix = frame_.normal_to_world;
-    const Vec3s world =
-        mul_add(all(matrix.x), normal.x,
-                mul_add(all(matrix.y), normal.y, mul_add(all(matrix.z), normal.z, all(kernel::Vec3{}))));
-    const Floats cosine = clamp(
-        hn::Abs(dot(normal, rays_.step)) / (hn::Sqrt(dot(world, world) + all(1e-8f)) * rays_.world_per_tick),
-        0, 1);
-    const Floats behind_cut =
-        clamp((tick - all(kernel::cut_solid_ticks)) * all(1 / kernel::cut_fading_ticks), 0, 1);
-    return hn::IfThenElse(rays_.enters_by_cut, mix(rays_.face_cosine, cosine, behind_cut), cosine);
+  HWY_INLINE Vec3s gradient_at(Floats tick) const {
+    return times(texture_.differences(rays_.at(tick)), all(frame_.transfer.scale));
+  }
+
+  HWY_INLINE Shine by_headlight(Floats tick) const {
+    return headlight_shine(frame_, rays_, tick, gradient_at(tick));
+  }
+
+  HWY_NOINLINE Shine by_key_light(Floats tick) const {
+    return key_shine(frame_, *light_, rays_, tick, light_->shaded ? gradient_at(tick) : all(kernel::Vec3{}));
   }
 
   HWY_INLINE void shade(Mask due) {
     // Idle lanes read from well inside the volume, so that they keep no packet off the quick gradient.
-    const Floats cosine =
-        cosine_at(hn::IfThenElse(due, moment_ / unshaded_.amount, rays_.length * all(0.5f)));
-    const kernel::Headlight& light = frame_.light;
-    colour_ =
-        mul_add(unshaded_.colour,
-                hn::IfThenElseZero(due, hn::MulAdd(cosine, all(light.diffuse), all(light.ambient))), colour_);
-    if (light.specular > 0) {
-      const Floats shine = hn::Exp(
-          floats, hn::Max(hn::Log(floats, cosine + all(1e-6f)) * all(light.specular_power), all(-30)));
+    const Floats tick = hn::IfThenElse(due, moment_ / unshaded_.amount, rays_.length * all(0.5f));
+    const Shine shine = light_ ? by_key_light(tick) : by_headlight(tick);
+    colour_ = mul_add(unshaded_.colour, hn::IfThenElseZero(due, shine.on_colour), colour_);
+    if (frame_.light.specular > 0)
       colour_ = mul_add(all(kernel::Vec3{1, 1, 1}),
-                        hn::IfThenElseZero(due, shine * unshaded_.amount * all(light.specular)), colour_);
-    }
+                        hn::IfThenElseZero(due, shine.highlight * unshaded_.amount), colour_);
     const Floats kept = hn::IfThenZeroElse(due, all(1));
     unshaded_ = {mul_add(unshaded_.colour, kept, all(kernel::Vec3{})), unshaded_.amount * kept};
     moment_ = moment_ * kept;
@@ -246,6 +228,7 @@ class PacketMarch {
   }
 
   const FrameParams& frame_;
+  const std::optional<HostLight>& light_;
   PacketTexture<Texel> texture_;
   const RayPacket& rays_;
   Vec3s inverse_step_{inverse(rays_.step.x), inverse(rays_.step.y), inverse(rays_.step.z)};
@@ -256,7 +239,7 @@ class PacketMarch {
 
 // Rays are cast one by one, by the shared code. A miss has length 0 and stays where it is.
 RayPacket cast_packet(const FrameParams& frame, int left, int top) {
-  HWY_ALIGN float fields[11][lanes];
+  HWY_ALIGN float fields[14][lanes];
   for (int lane = 0; lane < lanes; ++lane) {
     const int column = frame.left + left + lane % packet_width, row = frame.top + top + lane / packet_width;
     kernel::Ray ray = kernel::cast_ray(frame, column, row);
@@ -271,7 +254,10 @@ RayPacket cast_packet(const FrameParams& frame, int left, int top) {
                             ray.world_per_tick,
                             ray.face_cosine,
                             kernel::pixel_jitter(column, row),
-                            ray.enters_by_cut ? 1.0f : 0.0f};
+                            ray.enters_by_cut ? 1.0f : 0.0f,
+                            ray.face.x,
+                            ray.face.y,
+                            ray.face.z};
     for (std::size_t field = 0; field < std::size(values); ++field) fields[field][lane] = values[field];
   }
   Floats loaded[std::size(fields)];
@@ -279,6 +265,7 @@ RayPacket cast_packet(const FrameParams& frame, int left, int top) {
     loaded[field] = hn::Load(floats, fields[field]);
   return {{loaded[0], loaded[1], loaded[2]},
           {loaded[3], loaded[4], loaded[5]},
+          {loaded[11], loaded[12], loaded[13]},
           loaded[6],
           loaded[7],
           loaded[8],
@@ -292,7 +279,7 @@ void march_part(const MarchJob& job, const Tile& part) {
   for (int top = part.y; top < bottom; top += packet_height) {
     for (int left = part.x; left < right; left += packet_width) {
       const RayPacket rays = cast_packet(job.frame, left, top);
-      const Tints tints = PacketMarch<Lit, Texel>(job.frame, job.texels, rays).run();
+      const Tints tints = PacketMarch<Lit, Texel>(job, rays).run();
       HWY_ALIGN float red[lanes], green[lanes], blue[lanes], amount[lanes];
       hn::Store(tints.colour.x, floats, red);
       hn::Store(tints.colour.y, floats, green);
@@ -319,7 +306,7 @@ void march_any_texel(const MarchJob& job, const Tile& part) {
 }  // namespace
 
 void march_with_target(const MarchJob& job, const Tile& part) {
-  if (job.frame.marcher == kernel::Marcher::lit) return march_any_texel<true>(job, part);
+  if (job.frame.marcher == kernel::Marcher::lit || job.light) return march_any_texel<true>(job, part);
   march_any_texel<false>(job, part);
 }
 

@@ -56,6 +56,14 @@ HWY_INLINE Vec3s all(kernel::Vec3 value) {
   return {all(value.x), all(value.y), all(value.z)};
 }
 
+HWY_INLINE Vec3s times(const Vec3s& a, Floats factor) {
+  return {a.x * factor, a.y * factor, a.z * factor};
+}
+
+HWY_INLINE Vec3s transformed(const kernel::Mat3& matrix, const Vec3s& v, kernel::Vec3 offset = {}) {
+  return mul_add(all(matrix.x), v.x, mul_add(all(matrix.y), v.y, mul_add(all(matrix.z), v.z, all(offset))));
+}
+
 // HostTexture's trilinear read, for a packet of points.
 template <class Texel>
 class PacketTexture {

@@ -10,11 +10,12 @@ inline constexpr float least_transmittance = 0.004f;
 // Segments of a batch are shaded together, at their centre, until they add this much to a pixel's opacity.
 inline constexpr float worth_shading = 0.025f;
 
-template <Marcher Kind, class Sampler>
+template <Marcher Kind, class Sampler, class Lamp>
 class Compositor {
  public:
-  PITCHLIGHT_KERNEL Compositor(const FrameParams& frame, const Sampler& sampler, const Ray& ray)
-      : frame_(frame), sampler_(sampler), ray_(ray) {}
+  PITCHLIGHT_KERNEL Compositor(const FrameParams& frame, const Sampler& sampler, const Lamp& lamp,
+                               const Ray& ray)
+      : frame_(frame), sampler_(sampler), lamp_(lamp), ray_(ray) {}
 
   // Adds one batch of segments from `start`, ending early at `end`. With `continues`, the last batch ended
   // there.
@@ -63,17 +64,16 @@ class Compositor {
     if (!(depth > 0)) return;  // Clear, or NaN.
 
     [[maybe_unused]] const float middle = 0.5f * (from + to);
-    [[maybe_unused]] Vec3 differences{};
+    [[maybe_unused]] Vec3 gradient{};
     if constexpr (Kind == Marcher::general) {
-      differences = sampler_.differences(ray_.at(middle));
-      const Vec3 gradient = frame_.normal_to_world * (differences * frame_.transfer.scale);
-      depth *= frame_.transfer.gradient_opacity(sqrtf(dot(gradient, gradient)));
+      gradient = gradient_at(frame_, sampler_, ray_.at(middle));
+      depth *= gradient_weight(frame_, gradient);
     }
     const float amount = transmittance_ - transmittance_ * exp2f(-depth);
     transmittance_ -= amount;
     const Tint tint{span.sum.colour * (amount / span.sum.amount), amount};
     if constexpr (Kind == Marcher::general) {
-      colour_ = colour_ + illuminate(frame_.light, tint, cosine_at(frame_, ray_, middle, differences));
+      colour_ = colour_ + lamp_.shade(frame_, ray_, middle, tint, gradient);
     } else if constexpr (Kind == Marcher::lit) {
       unshaded = {unshaded.tint + tint, unshaded.moment + middle * amount};
     } else {
@@ -83,13 +83,14 @@ class Compositor {
 
   PITCHLIGHT_KERNEL void shade(Unshaded& unshaded) {
     const float tick = unshaded.moment / unshaded.tint.amount;
-    const float cosine = cosine_at(frame_, ray_, tick, sampler_.differences(ray_.at(tick)));
-    colour_ = colour_ + illuminate(frame_.light, unshaded.tint, cosine);
+    const Vec3 gradient = lamp_.needs_gradient() ? gradient_at(frame_, sampler_, ray_.at(tick)) : Vec3{};
+    colour_ = colour_ + lamp_.shade(frame_, ray_, tick, unshaded.tint, gradient);
     unshaded = {};
   }
 
   const FrameParams& frame_;
   const Sampler& sampler_;
+  const Lamp& lamp_;
   const Ray& ray_;
   Vec3 colour_{};
   float transmittance_ = 1;
@@ -100,16 +101,20 @@ struct Landing {
   float tick, stride;
 };
 
-// Crosses empty cells, if there are any. A leap lands `phase` of a voxel past a whole voxel from the ray's
-// entry.
+// The last tick before `exit` that is `phase` of a voxel past a whole voxel from the ray's entry.
+PITCHLIGHT_KERNEL float landing_before(float exit, float phase) {
+  const float voxels = exit * (1.0f / ticks_per_voxel) - (phase + 0.5f);
+  return ((voxels + rounder) - rounder + phase) * ticks_per_voxel;
+}
+
+// Crosses empty cells, if there are any.
 PITCHLIGHT_KERNEL Landing leap(const FrameParams& frame, const Ray& ray, float tick, float phase) {
   if (frame.grid.cells == nullptr) return {tick, frame.stride};
   while (true) {
     const Vec3 index = frame.grid.cell_of(ray.at(tick));
     const Cell cell = frame.grid.at(index);
     if (cell.clearance != 0) {
-      const float voxels = exit_tick(ray, index, cell.clearance) * (1.0f / ticks_per_voxel) - (phase + 0.5f);
-      const float landing = ((voxels + rounder) - rounder + phase) * ticks_per_voxel;
+      const float landing = landing_before(exit_tick(ray, index, cell.clearance), phase);
       if (landing >= tick + ticks_per_voxel) {
         tick = landing;
         if (tick < ray.length) continue;
@@ -120,10 +125,10 @@ PITCHLIGHT_KERNEL Landing leap(const FrameParams& frame, const Ray& ray, float t
 }
 
 // `jitter`, from 0 to 1, shifts the samples, which turns what error is left from rings into faint noise.
-template <Marcher Kind, class Sampler>
-PITCHLIGHT_KERNEL Tint composite(const FrameParams& frame, const Sampler& sampler, const Ray& ray,
-                                 float jitter) {
-  Compositor<Kind, Sampler> compositor(frame, sampler, ray);
+template <Marcher Kind, class Sampler, class Lamp>
+PITCHLIGHT_KERNEL Tint composite(const FrameParams& frame, const Sampler& sampler, const Lamp& lamp,
+                                 const Ray& ray, float jitter) {
+  Compositor<Kind, Sampler, Lamp> compositor(frame, sampler, lamp, ray);
   float tick = 0;
   while (tick < ray.length && !compositor.opaque()) {
     const Landing landing = leap(frame, ray, tick, jitter);

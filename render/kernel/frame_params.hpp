@@ -15,6 +15,10 @@ enum class Marcher {
   surface,
 };
 
+PITCHLIGHT_KERNEL bool composites(Marcher marcher) {
+  return marcher == Marcher::unlit || marcher == Marcher::lit || marcher == Marcher::general;
+}
+
 // A vector that is linear in the pixel's column and row.
 struct PixelField {
   Vec3 base, per_column, per_row;
@@ -46,8 +50,8 @@ struct FrameParams {
   TransferView transfer;
   Headlight light;
   bool interpolate;
-  float
-      sign;  // -1 seeks the least value instead of the greatest, and puts a surface's inside below its value.
+  // -1 seeks the least value instead of the greatest, and puts a surface's inside below its value.
+  float sign;
   float threshold;  // Times `sign`: the surface's value, or the value up to which a projection sees no
                     // difference.
   float ceiling;    // Times `sign`: the value past which a projection sees no difference.
@@ -57,6 +61,10 @@ struct FrameParams {
   bool skip_empty;
   Vec3 background;
   bool transparent;
+
+  PITCHLIGHT_KERNEL Vec3 to_index(Vec3 world_vector) const {
+    return transpose_times(normal_to_world, world_vector);
+  }
 };
 
 }  // namespace pitchlight::kernel

@@ -27,9 +27,9 @@ PITCHLIGHT_KERNEL std::uint32_t finish_pixel(const FrameParams& frame, Tint tint
          to_byte(frame.transparent ? tint.amount : 1) << 24;
 }
 
-template <Marcher Kind, class Sampler>
+template <Marcher Kind, class Sampler, class Lamp = Headlamp>
 PITCHLIGHT_KERNEL Tint march(const FrameParams& frame, const Sampler& sampler, const Ray& ray, int column,
-                             int row) {
+                             int row, const Lamp& lamp = {}) {
   if (ray.length <= 0) return {};
   if constexpr (Kind == Marcher::extremum) {
     return project_extremum(frame, sampler, ray);
@@ -38,7 +38,7 @@ PITCHLIGHT_KERNEL Tint march(const FrameParams& frame, const Sampler& sampler, c
   } else if constexpr (Kind == Marcher::surface) {
     return find_surface(frame, sampler, ray);
   } else {
-    return composite<Kind>(frame, sampler, ray, pixel_jitter(column, row));
+    return composite<Kind>(frame, sampler, lamp, ray, pixel_jitter(column, row));
   }
 }
 

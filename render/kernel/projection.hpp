@@ -128,7 +128,7 @@ PITCHLIGHT_KERNEL Tint find_surface(const FrameParams& frame, const Sampler& sam
     return {illuminate(frame.light, {frame.transfer.tint(sampler.at(ray.entry)).colour, 1}, ray.face_cosine),
             1};
   const Vec3 point = ray.at(refine_hit(frame, sampler, ray, larger(hit - stride, 0), hit));
-  const float cosine = facing(frame, ray, sampler.differences(point) * frame.transfer.scale);
+  const float cosine = facing(frame, ray, gradient_at(frame, sampler, point));
   return {illuminate(frame.light, {frame.transfer.tint(frame.threshold * frame.sign).colour, 1}, cosine), 1};
 }
 

@@ -12,7 +12,8 @@ struct Ray {
   Vec3 step;     // One tick.
   float length;  // Ticks. Not above 0 for a miss.
   float world_per_tick;
-  float face_cosine;  // Between the ray and the normal of the face that it enters by.
+  Vec3 face;          // The normal, either way round, of the face that it enters by.
+  float face_cosine;  // Between the ray and that normal.
   bool enters_by_cut;
 
   PITCHLIGHT_KERNEL Vec3 at(float tick) const { return entry + step * tick; }
@@ -48,19 +49,18 @@ struct Span {
   }
 };
 
-PITCHLIGHT_KERNEL Ray cast_ray(const FrameParams& frame, int column, int row) {
-  const auto u = static_cast<float>(column), v = static_cast<float>(row);
-  const Vec3 origin = frame.origin.at(u, v), direction = frame.direction.at(u, v);
+// The ray begins `nearest` ticks from its origin.
+PITCHLIGHT_KERNEL Ray cast_ray(const FrameParams& frame, Vec3 origin, Vec3 direction, float nearest) {
   const Vec3 step = direction * (inverse_sqrt(dot(direction, direction)) / ticks_per_voxel);
 
-  Span span{frame.nearest, INFINITY, step, false};
+  Span span{nearest, INFINITY, step, false};
   span.keep_in_slab(frame, origin, step, &Vec3::x, {1, 0, 0});
   span.keep_in_slab(frame, origin, step, &Vec3::y, {0, 1, 0});
   span.keep_in_slab(frame, origin, step, &Vec3::z, {0, 0, 1});
   span.keep_below(dot(frame.clip_normal, origin) - frame.clip_offset, dot(frame.clip_normal, step),
                   frame.clip_normal, true);
 
-  Ray ray{origin + step * span.near, step, span.far - span.near, 0, 0, span.cut};
+  Ray ray{origin + step * span.near, step, span.far - span.near, 0, span.face, 0, span.cut};
   // No volume is this long. A camera that overflows a float must not send a ray on for ever.
   if (!(ray.length < longest_ray)) ray.length = 0;
   if (ray.length <= 0) return ray;
@@ -70,10 +70,15 @@ PITCHLIGHT_KERNEL Ray cast_ray(const FrameParams& frame, int column, int row) {
   return ray;
 }
 
-// The tick, just short of it, at which a ray leaves the cube of cells that are less than `clearance` from
-// `cell`.
-PITCHLIGHT_KERNEL float exit_tick(const Ray& ray, Vec3 cell, int clearance) {
-  const float reach = static_cast<float>(clearance) * cell_voxels - (0.5f * cell_voxels + cell_margin);
+PITCHLIGHT_KERNEL Ray cast_ray(const FrameParams& frame, int column, int row) {
+  const auto u = static_cast<float>(column), v = static_cast<float>(row);
+  return cast_ray(frame, frame.origin.at(u, v), frame.direction.at(u, v), frame.nearest);
+}
+
+// The tick at which a ray comes within `margin` voxels of leaving the cube of cells that are less than
+// `clearance` from `cell`.
+PITCHLIGHT_KERNEL float exit_tick(const Ray& ray, Vec3 cell, int clearance, float margin = cell_margin) {
+  const float reach = static_cast<float>(clearance) * cell_voxels - (0.5f * cell_voxels + margin);
   const auto along = [reach](float entry, float step, float index) {
     const float to_centre = (index - rounder) * cell_voxels + (first_cell_centre - entry);
     return (to_centre + copysignf(reach, step)) * (1 / step);

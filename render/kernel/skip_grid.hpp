@@ -80,8 +80,15 @@ struct SkipGridView {
             saturate(point.z * scale.z + bias.z) * last.z + rounder};
   }
 
-  PITCHLIGHT_KERNEL Cell at(Vec3 cell) const {
-    return cells[(whole_number(cell.z) * size.y + whole_number(cell.y)) * size.x + whole_number(cell.x)];
+  PITCHLIGHT_KERNEL Cell at(Vec3 cell) const { return cells[offset_of(cell)]; }
+
+  PITCHLIGHT_KERNEL std::size_t offset_of(Vec3 cell) const {
+    return (whole_number(cell.z) * size.y + whole_number(cell.y)) * size.x + whole_number(cell.x);
+  }
+
+  // Voxels, along every index axis, within which there is nothing visible.
+  PITCHLIGHT_KERNEL float room_around(Vec3 point) const {
+    return static_cast<float>((at(cell_of(point)).clearance - 1) * cell_voxels);
   }
 
   PITCHLIGHT_KERNEL std::size_t offset_of(Int3 cell) const {

@@ -4,6 +4,8 @@
 
 namespace pitchlight::kernel {
 
+inline constexpr float ln_2 = 0.69314718f;
+
 inline constexpr int table_nodes = 1024;
 inline constexpr int gradient_nodes = 256;
 
@@ -75,6 +77,27 @@ struct TransferView {
     return {inside.sum + low_end * (2 * (smaller(second, rounder) - smaller(first, rounder))) +
                 high_end * (2 * (larger(second, last_pair) - larger(first, last_pair))),
             2 * (second - first) + parity_change};
+  }
+
+  // Natural extinction per opacity unit at one value, and colour times that.
+  PITCHLIGHT_KERNEL Tint density(float value) const {
+    if (!(value > clear_below)) return {};
+    const int bin = static_cast<int>(clamp(coordinate(value), 0.0f, table_nodes - 2.0f));
+    const Integral from = table->integrals[bin], to = table->integrals[bin + 1];
+    return Tint{{static_cast<float>(to.red - from.red), static_cast<float>(to.green - from.green),
+                 static_cast<float>(to.blue - from.blue)},
+                static_cast<float>(to.extinction - from.extinction)} *
+           (quantum * ln_2);
+  }
+
+  // No value from `low` to `high` has a greater density. A curve that ends at both must climb to its peak and
+  // come down again, so its variation bounds the peak.
+  PITCHLIGHT_KERNEL float majorant(float low, float high) const {
+    const Roughness first =
+        table->roughness[static_cast<int>(clamp(coordinate(low), 0.0f, table_nodes - 2.0f))];
+    const Roughness last =
+        table->roughness[static_cast<int>(clamp(coordinate(high), 0.0f, table_nodes - 2.0f))];
+    return 0.5f * (first.extinction + last.extinction + (last.variation - first.variation));
   }
 
   PITCHLIGHT_KERNEL Tint tint(float value) const {

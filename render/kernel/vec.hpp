@@ -99,8 +99,36 @@ PITCHLIGHT_KERNEL Vec3 operator+(Vec3 a, Vec3 b) {
 PITCHLIGHT_KERNEL Vec3 operator*(Vec3 a, float b) {
   return {a.x * b, a.y * b, a.z * b};
 }
+PITCHLIGHT_KERNEL Vec3 operator-(Vec3 a, Vec3 b) {
+  return {a.x - b.x, a.y - b.y, a.z - b.z};
+}
+PITCHLIGHT_KERNEL Vec3 operator*(Vec3 a, Vec3 b) {
+  return {a.x * b.x, a.y * b.y, a.z * b.z};
+}
 PITCHLIGHT_KERNEL float dot(Vec3 a, Vec3 b) {
   return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+PITCHLIGHT_KERNEL Vec3 cross(Vec3 a, Vec3 b) {
+  return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+PITCHLIGHT_KERNEL Vec3 mix(Vec3 from, Vec3 to, float fraction) {
+  return from + (to - from) * fraction;
+}
+PITCHLIGHT_KERNEL float length(Vec3 a) {
+  return sqrtf(dot(a, a));
+}
+
+inline constexpr float shortest_square = 1e-8f;
+
+// Zero for a vector that is NaN, or so short that it is only rounding.
+PITCHLIGHT_KERNEL Vec3 unit(Vec3 a) {
+  const float square = dot(a, a);
+  return square > shortest_square && square < 1e37f ? a * inverse_sqrt(square) : Vec3{};
+}
+
+PITCHLIGHT_KERNEL Vec3 centre_of(Int3 texel) {
+  return {static_cast<float>(texel.x) + 0.5f, static_cast<float>(texel.y) + 0.5f,
+          static_cast<float>(texel.z) + 0.5f};
 }
 
 struct Mat3 {
@@ -110,6 +138,17 @@ struct Mat3 {
 PITCHLIGHT_KERNEL Vec3 operator*(const Mat3& m, Vec3 v) {
   return m.x * v.x + m.y * v.y + m.z * v.z;
 }
+
+PITCHLIGHT_KERNEL Vec3 transpose_times(const Mat3& m, Vec3 v) {
+  return {dot(m.x, v), dot(m.y, v), dot(m.z, v)};
+}
+
+struct Affine {
+  Mat3 linear;
+  Vec3 offset;
+
+  PITCHLIGHT_KERNEL Vec3 operator()(Vec3 point) const { return linear * point + offset; }
+};
 
 // A colour and how much of it there is. The colour is multiplied by the amount.
 struct alignas(16) Tint {
