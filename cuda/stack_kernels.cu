@@ -15,7 +15,7 @@ using Lights = kernel::LightTextures<ValueFetch>;
 using Medium = kernel::Medium<ValueFetch>;
 
 Textures fetches_of(const StackHandles& handles) {
-  Textures textures{.labels = {handles.labels}};
+  Textures textures{{}, {handles.labels}};
   for (int i = 0; i < kernel::most_layers; ++i) textures.channels[i] = {handles.channels[i]};
   return textures;
 }

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "render/light_planner.hpp"
+#include "render/rgb_levels.hpp"
 
 namespace pitchlight {
 namespace {
@@ -53,16 +54,6 @@ void add_channels(StackPlan& plan, const Residents& residents, const Scene& scen
   }
 }
 
-// The texture values of black and of full colour. Bytes fill their range; wider types seldom do.
-kernel::ValueRange colour_levels(std::span<Resident* const> primaries) {
-  const TexelFormat format(primaries.front()->source());
-  const double black = format.physical_to_value(primaries.front()->source().info().intercept);
-  double full = format.texel == VoxelType::uint16 ? black + 255 / format.full_scale : 1;
-  for (const Resident* primary : primaries)
-    full = std::max(full, primary->contents()->range.high / format.full_scale);
-  return {static_cast<float>(black), static_cast<float>(full)};
-}
-
 // False where a primary is not resident.
 bool add_colours(StackPlan& plan, const Residents& residents, const Scene& scene,
                  const FrameRequest& request) {
@@ -71,21 +62,23 @@ bool add_colours(StackPlan& plan, const Residents& residents, const Scene& scene
   for (std::size_t index = 0; index < found.size(); ++index)
     found[index] = complete_channel(residents, index);
   if (found.size() < 3 || std::ranges::count(found, nullptr) > 0) return false;
-  const kernel::ValueRange levels = colour_levels(std::span(found).first(3));
+  const RgbLevels levels = rgb_levels(
+      residents.selected->source().info(),
+      std::max({found[0]->statistics().max, found[1]->statistics().max, found[2]->statistics().max}));
   if (composites(scene.mode)) {
     for (Resident* channel : found) add_channel(plan, *channel, scene, request);
     plan.params.mixing = found.size() == 3 ? kernel::Mixing::rgb : kernel::Mixing::rgba;
-    plan.params.level_scale = 1 / (levels.high - levels.low);
-    plan.params.level_bias = -levels.low * plan.params.level_scale;
+    const TexelFormat format(residents.selected->source());
+    plan.params.level_scale =
+        static_cast<float>(format.slope * format.full_scale / (levels.full - levels.black));
+    plan.params.level_bias =
+        static_cast<float>((format.intercept - levels.black) / (levels.full - levels.black));
     return true;
   }
-  const TexelFormat format(residents.selected->source());
-  const double low = format.value_to_physical(levels.low), high = format.value_to_physical(levels.high);
   for (int primary = 0; primary < 3; ++primary) {
     glm::dvec3 colour(0.0);
     colour[primary] = 1;
-    TransferFunction ramp{.colours = {{low, colour}}, .opacities = {{low, 0}, {high, 1}}};
-    std::ranges::sort(ramp.opacities, {}, &OpacityPoint::value);
+    TransferFunction ramp{.colours = {{0, colour}}, .opacities = {{levels.black, 0}, {levels.full, 1}}};
     add_channel(plan, *found[primary], part_of(scene, std::move(ramp)), request);
   }
   return true;

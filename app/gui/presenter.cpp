@@ -1,21 +1,39 @@
 #include "app/gui/presenter.hpp"
 
+#include <tuple>
 #include <utility>
 
 #include "render/stopwatch.hpp"
 
 namespace pitchlight::gui {
 
-void Presenter::update(const Volume& volume, const Scene& scene, ImageSize size, bool interacting) {
-  Subject subject{volume.request, volume.monitor->landed_slices(), volume.complete, size, scene};
+void Presenter::follow(Subject subject) {
   subject.scene.annotations = {};
-  if (subject != subject_) {
-    subject_ = std::move(subject);
-    pacer_.restart(size);
+  if (subject == subject_) return;
+  const Scene& scene = subject.scene;
+  // A volume that is still landing is marched instead.
+  const int samples =
+      scene.mode == RenderMode::cinematic && subject.complete ? std::max(scene.cinematic.samples, 1) : 0;
+  // These change how the sums of light are shown, and not the sums.
+  Cinematic& old = subject_.scene.cinematic;
+  std::tie(old.samples, old.exposure, old.tone_map) =
+      std::tie(scene.cinematic.samples, scene.cinematic.exposure, scene.cinematic.tone_map);
+  subject_.scene.background = scene.background;
+  if (subject == subject_ && pacer_.can_develop(samples)) {
+    pacer_.develop_again(samples);
+  } else {
+    pacer_.restart(subject.size, samples);
     drawing_ = {};
   }
-  const std::optional<FramePacer::Step> step = pacer_.next(interacting);
+  if (samples == 0) sums_.reset();
+  subject_ = std::move(subject);
+}
+
+void Presenter::update(const Volume& volume, const Scene& scene, ImageSize size, bool interacting) {
+  follow({volume.request, volume.monitor->landed_slices(), volume.complete, size, scene});
+  std::optional<FramePacer::Step> step = pacer_.next(interacting);
   if (!step) return;
+  if (step->request.run) step->request.run->sums = &sums_;
 
   const Stopwatch stopwatch;
   FrameTimes times;

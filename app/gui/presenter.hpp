@@ -31,6 +31,9 @@ class Presenter {
   // once.
   bool settled() const { return pacer_.settled(); }
 
+  // Paths a pixel in the cinematic picture on show; 0 while it is coarse, and in other modes.
+  int samples_taken() const { return pacer_.samples_taken(); }
+
   const PixelPath& path() const { return path_; }
   const std::deque<DrawnFrame>& recent_frames() const { return recent_; }  // The newest is last.
   std::uint64_t frames_drawn() const { return frames_drawn_; }
@@ -45,9 +48,12 @@ class Presenter {
     bool operator==(const Subject&) const = default;
   };
 
+  void follow(Subject subject);
+
   PixelPath path_;
   FramePacer pacer_;
   Subject subject_;
+  std::unique_ptr<SampleSums> sums_;
   Texture shown_, unfinished_;
   DrawnFrame drawing_;
   std::deque<DrawnFrame> recent_;

@@ -87,9 +87,9 @@ struct LabelRay {
   Ray ray;
   float near, far;
 
-  PITCHLIGHT_KERNEL LabelRay(const LabelLayer& layer, const Ray& through_volume)
-      : ray{.entry = layer.from_volume(through_volume.entry),
-            .step = layer.from_volume.linear * through_volume.step} {
+  PITCHLIGHT_KERNEL LabelRay(const LabelLayer& layer, const Ray& through_volume) : ray(through_volume) {
+    ray.entry = layer.from_volume(ray.entry);
+    ray.step = layer.from_volume.linear * ray.step;
     Span span{0, layer.shown ? through_volume.length : -1, {}, false};
     const auto keep = [&span](float entry, float step, float size) {
       span.keep_below(-entry, -step, {}, false);

@@ -129,7 +129,12 @@ class PathTracer {
   PITCHLIGHT_KERNEL Scatterer scatterer(const Ray& ray, const Collision& hit, Vec3 heading,
                                         bool from_camera) {
     constexpr float opaque_depth = 24;
-    Scatterer at{ray.at(hit.tick), to_linear(hit.part.density.colour * (1 / hit.part.density.amount))};
+    const Scatterer at{ray.at(hit.tick),
+                       to_linear(hit.part.density.colour * (1 / hit.part.density.amount)),
+                       false,
+                       {},
+                       {},
+                       0};
     if (!medium_.stack.shaded) return at;
     Boundary edge = boundary(hit.part, at.point, heading);
     Vec3 foot = at.point;
