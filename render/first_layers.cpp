@@ -70,7 +70,7 @@ TransferFunction fitted_transfer(const Scene& scene, const SampledVolume& volume
   if (scene.colouring == Colouring::labels) return label_transfer();
   TransferFunction transfer;
   if (scene.colouring == Colouring::rgb) {
-    transfer = rgb_transfer(volume.info, axis_values(scene, volume), scene.mode);
+    transfer = rgb_transfer(volume.info, axis_values(scene, volume));
   } else if (scene.other_channels.empty()) {
     transfer = volume.under_labels ? glass_transfer(volume.info, volume.values(channel), scene.mode)
                                    : automatic_transfer(volume.info, volume.values(channel), scene.mode);

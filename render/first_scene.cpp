@@ -143,15 +143,15 @@ TransferFunction glass_transfer(const VolumeInfo& volume, const ValueSample& val
   return transfer;
 }
 
-TransferFunction rgb_transfer(const VolumeInfo& volume, const ValueSample& values, RenderMode mode) {
+TransferFunction rgb_transfer(const VolumeInfo& volume, const ValueSample& values) {
   const double top = values.quantile(1) > 0 ? values.quantile(1) : 1;
   // Black, or no alpha, is empty. So is a dark background's noise, where there is such a background.
   const Levels levels = find_levels(values);
   const double onset =
       levels.peak > levels.onset && volume.channels == 3 ? std::clamp(levels.onset, 0.0, top / 5) : 0;
-  return {.opacities = {{onset, 0}, {is_projection(mode) ? std::lerp(onset, top, 0.1) : top, 1}},
+  return {.opacities = {{onset, 0}, {top, 1}},
           .opacity_unit = opacity_unit(volume),
-          .lighting = {.shade = !is_projection(mode), .ambient = 0.65, .diffuse = 0.4}};
+          .lighting = {.ambient = 0.65, .diffuse = 0.4}};
 }
 
 TransferFunction label_transfer() {

@@ -13,9 +13,9 @@ TransferFunction stain_transfer(const VolumeInfo& volume, const ValueSample& val
                                 RenderMode mode);  // One channel of several. It has no colours yet.
 TransferFunction glass_transfer(const VolumeInfo& volume, const ValueSample& values,
                                 RenderMode mode);  // A scan that labels show through.
-TransferFunction rgb_transfer(const VolumeInfo& volume, const ValueSample& values,
-                              RenderMode mode);  // Over alpha, or the brightest colour.
-TransferFunction label_transfer();               // Labels use its lighting alone.
+TransferFunction rgb_transfer(const VolumeInfo& volume,
+                              const ValueSample& values);  // Over alpha, or the brightest colour.
+TransferFunction label_transfer();                         // Labels use its lighting alone.
 
 bool is_projection(RenderMode mode);
 

@@ -10,6 +10,8 @@ std::span<const Preset> presets() {
   static const std::vector<Preset> table{
     {"ct-bone", "CT", "Bone", "Bone and metal alone.", hounsfield,
      {{150, 0xa8623c, 0}, {300, 0xe3c39a, 0.35}, {700, 0xf7ecd7, 0.85}, {1500, 0xffffff, 0.95}}, glossy},
+    {"ct-skull", "CT", "Skull", "Dry, solid bone, made for the cinematic mode.", hounsfield,
+     {{200, 0xcdb28a, 0}, {300, 0xe2cfab, 0.95}, {700, 0xeee2c8, 0.99}, {1500, 0xf8f4ea, 0.99}}, matt},
     {"ct-vessels", "CT", "Vessels", "Contrast-filled vessels in red, beside pale bone.", hounsfield,
      {{100, 0x6b0d0a, 0}, {190, 0xc8281e, 0.18}, {330, 0xef8a5a, 0.55}, {520, 0xf6e7cd, 0.8}, {1300, 0xffffff, 0.9}},
      glossy},

@@ -174,18 +174,14 @@ void apply_camera(const SceneOptions& options, const VolumeInfo& volume, ImageSi
 
 }  // namespace
 
-void add_selection_options(std::vector<Option>& options, SceneOptions& target) {
-  options.push_back(parsed("--channel", "N", "The one channel to show, from 0", target.channel, parse_count));
-  options.push_back(parsed("--frame", "N", "The time step to show, from 0", target.frame, parse_count));
-}
-
 void add_scene_options(std::vector<Option>& options, SceneOptions& target) {
   const auto as_is = [](const std::string& text) { return text; };
   const auto checked_view = [](const std::string& text) { return view_named(text), text; };
-  add_selection_options(options, target);
   options.insert(
       options.end(),
-      {parsed("--mode", "MODE", "One of " + mode_names(), target.mode, parse_mode),
+      {parsed("--channel", "N", "The one channel to show, from 0", target.channel, parse_count),
+       parsed("--frame", "N", "The time step to show, from 0", target.frame, parse_count),
+       parsed("--mode", "MODE", "One of " + mode_names(), target.mode, parse_mode),
        parsed("--transfer", "NAME|FILE",
               "A Slicer, ParaView or MRIcroGL file, a preset (" + listed(presets(), &Preset::name) +
                   ") or a colour map (" + listed(colour_maps(), &ColourMap::name) + ")",

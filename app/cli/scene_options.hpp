@@ -31,7 +31,6 @@ struct SceneOptions {
 };
 
 // The options write to `target`, which must outlive them.
-void add_selection_options(std::vector<Option>& options, SceneOptions& target);
 void add_scene_options(std::vector<Option>& options, SceneOptions& target);
 
 // `fresh` says that the scene is an automatic one, whose transfer function and framing may be chosen anew.

@@ -26,9 +26,15 @@ std::filesystem::path fallback_picture_path() {
 
 int show(WindowRequest& request) {
   RenderRequest& picture = request.picture;
+  const auto adjust = [&picture](const VolumeSource& source, bool fresh, SceneFile& file) {
+    apply_scene_options(picture.scene, source, file.image, fresh, file);
+  };
   try {
-    gui::run_workbench(
-        {picture.file, picture.open, picture.scene.selection_over({}), picture.machine, request.window});
+    gui::run_workbench({picture.file,
+                        picture.open,
+                        {picture.scene.selection_over({}), adjust},
+                        picture.machine,
+                        request.window});
   } catch (const gui::NoDisplay& error) {
     picture.output.path = fallback_picture_path();
     fmt::print(stderr, "pitchlight: {} Drawing a picture instead.\n", io::printable(error.what()));
@@ -54,7 +60,7 @@ Command window_command() {
       {"--window", "WxH", "The window's size",
        [&r](const std::string& text) { r.window.size = parse_image_size(text); }},
       {"--ui-scale", "FACTOR", "The size of text and controls; the desktop's if left out", set_scale}};
-  add_selection_options(options, r.picture.scene);
+  add_scene_options(options, r.picture.scene);
   add_open_options(options, r.picture.open);
   add_machine_options(options, r.picture.machine);
   options.push_back(host_copy_option(r.picture.machine));

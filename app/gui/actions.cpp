@@ -6,6 +6,7 @@
 
 #include "app/gui/panels.hpp"
 #include "app/workbench/geometry.hpp"
+#include "app/workbench/looks.hpp"
 
 namespace pitchlight::gui {
 namespace {
@@ -33,6 +34,22 @@ void add_file_actions(Actions& actions, Session& session, UiState& ui) {
       actions.end(),
       {{"File", "Open…", {GLFW_KEY_O, ctrl}, show(Dialog::open)},
        {"File", "Open the built-in volume", {}, [&session] { session.open({}); }},
+       {"File",
+        "Open as time series",
+        {},
+        only_if(open && !document->reference.path.empty(), [&session] { session.open_sequence(); })},
+       starting_group({"File",
+                       "Open a segmentation…",
+                       {GLFW_KEY_O, ctrl | shift},
+                       only_if(open, show(Dialog::open_labels))}),
+       {"File",
+        "Close the segmentation",
+        {},
+        only_if(open && document->labels, [&session] { session.close_labels(); })},
+       {"File",
+        "Import label names and colours…",
+        {},
+        only_if(open && has_labels(*document), show(Dialog::import_label_table))},
        starting_group({"File", "Reload", {GLFW_KEY_F5}, only_if(open, [&session] { session.reload(); })}),
        {"File",
         "Reload when the file changes",
@@ -91,6 +108,22 @@ void add_view_actions(Actions& actions, Session& session, UiState& ui, bool insp
                          [i, document, view] { look_from(i, *document, view); }});
     }
     add_switch("Orthographic", {GLFW_KEY_O}, scene.camera.orthographic);
+    const bool cinematic = scene.mode == RenderMode::cinematic;
+    actions.push_back(
+        {"View",
+         "Cinematic",
+         {GLFW_KEY_P},
+         [document, cinematic] { document->set_mode(cinematic ? RenderMode::dvr : RenderMode::cinematic); },
+         cinematic,
+         true});
+    add_switch("Shadows", {GLFW_KEY_H}, scene.light.shadows);
+    add_switch("Ambient occlusion", {GLFW_KEY_A}, scene.light.occlusion);
+    actions.push_back(
+        {"View",
+         "Labels",
+         {GLFW_KEY_L},
+         only_if(has_labels(*document), [&scene] { scene.labels.visible = !scene.labels.visible; }),
+         has_labels(*document) && scene.labels.visible});
     Overlays& overlays = scene.annotations.overlays;
     add_switch("Orientation cube", {}, overlays.orientation_cube, true);
     add_switch("Bounding box", {GLFW_KEY_B}, overlays.bounding_box);
@@ -107,6 +140,30 @@ void add_view_actions(Actions& actions, Session& session, UiState& ui, bool insp
                      inspector_shown});
 }
 
+void add_time_actions(Actions& actions, Document* document) {
+  const bool series = document != nullptr && document->info().frames > 1;
+  const auto now = series ? static_cast<std::int64_t>(document->scene.selection.frame) : 0;
+  const auto add_step = [&](const char* label, int key, std::int64_t frame) {
+    actions.push_back(
+        {"Time", label, {key}, only_if(series, [document, frame] { document->show_step(frame); })});
+  };
+  actions.push_back({"Time", "Play or pause", {GLFW_KEY_SPACE}, only_if(series, [document] {
+                       document->toggle_playing();
+                     })});
+  add_step("Previous step", GLFW_KEY_COMMA, now - 1);
+  add_step("Next step", GLFW_KEY_PERIOD, now + 1);
+  add_step("First step", GLFW_KEY_HOME, 0);
+  add_step("Last step", GLFW_KEY_END, -1);
+}
+
+std::string key_name(int key) {
+  if (key == GLFW_KEY_SPACE) return "Space";
+  if (key == GLFW_KEY_HOME) return "Home";
+  if (key == GLFW_KEY_END) return "End";
+  return key >= GLFW_KEY_F1 ? "F" + std::to_string(key - GLFW_KEY_F1 + 1)
+                            : std::string(1, static_cast<char>(key));
+}
+
 }  // namespace
 
 Actions workbench_actions(Session& session, UiState& ui, bool inspector_shown) {
@@ -114,16 +171,15 @@ Actions workbench_actions(Session& session, UiState& ui, bool inspector_shown) {
   add_file_actions(actions, session, ui);
   add_edit_actions(actions, session.document(), ui);
   add_view_actions(actions, session, ui, inspector_shown);
+  add_time_actions(actions, session.document());
   actions.push_back({"Help", "Mouse and keys", {GLFW_KEY_F1}, [&ui] { ui.wanted = Dialog::help; }});
   return actions;
 }
 
 std::string chord_text(KeyChord chord) {
   if (chord.key == 0) return "";
-  const std::string key = chord.key >= GLFW_KEY_F1 ? "F" + std::to_string(chord.key - GLFW_KEY_F1 + 1)
-                                                   : std::string(1, static_cast<char>(chord.key));
   return std::string((chord.modifiers & ctrl) != 0 ? "Ctrl+" : "") +
-         ((chord.modifiers & shift) != 0 ? "Shift+" : "") + key;
+         ((chord.modifiers & shift) != 0 ? "Shift+" : "") + key_name(chord.key);
 }
 
 void run_shortcut(const Actions& actions, KeyChord pressed) {

@@ -5,6 +5,7 @@
 #include "app/gui/bars.hpp"
 #include "app/gui/number_fields.hpp"
 #include "app/gui/widgets.hpp"
+#include "app/workbench/looks.hpp"
 #include "io/text.hpp"
 #include "render/transfer_edits.hpp"
 
@@ -58,7 +59,7 @@ void Dialogs::open_wanted(Dialog wanted, Session& session) {
                    .start = last_folder(session),
                    .extensions = volume_extensions_and({".json", ".png", ".pltrace"}),
                    .takes_folders = true,
-                   .on_chosen = [&session](const fs::path& path) { session.open(path); }});
+                   .on_chosen = [&session](const fs::path& path) { open_any_file(session, path); }});
   } else if (document == nullptr) {
     return;
   } else if (wanted == Dialog::export_picture) {
@@ -79,6 +80,17 @@ void Dialogs::open_wanted(Dialog wanted, Session& session) {
                      transfer_folder_ = path.parent_path();
                      session.import_transfer(path);
                    }});
+  } else if (wanted == Dialog::open_labels) {
+    browser_.open({.title = "Open a segmentation",
+                   .start = document->labels.value_or(document->reference).path.parent_path(),
+                   .extensions = volume_extensions_and({}),
+                   .takes_folders = true,
+                   .on_chosen = [&session](const fs::path& path) { open_segmentation(session, path); }});
+  } else if (wanted == Dialog::import_label_table) {
+    browser_.open({.title = "Import label names and colours",
+                   .start = document->labels.value_or(document->reference).path.parent_path(),
+                   .extensions = {".ctbl", ".txt", ".csv", ".tsv", ".label", ".lut", ".ctab"},
+                   .on_chosen = [&session](const fs::path& path) { import_label_table(session, path); }});
   } else if (wanted == Dialog::export_transfer) {
     browser_.open({.title = "Save the transfer function",
                    .start = suggested_path(*document, ".vp.json"),

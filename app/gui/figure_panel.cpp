@@ -39,7 +39,7 @@ void draw_overlays(Overlays& overlays) {
   toggle("Scale bar", overlays.scale_bar,
          "A round length. In perspective it holds at the centre of rotation.");
   ImGui::SameLine(column);
-  toggle("Colour bar", overlays.colour_bar, "The colours of the values that have opacity.");
+  toggle("Colour bar", overlays.colour_bar, "The colours of each channel's values, and of the labels.");
 }
 
 void draw_background(glm::dvec3& background) {

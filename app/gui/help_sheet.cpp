@@ -20,8 +20,9 @@ void draw_mouse() {
   gestures("3D view", {{"Drag", "Turn, or move a handle"},
                        {"Shift or middle drag", "Pan"},
                        {"Wheel, right drag", "Zoom"},
-                       {"Click", "Probe a voxel"},
-                       {"Drop a file", "Volume, scene, PNG or preset"}});
+                       {"Ctrl+drag", "Move the key light"},
+                       {"Click", "Probe a voxel, select its label"},
+                       {"Drop a file", "Volume, scene, preset, label table"}});
   gestures("Slices", {{"Drag", "Move the crosshair, or measure"},
                       {"Wheel", "Step through the slices"},
                       {"Ctrl+wheel", "Zoom"},
@@ -32,6 +33,7 @@ void draw_mouse() {
                                  {"Right click, Delete", "Remove a point"},
                                  {"Double click", "Change a colour"},
                                  {"Ctrl+wheel", "Zoom the values"}});
+  gestures("Channels and labels", {{"Right click an eye", "Show that one alone"}});
 }
 
 void draw_keys(const Actions& actions, std::initializer_list<std::string_view> menus, float key_width) {
@@ -55,7 +57,7 @@ bool help_sheet(const Actions& actions) {
     ImGui::EndGroup();
   };
   column(0, draw_mouse);
-  column(420, [&] { draw_keys(actions, {"File", "Edit"}, 96); });
+  column(420, [&] { draw_keys(actions, {"File", "Edit", "Time"}, 96); });
   column(715, [&] { draw_keys(actions, {"View"}, 30); });
   gap();
   ImGui::AlignTextToFramePadding();

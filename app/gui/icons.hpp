@@ -22,7 +22,9 @@ enum class Icon {
   close,
   up,
   folder,
-  file
+  file,
+  eye,
+  closed_eye
 };
 
 void draw_icon(Icon icon, ImVec2 centre, ImU32 ink);

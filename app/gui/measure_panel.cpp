@@ -4,14 +4,27 @@
 #include "app/gui/icons.hpp"
 #include "app/gui/number_fields.hpp"
 #include "app/gui/panels.hpp"
-#include "app/gui/slice_view.hpp"
 #include "app/gui/widgets.hpp"
+#include "app/workbench/looks.hpp"
 #include "app/workbench/picking.hpp"
+#include "app/workbench/probing.hpp"
 #include "app/workbench/readouts.hpp"
+#include "app/workbench/slice_image.hpp"
+#include "app/workbench/slices.hpp"
 #include "render/transfer_edits.hpp"
 
 namespace pitchlight::gui {
 namespace {
+
+void draw_reading(const ChannelReading& reading, const VolumeInfo& volume) {
+  if (!reading.stored) return wrapped("The file can no longer be read there.", colour::warning);
+  const std::string stored = stored_text(*reading.stored, volume.type);
+  const bool alone = reading.title == "Value";
+  if (alone) row("Stored", stored, "Exactly what the file holds for this voxel.", 104);
+  row(reading.title, value_text(volume.to_physical(*reading.stored), volume),
+      "The stored value after the file's slope and intercept.", 104);
+  landmark((alone ? "stored " : reading.title + " holds ") + stored);
+}
 
 void draw_probe(Document& document) {
   const VolumeInfo& volume = document.info();
@@ -25,19 +38,21 @@ void draw_probe(Document& document) {
     if (number_field(fmt::format("probe {}", "xyz"[axis]).c_str(), index[axis], 1, {0, 1e18}, "%.0f"))
       slices.crosshair = volume.to_world(clamped_index(index, volume));
   }
-  const auto found = probe(*document.volume->source, document.volume->selection,
-                           volume.to_world(clamped_index(index, volume)));
+  // A segmentation may be finer than the scan, so it is read at the crosshair itself.
+  const bool inside = slices.crosshair && voxel_at(volume, *slices.crosshair);
+  const auto found = readings_at(*document.volume, document.scene,
+                                 inside ? *slices.crosshair : volume.to_world(clamped_index(index, volume)));
   if (!found) return;
   row("Position", position_text(found->world, volume),
       volume.patient_oriented
           ? "The voxel's centre: left or right, anterior or posterior, superior or inferior."
           : "The voxel's centre in world space.",
       104);
-  if (!found->stored) return wrapped("The file can no longer be read there.", colour::warning);
-  row("Stored", stored_text(*found->stored, volume.type), "Exactly what the file holds for this voxel.", 104);
-  landmark("stored " + stored_text(*found->stored, volume.type));
-  row("Value", value_text(volume.to_physical(*found->stored), volume),
-      "The stored value after the file's slope and intercept.", 104);
+  for (const ChannelReading& reading : found->channels) draw_reading(reading, volume);
+  if (!has_labels(document)) return;
+  const std::string label = found->label ? label_text(*found->label) : "Background";
+  row("Label", label, "The name and id of the segmentation's nearest voxel.", 104);
+  landmark("probed label " + label);
 }
 
 void draw_rulers(Document& document, UiState& ui) {
@@ -74,11 +89,13 @@ void draw_slice_settings(Document& document) {
   const double step = usual_range(document.volume->values).width() / 500;
   row_label("Level, window",
             "The middle and the width of the values from black to white. A right drag on a slice sets both.");
-  if (ValueRange window = slice_window(document); level_and_window(window, step)) slices.window = window;
-  if (slices.window &&
+  if (ValueRange window = slice_window(*document.volume, document.scene); level_and_window(window, step))
+    set_slice_window(document.scene, window);
+  const bool plain = document.scene.colouring == Colouring::transfer && document.scene.other_channels.empty();
+  if (slices.window && document.scene.other_channels.empty() &&
       button("Automatic window", "Spans nearly all of the volume's values.", share_of_line(1)))
     slices.window.reset();
-  toggle("Use the 3D colours", slices.coloured, "Colours the slices by the transfer function.");
+  if (plain) toggle("Use the 3D colours", slices.coloured, "Colours the slices by the transfer function.");
   toggle("Smooth", slices.smooth, "Blends between voxels instead of showing each as a block.");
   ImGui::EndDisabled();
 }

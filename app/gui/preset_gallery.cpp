@@ -3,6 +3,10 @@
 #include <cmath>
 
 #include "app/gui/widgets.hpp"
+#include "app/workbench/looks.hpp"
+#include "render/builtin_volume.hpp"
+#include "render/first_scene.hpp"
+#include "render/layer_edits.hpp"
 #include "render/presets.hpp"
 
 namespace pitchlight::gui {
@@ -13,19 +17,31 @@ constexpr std::string_view automatic = "auto";
 int likely_group(const Document& document) {
   const VolumeInfo& volume = document.info();
   if (in_hounsfield_units(volume, document.volume->values)) return 0;
+  if (!document.scene.other_channels.empty()) return 2;
   if (volume.format == "tiff" || volume.format == "mrc") return 2;
   if (volume.type == VoxelType::float32 || volume.type == VoxelType::float64)
     return volume.patient_oriented ? 1 : 3;
   return volume.format == "dicom" ? 1 : 0;
 }
 
-Scene opening_scene_of(const Document& document) {
-  return opening_scene(document.reference, document.info(), document.volume->values, {1, 1});
+// The selected channel alone, in the plain volume rendering that a volume opens with.
+Scene plain_scene(const Document& document) {
+  Scene scene = document.reference.path.empty() ? builtin_scene() : first_scene(document.info(), {});
+  scene.selection = document.scene.selection;
+  scene.labels.visible = false;
+  return scene;
+}
+
+TransferFunction automatic_look(const Document& document) {
+  if (document.reference.path.empty() && !document.labels) return builtin_scene().transfer;
+  Scene scene = document.scene;
+  scene.mode = RenderMode::dvr;
+  return fitted_transfer(scene, sampled(document), scene.selection.channel);
 }
 
 // Empty if it cannot be drawn; the 3D view then meets the same fault, and reports it.
 Texture thumbnail_of(const Document& document, const TransferFunction& transfer, ImVec2 size) {
-  Scene scene = opening_scene_of(document);
+  Scene scene = plain_scene(document);
   scene.transfer = transfer;
   scene.camera = zoomed(scene.camera, document.reference.path.empty() ? 1 : 1.3);
   // Twice the size, for the texture's filter to smooth.
@@ -43,15 +59,22 @@ Texture thumbnail_of(const Document& document, const TransferFunction& transfer,
 }  // namespace
 
 void PresetGallery::follow_volume(const Document& document) {
-  if (volume_ == document.volume->request) return;
-  if (std::exchange(path_, document.reference.path) != document.reference.path || volume_ == 0) {
+  const Scene& scene = document.scene;
+  Subject subject{document.volume->request, scene.selection.channel, document.labels.has_value()};
+  if (!scene.other_channels.empty()) subject.tint = tint_of(scene.transfer);
+  if (subject == subject_ || (document.playback.playing && subject_.volume != 0)) return;
+  if (std::exchange(path_, document.reference.path) != document.reference.path || subject_.volume == 0) {
     group_ = likely_group(document);
     cards_.clear();
   }
-  volume_ = document.volume->request;
-  cards_[automatic].transfer = opening_scene_of(document).transfer;
-  for (const Preset& preset : presets())
-    cards_[preset.name].transfer = fit_preset(preset, document.info(), document.volume->values);
+  subject_ = subject;
+  cards_[automatic].transfer = automatic_look(document);
+  const ValueSample values = sampled(document).values(subject.channel);
+  for (const Preset& preset : presets()) {
+    const TransferFunction fitted = fit_preset(preset, document.info(), values);
+    // One of several channels is known by its colour, so it keeps that.
+    cards_[preset.name].transfer = subject.tint ? tinted(fitted, *subject.tint) : fitted;
+  }
   for (auto& [name, card] : cards_) card.current = false;
 }
 
@@ -62,12 +85,12 @@ void PresetGallery::draw_card(std::string_view name, std::string_view title, std
   const std::string id = "preset " + std::string(name);
   if (ImGui::InvisibleButton(id.c_str(), high - low + px(0, 17))) {
     // What was clicked is a picture of a volume rendering.
-    if (document.scene.mode != RenderMode::iso) document.set_mode(RenderMode::dvr);
+    if (is_projection(document.scene.mode)) document.set_mode(RenderMode::dvr);
     document.scene.transfer = card.transfer;
   }
   landmark(id);
   tooltip(help);
-  if (!card.current && ImGui::IsItemVisible() && document.volume->complete) {
+  if (!card.current && ImGui::IsItemVisible() && document.volume->complete && !document.playback.playing) {
     wants_frame_ = true;
     if (std::exchange(may_render_, false)) {
       card.current = true;

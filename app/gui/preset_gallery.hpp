@@ -22,11 +22,20 @@ class PresetGallery {
     bool current = false;
   };
 
+  // All that the cards depend on.
+  struct Subject {
+    std::uint64_t volume = 0, channel = 0;
+    bool under_labels = false;
+    std::optional<glm::dvec3> tint;
+
+    bool operator==(const Subject&) const = default;
+  };
+
   void follow_volume(const Document& document);
   void draw_card(std::string_view name, std::string_view title, std::string_view help, float width,
                  Document& document);
 
-  std::uint64_t volume_ = 0;
+  Subject subject_;
   std::filesystem::path path_;
   int group_ = 0;
   std::map<std::string_view, Card> cards_;

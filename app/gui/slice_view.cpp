@@ -10,7 +10,7 @@
 #include "app/gui/icons.hpp"
 #include "app/gui/widgets.hpp"
 #include "app/workbench/overlays.hpp"
-#include "render/transfer_edits.hpp"
+#include "app/workbench/slice_image.hpp"
 
 namespace pitchlight::gui {
 namespace {
@@ -66,10 +66,6 @@ void draw_captions(int which, const SliceFrame& frame, const Rect& rect, const V
 
 }  // namespace
 
-ValueRange slice_window(const Document& document) {
-  return document.scene.annotations.slices.window.value_or(usual_range(document.volume->values));
-}
-
 void SliceView::follow_mouse(const SliceFrame& frame, const Camera& camera, const ViewArea& area,
                              Document& document, UiState& ui) {
   Annotations& annotations = document.scene.annotations;
@@ -82,10 +78,10 @@ void SliceView::follow_mouse(const SliceFrame& frame, const Camera& camera, cons
   const glm::dvec2 shift = area.mouse_delta() / static_cast<double>(area.image.height);
   if (ImGui::IsItemActive()) {
     if (ImGui::IsMouseDown(ImGuiMouseButton_Right)) {
-      const ValueRange window = slice_window(document);
+      const ValueRange window = slice_window(*document.volume, document.scene);
       const double width = window.width() * std::exp(2 * shift.x),
                    level = window.centre() + window.width() * shift.y;
-      if (shift != glm::dvec2(0.0)) annotations.slices.window = {level - width / 2, level + width / 2};
+      if (shift != glm::dvec2(0.0)) set_slice_window(document.scene, {level - width / 2, level + width / 2});
     } else if (ImGui::IsMouseDown(ImGuiMouseButton_Middle) || io.KeyShift) {
       zoom_.pan += glm::dvec2(-shift.x, shift.y) * view_height(camera);
     } else if (ui.tool != Tool::ruler) {
@@ -114,19 +110,15 @@ void SliceView::follow_mouse(const SliceFrame& frame, const Camera& camera, cons
 }
 
 void SliceView::update_picture(const Camera& camera, const ViewArea& area, const Document& document) {
-  const SliceSettings& settings = document.scene.annotations.slices;
-  const TransferFunction& transfer = document.scene.transfer;
-  Subject subject{document.volume->request,
-                  document.volume->monitor->landed_slices(),
-                  camera,
-                  area.image,
-                  slice_window(document),
-                  settings.coloured ? transfer.colours : std::vector<ColourPoint>(),
-                  settings.smooth};
+  const Volume& volume = *document.volume;
+  Subject subject{volume.request, volume.monitor->landed_slices(), volume.complete, area.image,
+                  document.scene};
+  // Turning the 3D view, or moving within the slice, changes nothing here.
+  subject.scene.camera = camera;
+  subject.scene.annotations.slices.crosshair.reset();
   if (subject == subject_) return;
   subject_ = std::move(subject);
-  picture_.upload(slice_image(*document.volume->backend, document.info(), camera, area.image, subject_.window,
-                              settings.coloured ? &transfer : nullptr, settings.smooth));
+  picture_.upload(slice_image(volume, document.scene, camera, area.image));
 }
 
 void SliceView::draw(int which, const ViewArea& area, Document& document, UiState& ui) {

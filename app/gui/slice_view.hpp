@@ -16,11 +16,9 @@ class SliceView {
   // All that the picture depends on.
   struct Subject {
     std::uint64_t volume = 0, landed_slices = 0;
-    Camera camera;
+    bool complete = false;
     ImageSize image;
-    ValueRange window;
-    std::vector<ColourPoint> colours;
-    bool smooth = false;
+    Scene scene;  // With the slice's camera.
 
     bool operator==(const Subject&) const = default;
   };
@@ -37,7 +35,5 @@ class SliceView {
   Texture picture_{Texture::Filter::nearest};
   DrawingPainter painter_;
 };
-
-ValueRange slice_window(const Document& document);
 
 }  // namespace pitchlight::gui

@@ -2,26 +2,9 @@
 
 #include "app/gui/bars.hpp"
 #include "app/gui/widgets.hpp"
-#include "app/workbench/picking.hpp"
-#include "app/workbench/readouts.hpp"
+#include "app/workbench/probing.hpp"
 
 namespace pitchlight::gui {
-namespace {
-
-std::string probe_text(const Document& document, glm::dvec3 world) {
-  const VolumeInfo& volume = document.info();
-  const std::optional<Probe> found = probe(*document.volume->source, document.volume->selection, world);
-  if (!found) return "";
-  std::string line = to_string(found->voxel) + "   " + position_text(found->world, volume);
-  if (!found->stored) return line;
-  const std::string stored = stored_text(*found->stored, volume.type);
-  if (volume.slope == 1 && volume.intercept == 0)
-    return fmt::format("{}   = {} {}", line, stored, volume.value_unit);
-  return fmt::format("{}   = {} (stored {})", line, value_text(volume.to_physical(*found->stored), volume),
-                     stored);
-}
-
-}  // namespace
 
 void status_bar(const Machine& machine, const Presenter& presenter, const Document* document,
                 const UiState& ui) {
@@ -35,7 +18,7 @@ void status_bar(const Machine& machine, const Presenter& presenter, const Docume
   std::string readout;
   if (document != nullptr) {
     if (const auto world = ui.pointed ? ui.pointed : document->scene.annotations.slices.crosshair)
-      readout = probe_text(*document, *world);
+      readout = probe_line(*document, *world);
   }
   draw_text({corner.x + size.x - px(12), middle}, readout, colour::text, Font::small_mono, {1, 0.5F});
 

@@ -108,7 +108,8 @@ float top_bar(const Actions& actions, Session& session, float tools_x) {
     ImGui::SetCursorPosX(px(14));
     text("Pitchlight", colour::accent, Font::strong);
     ImGui::Dummy({});
-    for (const char* menu : {"File", "Edit", "View", "Help"}) draw_menu(menu, actions, session, chosen);
+    for (const char* menu : {"File", "Edit", "View", "Time", "Help"})
+      draw_menu(menu, actions, session, chosen);
     ImGui::PopStyleVar();
     const float left = std::max(tools_x, ImGui::GetCursorPosX()) + px(6),
                 right = ImGui::GetWindowWidth() - px(8);

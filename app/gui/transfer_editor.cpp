@@ -8,6 +8,7 @@
 #include "app/gui/number_fields.hpp"
 #include "app/gui/widgets.hpp"
 #include "render/colour_maps.hpp"
+#include "render/first_scene.hpp"
 #include "render/transfer_edits.hpp"
 
 namespace pitchlight::gui {
@@ -105,7 +106,8 @@ void TransferEditor::draw_plot(Scene& scene, const Statistics* statistics) {
   TransferFunction& transfer = scene.transfer;
   const float height = std::clamp(ImGui::GetIO().DisplaySize.y * 0.18F, px(120), px(230));
   // A projection shows opacity as brightness, which needs no extra room near zero.
-  const PlotAxes axes{take_plot_space(std::round(height)), shown_, scene.mode == RenderMode::dvr ? 3.0 : 1.0};
+  const PlotAxes axes{take_plot_space(std::round(height)), shown_,
+                      is_projection(scene.mode) || scene.mode == RenderMode::iso ? 1.0 : 3.0};
   draw_plot_frame(axes);
   if (statistics != nullptr) draw_histogram(axes, *statistics);
   draw_curve(
@@ -117,6 +119,10 @@ void TransferEditor::draw_plot(Scene& scene, const Statistics* statistics) {
   if (opacities_.edit("opacity", axes, transfer.opacities)) colours_.selected.reset();
   follow_wheel(axes);
 
+  if (scene.colouring == Colouring::rgb) {
+    colours_.selected.reset();
+    return end_plot_space(axes, axes.rect.high.y + px(11));
+  }
   const float top = axes.rect.high.y + px(14);
   const PlotAxes strip{{{axes.rect.low.x, top}, {axes.rect.high.x, top + px(14)}}, shown_};
   if (colours_.edit(strip, transfer)) opacities_.selected.reset();
@@ -157,7 +163,7 @@ void TransferEditor::draw(Scene& scene, const VolumeInfo& volume, const ValueSam
   draw_plot(scene, statistics);
   draw_selected(transfer);
   draw_window_and_level(transfer, volume, usual.width() / 500);
-  draw_colour_maps(transfer, usual);
+  if (scene.colouring != Colouring::rgb) draw_colour_maps(transfer, usual);
 
   const float half = share_of_line(2);
   if (button("Fit to data", "Stretches the transfer function over the volume's values.", half))

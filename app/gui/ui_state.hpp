@@ -8,8 +8,18 @@
 namespace pitchlight::gui {
 
 enum class Tool { orbit, ruler, crop, clip };
-enum class Tab { look, cut, measure, figure };
-enum class Dialog { none, open, save_scene, import_transfer, export_transfer, export_picture, help };
+enum class Tab { look, light, labels, cut, measure, figure };
+enum class Dialog {
+  none,
+  open,
+  save_scene,
+  import_transfer,
+  export_transfer,
+  export_picture,
+  open_labels,
+  import_label_table,
+  help
+};
 
 // What the panels share that is no part of the scene.
 struct UiState {

@@ -1,10 +1,12 @@
 #include "app/gui/volume_view.hpp"
 
+#include <fmt/core.h>
 #include <glm/geometric.hpp>
 
 #include <cmath>
 #include <utility>
 
+#include "app/gui/light_dial.hpp"
 #include "app/gui/number_fields.hpp"
 #include "app/gui/widgets.hpp"
 #include "app/workbench/overlays.hpp"
@@ -61,12 +63,24 @@ void mark_cube_faces(const Scene& scene, const VolumeInfo& volume, const ViewAre
   }
 }
 
+// It goes when the picture is finished.
+void draw_sample_progress(Rect view, int taken, int wanted) {
+  if (taken >= wanted) return;
+  const float done = view.width() * static_cast<float>(taken) / static_cast<float>(wanted);
+  ImGui::GetWindowDrawList()->AddRectFilled({view.low.x, view.high.y - px(2)},
+                                            {view.low.x + done, view.high.y}, colour::accent);
+  draw_text({view.centre().x, view.high.y - px(10)}, fmt::format("{} of {} samples", taken, wanted),
+            colour::faint, Font::small, {0.5F, 1});
+}
+
 }  // namespace
 
 VolumeView::Drag VolumeView::begin_drag(const ViewArea& area, Document& document, const UiState& ui) {
   Scene& scene = document.scene;
   if (ImGui::IsMouseDown(ImGuiMouseButton_Right)) return Drag::zoom;
   if (ImGui::IsMouseDown(ImGuiMouseButton_Middle) || ImGui::GetIO().KeyShift) return Drag::pan;
+  if (ImGui::GetIO().KeyCtrl && (scene.mode == RenderMode::dvr || scene.mode == RenderMode::cinematic))
+    return Drag::light;
   if (cube_face_under_mouse(scene, area) != nullptr) return Drag::orbit;
   if (ui.tool == Tool::crop && crop_.grab(scene, document.info(), area)) return Drag::crop;
   if (ui.tool == Tool::clip && clip_.grab(scene, document.info(), area)) return Drag::clip;
@@ -86,6 +100,7 @@ void VolumeView::continue_drag(const ViewArea& area, Document& document, const U
     scene.camera = orbited(scene.camera, -radians_a_height * shift.x, radians_a_height * shift.y);
   if (drag_ == Drag::pan) scene.camera = panned(scene.camera, shift);
   if (drag_ == Drag::zoom) scene.camera = zoomed(scene.camera, std::exp(-3 * shift.y));
+  if (drag_ == Drag::light) move_key_light(scene, ImGui::GetIO().MouseDelta * (2.5F / area.rect.height()));
   if (drag_ == Drag::crop) crop_.drag(scene, document.info(), area);
   if (drag_ == Drag::clip) clip_.drag(scene, area);
   if (drag_ == Drag::ruler) ruler_.drag(scene.annotations.rulers, ui.pointed, scene.camera, area);
@@ -108,8 +123,7 @@ void VolumeView::follow_mouse(const ViewArea& area, Document& document, UiState&
   Scene& scene = document.scene;
   const bool hovered = ImGui::IsItemHovered();
   if ((hovered && drag_ == Drag::none) || drag_ == Drag::ruler || (drag_ == Drag::orbit && !dragged_far_)) {
-    ui.pointed = pick(*document.volume->backend, document.info(), scene,
-                      ray_through(scene.camera, area.image, area.mouse()));
+    ui.pointed = pick(*document.volume, scene, ray_through(scene.camera, area.image, area.mouse()));
   }
   if (ImGui::IsItemActivated()) {
     drag_ = begin_drag(area, document, ui);
@@ -135,9 +149,11 @@ void VolumeView::explain_blank(const ViewArea& area, const Document& document, c
                                const UiState& ui) {
   if (explained_frame_ == presenter.frames_drawn()) return;
   why_blank_.clear();
-  if (!presenter.settled() || ui.interacting() || !document.volume->complete) return;
+  if (!presenter.settled() || ui.interacting() || !document.volume->complete || document.playback.playing)
+    return;
   explained_frame_ = presenter.frames_drawn();
-  why_blank_ = why_invisible(*document.volume->backend, document.info(), document.scene, area.image);
+  why_blank_ = why_invisible(*document.volume->backend, document.info(), document.scene, area.image,
+                             document.volume->label_ids);
 }
 
 void VolumeView::draw(const ViewArea& area, Document& document, Presenter& presenter, UiState& ui) {
@@ -150,7 +166,8 @@ void VolumeView::draw(const ViewArea& area, Document& document, Presenter& prese
   const Scene& scene = document.scene;
   const VolumeInfo& volume = document.info();
   presenter.update(*document.volume, scene, area.image, ui.interacting());
-  const Drawing overlays = overlays_of(scene, volume, document.data_range(), area.image);
+  const Drawing overlays =
+      overlays_of(scene, volume, document.data_range(), area.image, document.volume->label_ids);
   explain_blank(area, document, presenter, ui);
 
   ImDrawList& canvas = *ImGui::GetWindowDrawList();
@@ -162,6 +179,12 @@ void VolumeView::draw(const ViewArea& area, Document& document, Presenter& prese
   if (slices.shown || slices.crosshair) draw_crosshair(scene, volume, area);
   if (ui.tool == Tool::crop) crop_.draw(scene, volume, area);
   if (ui.tool == Tool::clip) clip_.draw(scene, volume, area);
+  if (drag_ == Drag::light) {
+    const ImVec2 corner{area.rect.centre().x - px(48), area.rect.high.y - px(140)};
+    draw_light_dial({corner, corner + px(96, 96)}, scene.light, true);
+  }
+  if (scene.mode == RenderMode::cinematic)
+    draw_sample_progress(area.rect, presenter.samples_taken(), scene.cinematic.samples);
   if (!why_blank_.empty()) {
     draw_banner(area.rect.centre() - px(0, 30), std::min(px(440), area.rect.width() - px(20)),
                 "Nothing is visible. " + why_blank_, colour::warning);

@@ -14,7 +14,7 @@ class VolumeView {
   void draw(const ViewArea& area, Document& document, Presenter& presenter, UiState& ui);
 
  private:
-  enum class Drag { none, orbit, pan, zoom, crop, clip, ruler };
+  enum class Drag { none, orbit, pan, zoom, crop, clip, ruler, light };
 
   Drag begin_drag(const ViewArea& area, Document& document, const UiState& ui);
   void continue_drag(const ViewArea& area, Document& document, const UiState& ui);

@@ -11,10 +11,12 @@
 #include "app/gui/inspector/inspector.hpp"
 #include "app/gui/lab/lab_window.hpp"
 #include "app/gui/lab/trace_view.hpp"
+#include "app/gui/label_panel.hpp"
 #include "app/gui/panels.hpp"
 #include "app/gui/stage.hpp"
 #include "app/gui/test_report.hpp"
 #include "app/gui/widgets.hpp"
+#include "app/workbench/looks.hpp"
 #include "app/workbench/picking.hpp"
 #include "io/text.hpp"
 
@@ -36,14 +38,19 @@ void splitter(const char* id, Rect strip, float& width, float sign) {
 }
 
 void draw_tabs(UiState& ui) {
-  constexpr std::array<Choice, 4> tabs{{{"Look", "Find the structure: mode, presets and transfer function."},
-                                        {"Cut", "Crop box and clip plane."},
-                                        {"Measure", "Probe, rulers and slices."},
-                                        {"Figure", "Camera, overlays and export."}}};
-  const ImVec2 size{std::floor(ImGui::GetContentRegionAvail().x / tabs.size()), px(30)};
+  constexpr std::array<Choice, 6> tabs{
+      {{"Look", "Find the structure: mode, channels, presets and transfer function."},
+       {"Light", "Shadows, and the lights of the cinematic mode."},
+       {"Labels", "A segmentation, alone or over the scan."},
+       {"Cut", "Crop box and clip plane."},
+       {"Measure", "Probe, rulers and slices."},
+       {"Figure", "Camera, overlays and export."}}};
+  float spare = ImGui::GetContentRegionAvail().x;
+  for (const Choice& tab : tabs) spare -= text_size(tab.label).x;
   ImDrawList& canvas = *ImGui::GetWindowDrawList();
   for (int i = 0; i < static_cast<int>(tabs.size()); ++i) {
     if (i > 0) ImGui::SameLine(0, 0);
+    const ImVec2 size{std::floor(text_size(tabs[i].label).x + spare / tabs.size()), px(30)};
     if (ImGui::InvisibleButton(tabs[i].label, size) && ui.tab != static_cast<Tab>(i)) {
       ui.tab = static_cast<Tab>(i);
       ui.tool = ui.tab == Tab::cut ? Tool::crop : Tool::orbit;
@@ -91,11 +98,12 @@ class Workbench {
   Stage stage_;
   PresetGallery gallery_;
   TransferEditor editor_;
+  LabelPanel labels_;
   Dialogs dialogs_;
   Inspector inspector_;
   LabWindow lab_;
   TraceView trace_;
-  float sidebar_width_ = 340, inspector_width_ = 480;  // Design pixels.
+  float sidebar_width_ = 360, inspector_width_ = 480;  // Design pixels.
   bool unfinished_ = false;                            // Another frame is wanted at once.
 };
 
@@ -120,7 +128,7 @@ Actions Workbench::actions() {
 }
 
 void Workbench::follow_input(const FrameInput& input) {
-  for (const std::filesystem::path& path : input.dropped) session_.open(path);
+  for (const std::filesystem::path& path : input.dropped) open_any_file(session_, path);
   if (lab_.is_open() || trace_.is_open()) return;
   if (dialogs_.any_open() || ImGui::IsAnyItemActive() || ImGui::GetIO().WantTextInput) return;
   for (const KeyChord key : input.keys) {
@@ -143,7 +151,7 @@ void Workbench::draw_sidebar(Rect rect, Document& document) {
   begin_region("sidebar", {rect.low, rect.high - ImVec2(strip, 0)}, colour::panel);
   ImGui::SetCursorPos(px(14, 12));
   ImGui::BeginGroup();
-  volume_panel(document);
+  volume_panel(session_);
   draw_tabs(ui_);
   ImGui::EndGroup();
   // Each tab scrolls by itself, with its scroll bar in the margin.
@@ -152,8 +160,12 @@ void Workbench::draw_sidebar(Rect rect, Document& document) {
   ImGui::BeginChild(static_cast<ImGuiID>(ui_.tab) + 1,
                     rect.high - ImVec2(strip, 0) - ImGui::GetCursorScreenPos());
   gap(4);
-  if (ui_.tab == Tab::look)
-    look_panel(document, ui_, gallery_, editor_, presenter_.settled() && !ui_.interacting());
+  // A cinematic picture can take long to finish, so thumbnails take turns with it.
+  const bool idle = (presenter_.settled() || presenter_.samples_taken() > 1) && !ui_.interacting();
+  if (ui_.tab == Tab::look) look_panel(document, ui_, gallery_, editor_, idle);
+  if (ui_.tab == Tab::light) light_panel(document, presenter_.samples_taken());
+  if (ui_.tab == Tab::labels || (ui_.tab == Tab::look && document.scene.colouring == Colouring::labels))
+    labels_.draw(session_, ui_);
   if (ui_.tab == Tab::cut) cut_panel(document, ui_, session_.view_size);
   if (ui_.tab == Tab::measure) measure_panel(document, ui_);
   if (ui_.tab == Tab::figure) figure_panel(document, ui_, session_.view_size);
@@ -192,7 +204,7 @@ void Workbench::draw(const FrameInput& input) {
 
   const ImVec2 size = ImGui::GetIO().DisplaySize;
   const float design_width = size.x / px(1);
-  sidebar_width_ = std::clamp(sidebar_width_, 300.0F, 700.0F);
+  sidebar_width_ = std::clamp(sidebar_width_, 330.0F, 700.0F);
   inspector_width_ = std::clamp(inspector_width_, 380.0F, 1100.0F);
   // The views keep a usable width: the inspector shrinks first, and then the sidebar gives way.
   constexpr float least_stage = 240;
@@ -234,7 +246,7 @@ void run_workbench(const WorkbenchOptions& options) {
     const FrameInput input = window.begin_frame();
     workbench.draw(input);
     // After a frame, so that the first picture is framed for the view's real shape.
-    if (first) workbench.session().open(options.file, options.open, options.selection);
+    if (first) workbench.session().open(options.file, options.open, options.opening);
     window.end_frame();
     report.write(input, window.will_sleep() && !workbench.busy());
   }

@@ -1,15 +1,14 @@
 #pragma once
 
 #include "app/gui/window.hpp"
-#include "app/machine.hpp"
-#include "io/open_options.hpp"
+#include "app/workbench/session.hpp"
 
 namespace pitchlight::gui {
 
 struct WorkbenchOptions {
   std::filesystem::path file;  // Empty for the built-in volume.
   OpenOptions open;
-  Selection selection;
+  Opening opening;
   MachineOptions machine;
   WindowOptions window;
 };

@@ -1,8 +1,12 @@
 #include "app/workbench/document.hpp"
 
+#include <utility>
+
+#include "app/workbench/looks.hpp"
 #include "io/view/whole_file.hpp"
 #include "render/builtin_volume.hpp"
 #include "render/first_scene.hpp"
+#include "render/layer_edits.hpp"
 #include "render/transfer_edits.hpp"
 
 namespace pitchlight {
@@ -17,13 +21,21 @@ void Document::set_mode(RenderMode mode) {
     return of == RenderMode::iso || of == RenderMode::cinematic ? RenderMode::dvr : of;
   };
   // One that was just imported may have been made for the mode that is now chosen.
-  if (owner(mode) != owner(scene.mode) && scene.transfer != imported) {
-    set_aside[owner(scene.mode)] = scene.transfer;
-    const auto kept = set_aside.find(owner(mode));
-    scene.transfer =
-        kept != set_aside.end() ? kept->second : automatic_transfer(info(), volume->values, mode);
+  const bool swaps = owner(mode) != owner(scene.mode) && scene.colouring == Colouring::transfer &&
+                     scene.transfer != imported;
+  const RenderMode before = std::exchange(scene.mode, mode);
+  if (!swaps) return;
+  const bool several = !scene.other_channels.empty();
+  for (const Channel& channel : channels_of(scene)) {
+    // A channel alone keeps its looks when another takes its place.
+    const std::optional<std::uint64_t> key = several ? std::optional(channel.index) : std::nullopt;
+    set_aside[{owner(before), key}] = channel.transfer;
+    const auto kept = set_aside.find({owner(mode), key});
+    TransferFunction next =
+        kept != set_aside.end() ? kept->second : fitted_transfer(scene, sampled(*this), channel.index);
+    if (several && tint_of(next) != tint_of(channel.transfer)) next = tinted(next, tint_of(channel.transfer));
+    transfer_of(scene, channel.index) = std::move(next);
   }
-  scene.mode = mode;
 }
 
 void Document::show_step(std::int64_t frame) {
@@ -44,6 +56,15 @@ Scene opening_scene(const VolumeReference& reference, const VolumeInfo& volume, 
   // The built-in scene is composed for a picture that is at least as wide as it is tall.
   scene.camera = reference.path.empty() ? zoomed(scene.camera, std::min(1.0, aspect_of(image)))
                                         : framed(scene.camera, volume, aspect_of(image));
+  return scene;
+}
+
+Scene opening_scene(const VolumeReference& reference, const VolumeSource& source, Selection selection,
+                    ImageSize image) {
+  const SampledVolume volume = sampled(source, selection.frame);
+  Scene scene = opening_scene(reference, volume.info, volume.values(selection.channel), image);
+  scene.selection = selection;
+  show_whole_file(scene, volume);
   return scene;
 }
 

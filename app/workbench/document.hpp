@@ -17,7 +17,8 @@ struct Document {
   History history;
   std::filesystem::path scene_path;  // Where Save writes. Empty until the scene has a file.
   Scene saved;
-  std::map<RenderMode, TransferFunction> set_aside;  // For the modes that are not in use.
+  // For the modes that are not in use, and for each of several channels.
+  std::map<std::pair<RenderMode, std::optional<std::uint64_t>>, TransferFunction> set_aside;
   TransferFunction imported;
   std::optional<VolumeReference> labels;  // Where volume->labels came from.
   Playback playback;
@@ -36,6 +37,8 @@ struct Document {
 
 // The scene in which a volume is first shown, framed for a picture of this size.
 Scene opening_scene(const VolumeReference& reference, const VolumeInfo& volume, const ValueSample& values,
+                    ImageSize image);
+Scene opening_scene(const VolumeReference& reference, const VolumeSource& source, Selection selection,
                     ImageSize image);
 
 // Empty for a PNG, since saving a scene over it would destroy the picture.

@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "app/workbench/legend.hpp"
 #include "app/workbench/readouts.hpp"
-#include "render/transfer_edits.hpp"
 
 namespace pitchlight {
 namespace {
@@ -47,36 +47,6 @@ void add_orientation_cube(Drawing& drawing, const Camera& camera, const VolumeIn
                                    static_cast<int>(std::lround((face.facing < 0.6 ? 13 : 17) * unit)),
                                    faded({240, 243, 248}, std::min(1.0, 0.3 + face.facing))});
   }
-}
-
-void add_colour_bar(Drawing& drawing, const Scene& scene, const VolumeInfo& volume, ValueRange data,
-                    ImageSize image, Rgba8 ink) {
-  const double unit = design_unit(image);
-  ValueRange range = visible_range(scene.transfer, data);
-  // Beyond the last point nothing changes, however far the data goes.
-  const ValueRange span = span_of(scene.transfer);
-  if (span.low < range.high && span.high > range.low && span.width() > 0)
-    range = {std::max(range.low, span.low), std::min(range.high, span.high)};
-  const bool projected = scene.mode != RenderMode::dvr && scene.mode != RenderMode::iso;
-  const glm::ivec2 low(image.width - 28 * unit, 44 * unit);
-  const glm::ivec2 high(image.width - 17 * unit, low.y + std::min(190 * unit, 0.4 * image.height));
-  for (int y = low.y; y < high.y; ++y) {
-    const double value = range.at((high.y - y - 0.5) / (high.y - low.y));
-    // A projection multiplies colour by opacity, so its legend does too.
-    const Rgba8 colour =
-        to_rgba8(scene.transfer.colour_at(value), projected ? scene.transfer.opacity_at(value) : 1);
-    drawing.emplace_back(Block{{low.x, y}, {high.x, y + 1}, colour});
-  }
-  for (const Tick& tick :
-       ticks_in(range, std::clamp(static_cast<int>((high.y - low.y) / (22 * unit)), 3, 7))) {
-    const glm::dvec2 at(low.x, std::floor(high.y - range.fraction_of(tick.value) * (high.y - low.y)) + 0.5);
-    drawing.emplace_back(Stroke{at - glm::dvec2(4 * unit, 0), at, unit, faded(ink, 0.7)});
-    drawing.emplace_back(
-        Lettering{at - glm::dvec2(7 * unit, 0), {1, 0.5}, tick.text, text_height(0.9 * unit), ink});
-  }
-  if (!volume.value_unit.empty())
-    drawing.emplace_back(
-        Lettering{{high.x, low.y - 10 * unit}, {1, 1}, volume.value_unit, text_height(unit), ink});
 }
 
 }  // namespace
@@ -151,7 +121,8 @@ const AxisView* cube_face_at(const Camera& camera, ImageSize image, glm::dvec2 p
   return nullptr;
 }
 
-Drawing overlays_of(const Scene& scene, const VolumeInfo& volume, ValueRange data, ImageSize image) {
+Drawing overlays_of(const Scene& scene, const VolumeInfo& volume, ValueRange data, ImageSize image,
+                    std::span<const std::int32_t> label_ids) {
   const bool on_light = glm::dot(scene.background, glm::dvec3(0.3, 0.6, 0.1)) > 0.5;
   const Rgba8 ink = on_light ? Rgba8{24, 28, 36, 255} : Rgba8{214, 220, 230, 255};
   const Overlays& shown = scene.annotations.overlays;
@@ -161,7 +132,7 @@ Drawing overlays_of(const Scene& scene, const VolumeInfo& volume, ValueRange dat
     add_ruler(drawing, ruler, scene.camera, volume, image, design_unit(image));
   if (shown.orientation_cube) add_orientation_cube(drawing, scene.camera, volume, image);
   if (shown.scale_bar) add_scale_bar(drawing, scene.camera, volume, image, design_unit(image), ink);
-  if (shown.colour_bar) add_colour_bar(drawing, scene, volume, data, image, ink);
+  if (shown.colour_bar) add_legend(drawing, scene, volume, data, label_ids, image, design_unit(image), ink);
   return drawing;
 }
 

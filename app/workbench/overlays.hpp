@@ -1,13 +1,16 @@
 #pragma once
 
+#include <span>
+
 #include "app/workbench/geometry.hpp"
 #include "io/view/drawing.hpp"
 
 namespace pitchlight {
 
 // The scene's overlays and rulers. Their sizes follow the picture's, so a larger export looks the same.
-// `data` is the range of the volume's values.
-Drawing overlays_of(const Scene& scene, const VolumeInfo& volume, ValueRange data, ImageSize image);
+// `data` is the range of the volume's values, and `label_ids` are the labels that it holds.
+Drawing overlays_of(const Scene& scene, const VolumeInfo& volume, ValueRange data, ImageSize image,
+                    std::span<const std::int32_t> label_ids = {});
 
 // Parts of it that the slice views use too. `unit` is the size of one design pixel.
 void add_ruler(Drawing& drawing, const Ruler& ruler, const Camera& camera, const VolumeInfo& volume,

@@ -2,14 +2,13 @@
 
 #include <optional>
 
-#include "render/backend.hpp"
+#include "app/volume.hpp"
 
 namespace pitchlight {
 
 // The world position that the picture shows along a ray: the isosurface's hit, the voxel that a projection
 // chose, or the depth by which half of the ray's light has been gathered. Empty over the background.
-std::optional<glm::dvec3> pick(Backend& backend, const VolumeInfo& volume, const Scene& scene,
-                               const WorldRay& ray);
+std::optional<glm::dvec3> pick(const Volume& volume, const Scene& scene, const WorldRay& ray);
 
 std::optional<Index3> voxel_at(const VolumeInfo& volume, glm::dvec3 world);  // The nearest; empty outside.
 glm::dvec3 centre_of(const VolumeInfo& volume, Index3 voxel);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "app/workbench/looks.hpp"
 #include "io/view/whole_file.hpp"
 #include "render/builtin_volume.hpp"
 
@@ -67,7 +68,8 @@ Document* Session::document() {
 }
 
 SceneFile Session::scene_file() {
-  return {document()->reference, view_size, document()->scene, document()->labels};
+  return {document()->reference, view_size, document()->scene, document()->labels,
+          document()->playback.steps_per_second};
 }
 
 void Session::open(const fs::path& path, const OpenOptions& options, const Opening& opening) {
@@ -90,9 +92,14 @@ void Session::open_scene(SceneFile file, const fs::path& origin, const Opening& 
     current_->scene = current_->saved = file.scene;
     current_->scene_path = save_path_for(origin);
     current_->playback.playing = false;
+    current_->playback.steps_per_second = file.steps_per_second;
     recent_.add(origin);
   } else {
-    start({.reference = file.volume, .labels = file.labels, .origin = origin}, file.scene, opening);
+    start({.reference = file.volume,
+           .labels = file.labels,
+           .origin = origin,
+           .playback = {.steps_per_second = file.steps_per_second}},
+          file.scene, opening);
   }
 }
 
@@ -153,23 +160,21 @@ void Session::export_transfer(const fs::path& path) {
 
 void Session::start(Load load, std::optional<Scene> scene, const Opening& opening) {
   cancel_load();
-  if (opening.labels) load.labels = {whole_path(opening.labels->path), opening.labels->options};
   load.playback.playing = opening.play;
   load.playback.steps_per_second = opening.steps_per_second.value_or(load.playback.steps_per_second);
-  load.scene = std::make_shared<Scene>();
-  const auto open = [load, saved = std::move(scene), opening, view = view_size,
+  load.file = std::make_shared<SceneFile>(SceneFile{load.reference, view_size, {}, load.labels});
+  const auto open = [load, saved = std::move(scene), opening,
                      needs = drawing_needs()](const Progress& progress) {
     const std::shared_ptr<const VolumeSource> source = open_source(load.reference, progress);
-    const Selection selection = saved ? saved->selection : opening.selection;
-    check_selection(source->info(), selection);
-    const ValueSample values = sample_values(*source, selection);
-    Scene& first = *load.scene = saved ? *saved : opening_scene(load.reference, source->info(), values, view);
+    SceneFile& file = *load.file;
+    Scene& first = file.scene =
+        saved ? *saved : opening_scene(load.reference, *source, opening.selection, file.image);
     if (!saved) first.annotations.overlays = {.orientation_cube = true, .scale_bar = true};
-    first.selection = selection;
-    if (opening.adjust) opening.adjust(*source, values, view, !saved, first);
+    if (opening.adjust) opening.adjust(*source, !saved, file);
+    check_selection(source->info(), first.selection);
     DrawingNeeds drawing = needs;
     drawing.light = drawing.light || uses_light(first);
-    return wants_of(first, source, open_segmentation(load.labels, progress), drawing);
+    return wants_of(first, source, open_segmentation(file.labels, progress), drawing);
   };
   load_ = std::move(load);
   loader_.start({open, current_ ? current_->volume : nullptr});
@@ -222,7 +227,7 @@ void Session::open_labels(const fs::path& path, const OpenOptions& options, Labe
 void Session::close_labels() {
   if (!current_ || incoming_) return;
   cancel_load();
-  current_->labels.reset();
+  if (std::exchange(current_->labels, std::nullopt)) follow_labels(current_->scene, sampled(*current_));
   follow_scene(false);
 }
 
@@ -245,7 +250,8 @@ void Session::watch_files() {
 
 void Session::remember_view() {
   if (current_ && !current_->reference.path.empty())
-    recent_.keep_view({current_->reference, view_size, current_->scene, current_->labels});
+    recent_.keep_view({current_->reference, view_size, current_->scene, current_->labels,
+                       current_->playback.steps_per_second});
 }
 
 }  // namespace pitchlight

@@ -39,9 +39,8 @@ struct Notice {
 // How a file is first shown, where the command line has a say.
 struct Opening {
   Selection selection;
-  std::optional<VolumeReference> labels;
   // Runs on the loader's thread. `fresh` says that the scene is an automatic one.
-  std::function<void(const VolumeSource&, const ValueSample&, ImageSize, bool fresh, Scene&)> adjust;
+  std::function<void(const VolumeSource&, bool fresh, SceneFile&)> adjust;
   bool play = false;
   std::optional<double> steps_per_second;
 };
@@ -55,9 +54,6 @@ class Session {
 
   // A volume, a scene, a PNG that carries one, or a transfer function. An empty path is the built-in volume.
   void open(const std::filesystem::path& path, const OpenOptions& options = {}, const Opening& opening = {});
-  void open(const std::filesystem::path& path, const OpenOptions& options, Selection selection) {
-    open(path, options, Opening{selection});
-  }
   void open_scene(SceneFile file, const std::filesystem::path& origin, const Opening& opening = {});
   void open_recent(const std::filesystem::path& path);  // As it was left.
   void open_trace(const std::filesystem::path& path);
@@ -115,8 +111,8 @@ class Session {
     Kind kind = Kind::open;
     VolumeReference reference;
     std::optional<VolumeReference> labels;
-    std::filesystem::path origin;  // What the user opened.
-    std::shared_ptr<Scene> scene;  // Of another document. The loader's thread fills it in.
+    std::filesystem::path origin;     // What the user opened.
+    std::shared_ptr<SceneFile> file;  // Of another document. The loader's thread fills it in.
     Playback playback;
     std::optional<LabelLook> look;
     Wants wants;

@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "app/workbench/export.hpp"
+#include "app/workbench/looks.hpp"
 #include "app/workbench/session.hpp"
 #include "render/first_scene.hpp"
 
@@ -76,14 +77,14 @@ void Session::adopt(std::shared_ptr<Volume> volume) {
 
 void Session::on_drawable(const std::shared_ptr<Volume>& volume) {
   if (load_->kind == Load::Kind::open) {
-    const Scene& scene = *load_->scene;
+    const Scene& scene = load_->file->scene;
     incoming_ = {.volume = volume,
                  .reference = load_->reference,
                  .scene = scene,
                  .history = History(scene),
                  .scene_path = save_path_for(load_->origin),
                  .saved = scene,
-                 .labels = load_->labels,
+                 .labels = load_->file->labels,
                  .playback = load_->playback};
   } else if (load_->kind == Load::Kind::ahead) {
     next_ = volume;
@@ -97,7 +98,7 @@ void Session::on_finished(const std::shared_ptr<Volume>& volume) {
   if (load.kind == Load::Kind::open) {
     remember_view();
     current_ = std::exchange(incoming_, std::nullopt);
-    settled_ = *load.scene;
+    settled_ = load.file->scene;
     refused_.reset();
     clock_ = {};
     // The volume too, because a view that is left unsaved is kept under its name.
@@ -107,7 +108,8 @@ void Session::on_finished(const std::shared_ptr<Volume>& volume) {
     adopt(volume);
   }
   if (load.kind == Load::Kind::again) {
-    current_->labels = load.labels;
+    if (!std::exchange(current_->labels, load.labels) && load.labels)
+      follow_labels(current_->scene, sampled(*current_));
     if (load.look) current_->scene.labels = *load.look;
     if (notice && notice->failure) notice.reset();
   }

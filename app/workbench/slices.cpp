@@ -8,7 +8,6 @@
 #include <cmath>
 
 #include "app/workbench/geometry.hpp"
-#include "app/workbench/overlays.hpp"
 
 namespace pitchlight {
 namespace {
@@ -77,30 +76,6 @@ Camera slice_camera(const SliceFrame& frame, const VolumeInfo& volume, glm::dvec
 
 glm::dvec3 point_on_slice(const Camera& camera, ImageSize image, glm::dvec2 position) {
   return ray_through(camera, image, position).origin + (camera.target - camera.eye);
-}
-
-Image slice_image(Backend& backend, const VolumeInfo& volume, const Camera& camera, ImageSize image,
-                  ValueRange window, const TransferFunction* colours, bool smooth) {
-  const auto index_at = [&](double x, double y) {
-    return volume.to_index(point_on_slice(camera, image, {x, y}));
-  };
-  const glm::dvec3 origin = index_at(0.5, 0.5);
-  std::vector<float> values(image.pixels());
-  backend.sample_plane({origin, index_at(1.5, 0.5) - origin, index_at(0.5, 1.5) - origin, image, smooth},
-                       values);
-
-  constexpr int levels = 1024;
-  std::array<Rgba8, levels> table;
-  for (int i = 0; i < levels; ++i) {
-    const double fraction = i / (levels - 1.0);
-    table[i] = to_rgba8(colours != nullptr ? colours->colour_at(window.at(fraction)) : glm::dvec3(fraction));
-  }
-  Image picture(image);
-  std::ranges::transform(values, picture.pixels.begin(), [&](float value) {
-    if (std::isnan(value)) return Rgba8{};
-    return table[std::lrint(std::clamp(window.fraction_of(value), 0.0, 1.0) * (levels - 1))];
-  });
-  return picture;
 }
 
 }  // namespace pitchlight

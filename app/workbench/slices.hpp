@@ -32,8 +32,4 @@ Camera slice_camera(const SliceFrame& frame, const VolumeInfo& volume, glm::dvec
                     ImageSize image);
 glm::dvec3 point_on_slice(const Camera& camera, ImageSize image, glm::dvec2 position);
 
-// Transparent outside the volume. `colours` may be null, for grey.
-Image slice_image(Backend& backend, const VolumeInfo& volume, const Camera& camera, ImageSize image,
-                  ValueRange window, const TransferFunction* colours, bool smooth);
-
 }  // namespace pitchlight

@@ -4,10 +4,12 @@
 #include <glm/geometric.hpp>
 
 #include <algorithm>
+#include <cmath>
 
 #include "app/workbench/geometry.hpp"
 #include "app/workbench/overlays.hpp"
 #include "app/workbench/readouts.hpp"
+#include "render/layer_edits.hpp"
 #include "render/transfer_edits.hpp"
 
 namespace pitchlight {
@@ -55,8 +57,36 @@ std::string why_clear(const VolumeInfo& volume, const Scene& scene, ValueRange d
       values);
 }
 
+bool shows_labels(const LabelLook& look, std::span<const std::int32_t> ids) {
+  return look.visible && look.opacity > 0 &&
+         std::ranges::any_of(ids, [&](std::int32_t id) { return look.label(id).visible; });
+}
+
+std::string why_hidden(const Scene& scene, std::span<const std::int32_t> label_ids) {
+  if (shows_labels(scene.labels, label_ids)) return "";
+  if (scene.colouring == Colouring::labels)
+    return label_ids.empty() ? "The volume holds no label id above 0." : "Every label is hidden. Show some.";
+  if (scene.mode == RenderMode::iso && !scene.visible && !scene.other_channels.empty())
+    return "The surface is the selected channel's, which is hidden. Show it, or select another.";
+  if (std::ranges::any_of(channels_of(scene), &Channel::visible)) return "";
+  return label_ids.empty() ? "Every channel is hidden. Show one."
+                           : "The scan and every label are hidden. Show some.";
+}
+
+std::string why_dark(const Scene& scene) {
+  const Light& light = scene.light;
+  const glm::dvec3 all =
+      light.key_strength * light.key_colour + light.sky_strength * (light.sky_colour + light.ground_colour);
+  const bool dark =
+      scene.mode == RenderMode::cinematic && glm::length(all) * std::exp2(scene.cinematic.exposure) < 1e-3;
+  return dark ? "There is too little light. Raise the key light, the sky or the exposure." : "";
+}
+
 // Looks at a small picture, for the causes that depend on where the voxels are.
-std::string why_blank(Backend& backend, const Scene& scene, ImageSize image) {
+std::string why_blank(Backend& backend, Scene scene, ImageSize image) {
+  // The same matter, at a small part of the cost.
+  if (scene.mode == RenderMode::cinematic) scene.mode = RenderMode::dvr;
+  scene.light = {};
   const auto look = [&](double longest_side) {
     const double shrink = std::min(1.0, longest_side / std::max(image.width, image.height));
     const auto side = [shrink](int pixels) { return std::max(1, static_cast<int>(pixels * shrink)); };
@@ -74,6 +104,8 @@ std::string why_blank(Backend& backend, const Scene& scene, ImageSize image) {
   if (std::ranges::any_of(full.pixels, shows)) return "";
   if (std::ranges::any_of(full.pixels, [](Rgba8 pixel) { return pixel.a > 64; }))
     return "The volume has the colour of the background. Change its colours, its lighting or the background.";
+  if (scene.colouring == Colouring::labels)
+    return "No label on show is in view. Show more, widen the cut or fit the view.";
   if (scene.mode == RenderMode::minip)
     return "Every ray's lowest value is a clear one, such as the air around a body. Crop to the inside.";
   if (scene.mode == RenderMode::mean) return "Every ray's mean is a clear value. Lower the level.";
@@ -84,11 +116,18 @@ std::string why_blank(Backend& backend, const Scene& scene, ImageSize image) {
 
 }  // namespace
 
-std::string why_invisible(Backend& backend, const VolumeInfo& volume, const Scene& scene, ImageSize image) {
-  if (std::ranges::all_of(backend.statistics().histogram, [](std::uint64_t count) { return count == 0; }))
+std::string why_invisible(Backend& backend, const VolumeInfo& volume, const Scene& scene, ImageSize image,
+                          std::span<const std::int32_t> label_ids) {
+  // The statistics are the selected channel's, so they tell all only where it is alone.
+  const bool alone = scene.colouring == Colouring::transfer && scene.other_channels.empty() &&
+                     !shows_labels(scene.labels, label_ids);
+  const Statistics& statistics = backend.statistics();
+  if (alone && std::ranges::all_of(statistics.histogram, [](std::uint64_t count) { return count == 0; }))
     return "Every voxel is NaN or infinite.";
   std::string cause = why_misplaced(volume, scene, image);
-  if (cause.empty()) cause = why_clear(volume, scene, {backend.statistics().min, backend.statistics().max});
+  if (cause.empty()) cause = why_hidden(scene, label_ids);
+  if (cause.empty()) cause = why_dark(scene);
+  if (cause.empty() && alone) cause = why_clear(volume, scene, {statistics.min, statistics.max});
   return cause.empty() ? why_blank(backend, scene, image) : cause;
 }
 

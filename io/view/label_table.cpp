@@ -99,6 +99,17 @@ std::size_t read_label_table(const std::filesystem::path& path, LabelLook& look)
   }
 }
 
+std::optional<std::filesystem::path> label_table_beside(const std::filesystem::path& segmentation) {
+  std::filesystem::path stem = segmentation;
+  if (lower_case_extension(stem) == ".gz") stem.replace_extension();
+  stem.replace_extension();
+  for (const char* ending : {".tsv", "_ColorTable.ctbl", ".ctbl"}) {
+    const std::filesystem::path table = stem.string() + ending;
+    if (std::error_code unreachable; is_regular_file(table, unreachable)) return table;
+  }
+  return std::nullopt;
+}
+
 bool holds_label_table(const std::filesystem::path& path) {
   const std::string extension = lower_case_extension(path);
   if (extension != ".txt") return io::is_one_of(extension, ".ctbl .ctab .tsv .csv .label .lut");

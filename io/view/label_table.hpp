@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 
 #include "render/layers.hpp"
 
@@ -10,6 +11,9 @@ namespace pitchlight {
 // lines of id and name. What the table leaves out stays as it is. Returns how many labels it lists. Throws an
 // InputError that names the file and the line, and then changes nothing.
 std::size_t read_label_table(const std::filesystem::path& path, LabelLook& look);
+
+// For NAME.nii.gz or the like: NAME.tsv as BIDS has it, NAME_ColorTable.ctbl as Slicer does, or NAME.ctbl.
+std::optional<std::filesystem::path> label_table_beside(const std::filesystem::path& segmentation);
 
 // By its name, or for ".txt" by its content.
 bool holds_label_table(const std::filesystem::path& path);

@@ -79,6 +79,7 @@ VolumeReference read_volume(const Field& field, const std::filesystem::path& fol
   if (const auto raw = field.find("raw")) volume.options.raw = read_raw(*raw);
   if (const auto spacing = field.find("spacing")) volume.options.spacing = spacing->vector(1e-30, 1e30);
   if (const auto series = field.find("series")) volume.options.series = series->text();
+  read_flag(field, "sequence", volume.options.sequence);
   return volume;
 }
 
@@ -274,7 +275,7 @@ SceneFile scene_from_text(std::string_view text, const std::filesystem::path& fo
                    "clip",      "overlays",        "rulers",       "slices",   "show_as",
                    "visible",   "other_channels",  "segmentation", "labels",   "light",
                    "cinematic", "steps_per_second"});
-  root["volume"].allow_only({"built_in", "path", "raw", "spacing", "series", "channel", "frame"});
+  root["volume"].allow_only({"built_in", "path", "raw", "spacing", "series", "sequence", "channel", "frame"});
   SceneFile file{.volume = read_volume(root["volume"], folder)};
   if (const auto image = root.find("image")) {
     const auto side = [](const Field& field) { return whole_number<int>(field, 1, largest_picture_side); };
@@ -295,7 +296,7 @@ SceneFile scene_from_text(std::string_view text, const std::filesystem::path& fo
   scene.transfer = read_transfer(root["transfer"]);
   read_channels(root, scene);
   if (const auto segmentation = root.find("segmentation")) {
-    segmentation->allow_only({"path", "raw", "spacing", "series"});
+    segmentation->allow_only({"path", "raw", "spacing", "series", "sequence"});
     file.labels = read_volume(*segmentation, folder);
   }
   if (const auto labels = root.find("labels")) scene.labels = read_labels(*labels);

@@ -40,6 +40,7 @@ Members reference_members(const VolumeReference& reference, const std::filesyste
   if (options.raw != RawOptions{}) members.emplace_back("raw", object(raw_members(options.raw)));
   if (options.spacing) members.emplace_back("spacing", list(*options.spacing));
   if (!options.series.empty()) members.emplace_back("series", text(options.series));
+  if (options.sequence) members.emplace_back("sequence", flag(true));
   return members;
 }
 

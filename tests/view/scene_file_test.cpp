@@ -53,7 +53,7 @@ TEST(SceneFile, Version1AlwaysOpens) {
 
 TEST(SceneFile, Version1AlwaysOpensWithLightChannelsAndLabels) {
   const SceneFile expected{
-      .volume = {"/study/scenes/cells.tif"},
+      .volume = {"/study/scenes/cells.tif", {.sequence = true}},
       .scene = {.selection = {2, 5},
                 .camera = {{80, -120, 60}, {11, 9, 28}},
                 .mode = RenderMode::cinematic,
@@ -88,6 +88,7 @@ TEST(SceneFile, NumbersComeBackExactly) {
     file.volume.options.raw.offset = random();
     const auto coin = [&] { return random() % 2 == 0; };
     const auto colour = [&] { return glm::dvec3(unit(), unit(), unit()); };
+    file.volume.options.sequence = coin();
     scene.visible = coin();
     scene.colouring = static_cast<Colouring>(random() % 3);
     for (std::uint64_t count = random() % most_channels; count > 0; --count)

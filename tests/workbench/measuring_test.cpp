@@ -1,10 +1,11 @@
 #include <gmock/gmock.h>
 #include <glm/geometric.hpp>
 
-#include "app/machine.hpp"
+#include "app/residency.hpp"
 #include "app/workbench/overlays.hpp"
 #include "app/workbench/picking.hpp"
 #include "app/workbench/readouts.hpp"
+#include "app/workbench/slice_image.hpp"
 #include "app/workbench/slices.hpp"
 #include "app/workbench/visibility.hpp"
 #include "render/memory_source.hpp"
@@ -36,12 +37,12 @@ class Ball : public ::testing::Test {
   // The index that is picked along -x in index space, through the ball's centre.
   glm::dvec3 picked() {
     const glm::dvec3 from = volume.to_world(ball::centre + glm::dvec3(60, 0, 0));
-    return volume.to_index(pick(*backend, volume, scene, {from, {0, -1, 0}}).value());
+    return volume.to_index(pick(*loaded, scene, {from, {0, -1, 0}}).value());
   }
 
   VolumeInfo volume = tilted_patient();
   std::shared_ptr<VolumeSource> source = make_source();
-  std::unique_ptr<Backend> backend = Machine().load(source);
+  std::shared_ptr<Volume> loaded = std::make_shared<Residency>(Machine())->load({.source = source});
   Scene scene{
       .camera = default_camera(volume), .transfer = {.opacities = {{500, 0}, {500, 1}}}, .iso_value = 750};
 };
@@ -86,9 +87,8 @@ TEST_F(Ball, SlicesAreRadiologicalAndShowStoredValues) {
     const glm::ivec2 pixel = project(camera, size, volume.to_world(index)).value();
     EXPECT_NEAR(volume.to_index(point_on_slice(camera, size, {7, 190}))[frame.axis], index[frame.axis], 1e-9);
     const double low = ball::value_at(index) - 100;
-    EXPECT_EQ(
-        slice_image(*backend, volume, camera, size, {low, low + 255}, nullptr, false).at(pixel.x, pixel.y).g,
-        100);
+    scene.annotations.slices.window = {low, low + 255};
+    EXPECT_EQ(slice_image(*loaded, scene, camera, size).at(pixel.x, pixel.y).g, 100);
   }
 }
 
@@ -96,7 +96,7 @@ TEST_F(Ball, SaysWhyNothingIsVisible) {
   const auto why = [this](const std::function<void(Scene&)>& change) {
     Scene changed = scene;
     change(changed);
-    return why_invisible(*backend, volume, changed, {120, 90});
+    return why_invisible(*loaded->backend, volume, changed, {120, 90});
   };
   EXPECT_EQ(why([](Scene&) {}), "");
   EXPECT_THAT(why([](Scene& s) { s.transfer.opacities = {{0, 0}}; }), HasSubstr("zero everywhere"));
