@@ -68,8 +68,11 @@ class Contest {
   }
 
   // Each is a mean over all views, after one frame that is not counted.
-  double product_ms() {
-    return mean_over_views([&](const Scene& scene) { return draw(scene).march_ms; });
+  double product_ms(const std::function<void(Scene&)>& change = {}) {
+    return mean_over_views([&](Scene scene) {
+      if (change) change(scene);
+      return draw(scene).march_ms;
+    });
   }
   double plain_ms() {
     return mean_over_views([&](const Scene& scene) { return draw_plain(scene); });
@@ -109,7 +112,7 @@ class Contest {
  private:
   template <class Measure>
   double mean_over_views(Measure measure) {
-    measure(view(0));
+    measure(view(-1));
     double sum = 0;
     for (int index = 0; index < setup_.views; ++index) sum += measure(view(index));
     return sum / setup_.views;
@@ -187,6 +190,30 @@ Table bench_spike(const Setup& setup) {
             {"speedup", plain / product},
             {"plain_worst_db", plain_db},
             {"pitchlight_worst_db", product_db}}}};
+}
+
+Table bench_light(const Setup& setup) {
+  const auto shadowed = [](Scene& scene) { scene.light.shadows = scene.light.occlusion = true; };
+  const auto one_sample = [](Scene& scene) {
+    scene.mode = RenderMode::cinematic;
+    scene.cinematic.samples = 1;
+  };
+  Table table{"light"};
+  for (const BenchScene& scene : main_scenes()) {
+    if (scene.factor > 1 && !setup.machine.uses_cuda()) continue;
+    Contest contest(setup, scene);
+    const double without = contest.product_ms(), with = contest.product_ms(shadowed);
+    Scene edited = contest.view(0);
+    shadowed(edited);
+    edited.transfer.opacities.front().value += 1;
+    table.rows.push_back({{"scene", scene.name},
+                          {"headlight_ms", without},
+                          {"shadows_ms", with},
+                          {"in_headlight_frames", with / without},
+                          {"rebuild_ms", contest.draw(edited).prepare_ms},
+                          {"cinematic_sample_ms", contest.product_ms(one_sample)}});
+  }
+  return table;
 }
 
 Table bench_editing(const Setup& setup) {

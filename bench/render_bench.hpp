@@ -16,6 +16,7 @@ struct Setup {
 // On the CPU, each leaves out the scenes of 1024 cubed.
 Table bench_scenes(const Setup& setup);
 Table bench_spike(const Setup& setup);
+Table bench_light(const Setup& setup);
 
 // For the GPU alone.
 Table bench_modes(const Setup& setup);

@@ -31,7 +31,8 @@ bench::Table bench_upload([[maybe_unused]] const bench::Setup& setup) {
 constexpr std::array parts{
     Part{"upload", bench_upload, true},          Part{"scenes", bench::bench_scenes, false},
     Part{"spike", bench::bench_spike, false},    Part{"modes", bench::bench_modes, true},
-    Part{"editing", bench::bench_editing, true}, Part{"growth", bench::bench_growth, true}};
+    Part{"editing", bench::bench_editing, true}, Part{"growth", bench::bench_growth, true},
+    Part{"light", bench::bench_light, false}};
 
 struct Settings {
   std::optional<std::filesystem::path> folder;
@@ -47,7 +48,7 @@ std::vector<std::string> parse_parts(const std::string& text) {
   for (const auto& name : io::split(text, ",")) {
     if (std::ranges::find(parts, name, &Part::name) == parts.end()) {
       throw UsageError(
-          "expected some of upload, scenes, spike, modes, editing and growth, with commas between.");
+          "expected some of upload, scenes, spike, modes, editing, growth and light, with commas between.");
     }
     names.emplace_back(name);
   }
@@ -101,7 +102,7 @@ Command bench_command() {
                   {{"--volumes", "FOLDER",
                     "Where the engine, bonsai and heptane volumes are; without it, stand-ins are generated",
                     [settings](const std::string& text) { settings->folder = text; }},
-                   {"--only", "PART,...", "Some of upload, scenes, spike, modes, editing and growth",
+                   {"--only", "PART,...", "Some of upload, scenes, spike, modes, editing, growth and light",
                     [settings](const std::string& text) { settings->only = parse_parts(text); }},
                    {"--image", "WxH", "The picture's size (1920x1080)",
                     [settings](const std::string& text) { settings->image = parse_image_size(text); }},

@@ -27,6 +27,8 @@ class LayerCompositor {
     Vec3 colour{};
     float transmittance = 1, tick = 0;
     bool continues = false;
+    // As a member, an array would put the whole object in memory, and on a GPU all that it refers to as well.
+    float last_values[most_layers]{};
     while (tick < ray_.length && transmittance >= least_transmittance) {
       const Stretch labels = label_stretch(stack_.labels, label_ray_, tick, cell_margin);
       Outlook ahead{labels.majorant > 0 ? tick : labels.end, 0};
@@ -40,7 +42,7 @@ class LayerCompositor {
         continue;
       }
       const float end = smaller(tick + ahead.stride * (tick == 0 ? 1 - 0.9f * jitter : 1), ray_.length);
-      const Tint depth = channel_depths(tick, end, continues) + label_depth(tick, end);
+      const Tint depth = channel_depths(tick, end, continues, last_values) + label_depth(tick, end);
       if (depth.amount > 0) {
         const float amount = transmittance - transmittance * expf(-depth.amount);
         transmittance -= amount;
@@ -81,12 +83,12 @@ class LayerCompositor {
   }
 
   // The optical depth from one tick to another, and lit colour times that.
-  PITCHLIGHT_KERNEL Tint channel_depths(float from, float to, bool continues) {
+  PITCHLIGHT_KERNEL Tint channel_depths(float from, float to, bool continues, float* last_values) {
     const float middle = 0.5f * (from + to), world = (to - from) * ray_.world_per_tick;
     const bool integrates = stack_.mixing == Mixing::transfer && stack_.frame.interpolate;
     Tint sum{};
     for (int i = 0; i < count_ && i < medium_.channel_parts(); ++i) {
-      Part part = integrates ? mean_part(i, from, to, continues) : medium_.channel_part(i, ray_.at(middle));
+      Part part = integrates ? mean_part(i, from, to, continues, last_values[i]) : medium_.channel_part(i, ray_.at(middle));
       if (!(part.density.amount > 0)) continue;
       const FrameParams& channel = stack_.channels[part.channel];
       const bool weighted = integrates && channel.marcher == Marcher::general;
@@ -98,10 +100,10 @@ class LayerCompositor {
     return sum;
   }
 
-  PITCHLIGHT_KERNEL Part mean_part(int index, float from, float to, bool continues) {
+  PITCHLIGHT_KERNEL Part mean_part(int index, float from, float to, bool continues, float& last) const {
     const FrameParams& channel = stack_.channels[index];
-    const float first = continues ? last_values_[index] : medium_.sampler(index).at(ray_.at(from));
-    const float last = last_values_[index] = medium_.sampler(index).at(ray_.at(to));
+    const float first = continues ? last : medium_.sampler(index).at(ray_.at(from));
+    last = medium_.sampler(index).at(ray_.at(to));
     const TransferView& transfer = channel.transfer;
     if (first <= transfer.clear_below && last <= transfer.clear_below) return {};
     const TableSpan span = transfer.between(transfer.node(first, 0), transfer.node(last, 1), 1);
@@ -131,7 +133,6 @@ class LayerCompositor {
   const Ray& ray_;
   LabelRay label_ray_;
   int count_;
-  float last_values_[most_layers]{};
   int label_ = 0;
   Tint label_density_{};
   Vec3 label_gradient_{};
