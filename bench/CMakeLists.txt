@@ -1,4 +1,4 @@
-pitchlight_layer(bench SOURCES *.cpp PUBLIC pitchlight_app PRIVATE TBB::tbb pitchlight_process)
+pitchlight_layer(bench SOURCES *.cpp PUBLIC pitchlight_app PRIVATE TBB::tbb pitchlight_os)
 set_source_files_properties(volumes.cpp PROPERTIES COMPILE_OPTIONS -O3)
 if(PITCHLIGHT_HAS_CUDA)
   file(GLOB gpu_sources CONFIGURE_DEPENDS gpu/*.cpp gpu/*.cu)

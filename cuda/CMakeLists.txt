@@ -4,4 +4,4 @@ if(PITCHLIGHT_HAS_CUDA)
   # Only what draws: the other kernels must match the host to the bit.
   set_source_files_properties(march_kernels.cu stack_kernels.cu PROPERTIES COMPILE_OPTIONS --use_fast_math)
 endif()
-pitchlight_add_folders(process lab trace)
+pitchlight_add_folders(lab trace)

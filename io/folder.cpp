@@ -3,10 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <climits>
 #include <cmath>
+#include <utility>
 
-#include "io/data/stored_volume.hpp"
+#include "io/limits.hpp"
 #include "io/text.hpp"
+#include "render/quantities.hpp"
 
 namespace pitchlight::io {
 namespace {
@@ -45,6 +48,9 @@ Paths files_in(const fs::path& folder, int depth) {
     if (hidden || entry.depth() >= depth) entry.disable_recursion_pending();
     std::error_code ignored;
     if (!hidden && entry->is_regular_file(ignored)) files.push_back(entry->path());
+    if (files.size() > max_folder_files)
+      refuse(folder,
+             fmt::format("The folder holds more than the limit of {} files.", grouped(max_folder_files)));
   }
   if (error) refuse(folder, "The folder cannot be listed: " + error.message() + ".");
   std::ranges::sort(
@@ -64,6 +70,7 @@ std::optional<fs::path> find_beside(const fs::path& path, const std::string& nam
 }
 
 fs::path find_data_file(const fs::path& header, std::string_view name) {
+  if (name.size() > PATH_MAX) refuse(header, "The name of its data file is longer than any path.");
   std::string spelled(trimmed(name, " \t\r\n\""));
   std::ranges::replace(spelled, '\\', '/');
   if (fs::path exact = header.parent_path() / spelled; is_file(exact)) return exact;
@@ -98,8 +105,10 @@ Paths find_numbered_files(const fs::path& header, std::string_view line) {
   const std::uint64_t digits =
       std::min<std::uint64_t>(to_count(trimmed(width.substr(width.find('.') + 1))).value_or(1), 20);
   const auto count = static_cast<std::int64_t>(std::floor((range[1] - range[0]) / range[2])) + 1;
+  if (std::cmp_greater(count, max_folder_files))
+    refuse(header, fmt::format("It names more than the limit of {} data files.", grouped(max_folder_files)));
   Paths files;
-  for (std::int64_t i = 0; i < count && files.size() <= max_voxels_per_side; ++i) {
+  for (std::int64_t i = 0; i < count; ++i) {
     const auto number = static_cast<std::int64_t>(range[0]) + i * static_cast<std::int64_t>(range[2]);
     files.push_back(find_data_file(header, fmt::format("{}{:0{}}{}", line.substr(0, percent), number, digits,
                                                        line.substr(letter + 1, end - letter - 1))));

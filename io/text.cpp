@@ -76,6 +76,11 @@ std::vector<double> to_numbers(std::string_view text, std::string_view separator
 std::string printable(std::string_view text) {
   std::string safe(text);
   std::ranges::replace_if(safe, [](unsigned char letter) { return std::iscntrl(letter) != 0; }, '?');
+  // U+0080 to U+009F are controls too: U+009B begins an escape sequence by itself.
+  for (std::size_t at = 0; at + 1 < safe.size(); ++at) {
+    if (safe[at] == '\xc2' && (static_cast<unsigned char>(safe[at + 1]) & 0xe0) == 0x80)
+      safe.replace(at, 2, "??");
+  }
   return safe;
 }
 

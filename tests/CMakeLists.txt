@@ -2,7 +2,7 @@ include(GoogleTest)
 # Tests spend their time in the libraries, so optimising them further only slows the build.
 add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Og>)
 
-pitchlight_layer(test_support SOURCES support/*.cpp PUBLIC pitchlight_render GTest::gmock PRIVATE PNG::PNG)
+pitchlight_layer(test_support SOURCES support/*.cpp PUBLIC pitchlight_render pitchlight_os GTest::gmock PRIVATE PNG::PNG)
 
 # pitchlight_tests(NAME [RUNS_PROGRAM] LINK target...) makes tests/NAME_tests from this folder's sources.
 function(pitchlight_tests name)

@@ -15,3 +15,11 @@ add_executable(pitchlight main.cpp)
 target_include_directories(pitchlight PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 target_link_libraries(pitchlight PRIVATE pitchlight_cli)
 set_target_properties(pitchlight PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+file(GLOB manual_sources CONFIGURE_DEPENDS manual/*.cpp)
+add_executable(write_manual ${manual_sources})
+target_include_directories(write_manual PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
+target_link_libraries(write_manual PRIVATE pitchlight_cli)
+add_custom_command(OUTPUT pitchlight.1 pitchlight.bash _pitchlight COMMAND write_manual DEPENDS write_manual)
+# All that `cmake --install` needs.
+add_custom_target(installable ALL DEPENDS pitchlight pitchlight.1 pitchlight.bash _pitchlight)

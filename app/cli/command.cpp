@@ -62,8 +62,10 @@ int dispatch(const std::vector<Command>& commands, int argc, char** argv) {
   }
   try {
     program.parse(take_rest(commands, argc, argv), argv);
+  } catch (const CLI::Success& request) {
+    return program.exit(request);  // Prints the help or the version.
   } catch (const CLI::ParseError& error) {
-    return program.exit(error) == 0 ? exit_done : exit_usage;
+    throw UsageError(std::string(error.what()) + "\nRun with --help for more information.");
   }
   for (const Command& command : commands) {
     if (!command.name.empty() && program.got_subcommand(command.name)) chosen = &command;

@@ -1,7 +1,8 @@
 #include <fmt/core.h>
 
 #include "app/cli/command.hpp"
-#include "app/gui/presenter_check.hpp"
+#include "app/gui/presenter_path.hpp"
+#include "app/gui/window.hpp"
 #include "app/version.hpp"
 #include "render/builtin_volume.hpp"
 
@@ -33,33 +34,39 @@ bool check_gpu(const Machine& machine) {
   }
 }
 
-bool check_window() {
-  try {
-    const gui::DisplayCheck display = gui::check_display({});
-    say("OpenGL", display.renderer + ", " + display.version);
-    if (display.path == gui::PixelPath::Kind::host_copy) {
-      return problem("Interop",
-                     display.reason + " Frames go through host memory instead, which is a little slower.",
-                     "On a laptop with two GPUs, start Pitchlight with __NV_PRIME_RENDER_OFFLOAD=1 "
-                     "__GLX_VENDOR_LIBRARY_NAME=nvidia. "
-                     "WSL2, forwarded X and VirtualGL usually have no interop.");
-    }
-    say("Interop", display.path == gui::PixelPath::Kind::interop
-                       ? "works: OpenGL read back what CUDA wrote to a PBO"
-                       : "not tried, since it needs CUDA");
-    return true;
-  } catch (const Error& error) {
-    return problem("Window", error.what(),
-                   "Run it in a desktop session, or connect with ssh -X; without a GPU's driver, install "
-                   "libgl1-mesa-dri. "
-                   "`pitchlight render` needs no display.");
+bool check_interop(const Machine& machine) {
+  say("OpenGL", gui::Window::gl_description());
+  const gui::PixelPath path(machine);
+  if (path.kind() == gui::PixelPath::Kind::host_copy) {
+    return problem(
+        "Interop", path.reason() + " Frames go through host memory instead, which is a little slower.",
+        "On a laptop with two GPUs, start Pitchlight with __NV_PRIME_RENDER_OFFLOAD=1 "
+        "__GLX_VENDOR_LIBRARY_NAME=nvidia. WSL2, forwarded X and VirtualGL usually have no interop.");
   }
+  say("Interop", path.kind() == gui::PixelPath::Kind::interop
+                     ? "works: OpenGL read back what CUDA wrote to a PBO"
+                     : "not tried, since it needs CUDA");
+  return true;
 }
 
 int run() {
   say("Pitchlight", fmt::format("{}, built {} CUDA", version(), PITCHLIGHT_HAS_CUDA ? "with" : "without"));
-  const bool gpu = check_gpu(Machine()), window = check_window();
-  return gpu && window ? exit_done : exit_finding;
+  // The window comes first, as it does for the workbench, so that both choose the same GPU.
+  std::optional<gui::Window> window;
+  std::string why_no_window;
+  try {
+    window.emplace(gui::WindowOptions{.size = ImageSize{640, 400}, .hidden = true});
+  } catch (const gui::NoDisplay& error) {
+    why_no_window = error.what();
+  }
+  const Machine machine({.gl_is_current = window.has_value()});
+  const bool gpu = check_gpu(machine);
+  const bool display =
+      window ? check_interop(machine)
+             : problem("Window", why_no_window,
+                       "Run it in a desktop session, or connect with ssh -X; without a GPU's driver, "
+                       "install libgl1-mesa-dri. `pitchlight render` needs no display.");
+  return gpu && display ? exit_done : exit_finding;
 }
 
 }  // namespace

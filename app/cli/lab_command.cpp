@@ -8,9 +8,9 @@
 #include "app/lab_painter.hpp"
 #include "cuda/lab/isolation.hpp"
 #include "cuda/lab/listing.hpp"
-#include "cuda/process/process.hpp"
 #include "io/text.hpp"
 #include "io/view/png.hpp"
+#include "os/process.hpp"
 #include "render/builtin_volume.hpp"
 
 namespace pitchlight::cli {

@@ -2,12 +2,16 @@
 #include <new>
 
 #include "commands.hpp"
+#include "io/text.hpp"
 #include "render/errors.hpp"
 
 namespace {
 
-int fail(int status, const char* message) {
-  std::fprintf(stderr, "pitchlight: %s\n", message);
+// A message may quote a file's name or its content, which must not drive the terminal.
+int fail(int status, std::string_view message) {
+  std::fputs("pitchlight: ", stderr);
+  for (const std::string_view line : pitchlight::io::split(message, "\n"))
+    std::fprintf(stderr, "%s\n", pitchlight::io::printable(line).c_str());
   return status;
 }
 

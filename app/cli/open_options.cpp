@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "app/cli/parsed_option.hpp"
 #include "app/cli/values.hpp"
 #include "io/open_volume.hpp"
 #include "io/raw/raw_file.hpp"
@@ -22,12 +23,6 @@ glm::dvec3 parse_spacing(const std::string& text) {
   const glm::dvec3 spacing = parse_vector(text);
   if (spacing.x <= 0 || spacing.y <= 0 || spacing.z <= 0) throw UsageError("each number must be above 0.");
   return spacing;
-}
-
-template <class Target, class Parse>
-Option parsed(std::string name, std::string value_name, std::string help, Target& target, Parse parse) {
-  return {std::move(name), std::move(value_name), std::move(help),
-          [&target, parse](const std::string& text) { target = parse(text); }};
 }
 
 }  // namespace

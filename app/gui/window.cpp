@@ -14,6 +14,7 @@ namespace {
 
 // ImGui takes a few frames to settle a layout after a change.
 constexpr int settling_frames = 3;
+constexpr int largest_side = 16384;
 
 std::string glfw_complaint() {
   const char* description = nullptr;
@@ -34,11 +35,13 @@ ImageSize first_size(const WindowOptions& options) {
   if (monitor == nullptr) return {1280, 720};
   ImageSize room;
   glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &room.width, &room.height);
+  if (room.pixels() == 0) return {1280, 720};  // Which is how GLFW reports an error.
   return {std::min(room.width, std::max(1280, room.width * 9 / 10)),
           std::min(room.height, std::max(720, room.height * 9 / 10))};
 }
 
 GLFWwindow* create_window(const WindowOptions& options) {
+  glfwWindowHint(GLFW_VISIBLE, options.hidden ? GLFW_FALSE : GLFW_TRUE);
   glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
   glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
   glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
@@ -47,6 +50,9 @@ GLFWwindow* create_window(const WindowOptions& options) {
   glfwWindowHint(GLFW_ALPHA_BITS, 0);
   glfwWindowHintString(GLFW_X11_CLASS_NAME, "Pitchlight");
   glfwWindowHintString(GLFW_X11_INSTANCE_NAME, "pitchlight");
+#ifdef GLFW_WAYLAND_APP_ID  // By which a Wayland desktop finds pitchlight.desktop, and so the icon.
+  glfwWindowHintString(GLFW_WAYLAND_APP_ID, "pitchlight");
+#endif
   const ImageSize size = first_size(options);
   GLFWwindow* window = glfwCreateWindow(size.width, size.height, "Pitchlight", nullptr, nullptr);
   if (window == nullptr)
@@ -66,7 +72,10 @@ struct Imgui {
     ImGui::GetIO().IniFilename = nullptr;
     ImGui::GetIO().ConfigDragClickToInputText = true;
     ImGui_ImplGlfw_InitForOpenGL(window, false);
-    ImGui_ImplOpenGL3_Init("#version 330 core");
+    if (ImGui_ImplOpenGL3_Init("#version 330 core")) return;
+    ImGui_ImplGlfw_Shutdown();
+    ImGui::DestroyContext();
+    throw NoDisplay("ImGui cannot load the display's OpenGL functions.");
   }
   ~Imgui() {
     ImGui_ImplOpenGL3_Shutdown();
@@ -111,7 +120,12 @@ struct Window::State {
   }
 };
 
-Window::Window(const WindowOptions& options) : state_(std::make_unique<State>(options)) {}
+Window::Window(const WindowOptions& options) {
+  // X11 ends a program that asks for more than it can give.
+  if (options.size && std::max(options.size->width, options.size->height) > largest_side)
+    throw UsageError("Each side of the window must be at most " + std::to_string(largest_side) + " pixels.");
+  state_ = std::make_unique<State>(options);
+}
 
 Window::~Window() = default;
 
@@ -159,6 +173,14 @@ void Window::end_frame() {
   glClear(GL_COLOR_BUFFER_BIT);
   ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
   glfwSwapBuffers(state_->window);
+}
+
+std::string Window::gl_description() {
+  const auto text_of = [](GLenum name) {
+    const GLubyte* text = glGetString(name);
+    return std::string(text == nullptr ? "unknown" : reinterpret_cast<const char*>(text));
+  };
+  return text_of(GL_RENDERER) + ", " + text_of(GL_VERSION);
 }
 
 void Window::set_title(const std::string& title) {

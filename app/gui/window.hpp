@@ -18,6 +18,7 @@ struct NoDisplay : DeviceError {
 struct WindowOptions {
   std::optional<ImageSize> size;  // Most of the screen where empty.
   std::optional<float> scale;     // The desktop's where empty.
+  bool hidden = false;
 };
 
 // The window, its GL context and ImGui. There can be one at a time, on the main thread.
@@ -34,6 +35,7 @@ class Window {
   FrameInput begin_frame();
   void end_frame();
 
+  static std::string gl_description();  // The renderer and its version, while a Window exists.
   void set_title(const std::string& title);
   void close();
 

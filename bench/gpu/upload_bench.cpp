@@ -8,9 +8,9 @@
 #include <thread>
 
 #include "copy3d/copy.hpp"
-#include "cuda/process/process.hpp"
 #include "cuda/volume_texture.hpp"
 #include "io/open_volume.hpp"
+#include "os/process.hpp"
 #include "render/stopwatch.hpp"
 #include "render/upload_monitor.hpp"
 

@@ -1,3 +1,6 @@
+add_executable(open_with_pitchlight EXCLUDE_FROM_ALL open_with_pitchlight.cpp)
+target_link_libraries(open_with_pitchlight PRIVATE pitchlight_io)
+
 # Not in the default build: ITK's templated readers take minutes to compile. Run bench/open/compare.
 option(PITCHLIGHT_OPEN_BENCHMARK "Build the comparison of opening times with plain ITK readers" OFF)
 if(NOT PITCHLIGHT_OPEN_BENCHMARK)
@@ -11,6 +14,3 @@ add_executable(open_with_itk EXCLUDE_FROM_ALL open_with_itk.cpp)
 target_include_directories(open_with_itk SYSTEM PRIVATE ${ITK_INCLUDE_DIRS} ${gdcmMSFF_HEADERS})
 target_link_libraries(open_with_itk PRIVATE pitchlight_options ${ITK_LIBRARIES}
   ${gdcmMSFF_LIBRARY} ${gdcmDSED_LIBRARY} ${gdcmCommon_LIBRARY})
-
-add_executable(open_with_pitchlight EXCLUDE_FROM_ALL open_with_pitchlight.cpp)
-target_link_libraries(open_with_pitchlight PRIVATE pitchlight_io)

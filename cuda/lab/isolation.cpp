@@ -8,7 +8,7 @@
 #include <sstream>
 
 #include "cuda/lab/gpu.hpp"
-#include "cuda/process/process.hpp"
+#include "os/process.hpp"
 #include "render/errors.hpp"
 
 namespace pitchlight::lab {
@@ -90,7 +90,9 @@ Outcome run_in_child(const std::filesystem::path& program, const Experiment& exp
   transfer_request(request, experiment, volume, device);
   const MemoryFile input(request.bytes), output;
   const Ending ending =
-      Process({.words = {program, "lab", child_flag}, .input = &input, .output = &output}).wait();
+      Process(
+          {.words = {program, "lab", child_flag}, .input = input.descriptor(), .output = output.descriptor()})
+          .wait();
   if (ending.signal == SIGALRM) throw DeviceError("The lab's child process did not finish in time.");
   if (ending.signal != 0) return {.status = signal_name(ending.signal)};
   if (ending.status != 0)

@@ -1,5 +1,5 @@
 pitchlight_layer(trace SOURCES *.cpp
-  PUBLIC pitchlight_render pitchlight_copy_rules pitchlight_process PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
+  PUBLIC pitchlight_render pitchlight_copy_rules pitchlight_os PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
 
 if(PITCHLIGHT_HAS_CUDA)
   # Toolkits keep CUPTI with the rest or under extras/.

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "cuda/process/process.hpp"
 #include "cuda/trace/memory_map.hpp"
+#include "os/process.hpp"
 
 namespace pitchlight::trace {
 

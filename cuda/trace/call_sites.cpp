@@ -7,7 +7,7 @@
 #include <span>
 #include <sstream>
 
-#include "cuda/process/process.hpp"
+#include "os/process.hpp"
 #include "render/errors.hpp"
 
 namespace pitchlight::trace {
@@ -56,8 +56,8 @@ void look_up(const std::string& module, ModuleFrames& frames) {
   try {
     Process(
         {.words = {"addr2line", "--addresses", "--functions", "--inlines", "--demangle", "--exe=" + module},
-         .input = &input,
-         .output = &output})
+         .input = input.descriptor(),
+         .output = output.descriptor()})
         .wait();
   } catch (const InputError&) {
     return;

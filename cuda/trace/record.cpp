@@ -16,10 +16,30 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 constexpr std::string_view format_name = "pitchlight-trace";
-constexpr int deepest_nesting = 16;
+constexpr std::size_t deepest_nesting = 16, most_members = 256, most_values = 4'000'000;
 
 std::string counted(std::uint64_t count, std::string_view one, std::string_view many) {
   return fmt::format("{} {}", grouped(count), count == 1 ? one : many);
+}
+
+// Before parsing, whose time grows with the square of an object's size, and its memory with the count of
+// values.
+void check_shape(std::string_view text) {
+  std::vector<std::size_t> members{0};  // Of each list or object that is open.
+  std::size_t values = 0;
+  bool quoted = false;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const char letter = text[i];
+    if (letter == '\\') ++i;
+    if (letter == '"') quoted = !quoted;
+    if (quoted) continue;
+    if (letter == '[' || letter == '{') members.push_back(0);
+    if ((letter == ']' || letter == '}') && members.size() > 1) members.pop_back();
+    if (members.size() > deepest_nesting)
+      throw InputError("This is not a trace record: it is nested too deeply.");
+    if ((letter == ':' && ++members.back() > most_members) || (letter == ',' && ++values > most_values))
+      throw InputError("This is not a trace record: it has too many values.");
+  }
 }
 
 Record parse(const Json& json) {
@@ -90,10 +110,8 @@ std::string to_json(const Record& record) {
 
 Record record_from_json(std::string_view text) {
   try {
-    const Json json = Json::parse(text, [](int depth, Json::parse_event_t, Json&) {
-      if (depth > deepest_nesting) throw InputError("This is not a trace record: it is nested too deeply.");
-      return true;
-    });
+    check_shape(text);
+    const Json json = Json::parse(text);
     if (!json.is_object() || json.value("format", "") != format_name) {
       throw InputError("This is not a trace record. Make one with: pitchlight trace --save FILE -- PROGRAM");
     }

@@ -9,9 +9,9 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstring>
-#include <fstream>
 #include <system_error>
 
+#include "io/limits.hpp"
 #include "io/text.hpp"
 #include "render/errors.hpp"
 #include "render/quantities.hpp"
@@ -22,15 +22,6 @@ namespace {
 
 std::string last_error() {
   return std::generic_category().message(errno) + ".";
-}
-
-std::uint64_t available_memory() {
-  std::ifstream table("/proc/meminfo");
-  std::uint64_t kibibytes = 0;
-  for (std::string word; table >> word;) {
-    if (word == "MemAvailable:" && table >> kibibytes) return kibibytes << 10;
-  }
-  return UINT64_MAX;
 }
 
 }  // namespace
@@ -73,15 +64,12 @@ void File::read(std::uint64_t offset, std::span<std::byte> out) const {
 }
 
 Buffer::Buffer(std::uint64_t size, const std::filesystem::path& origin, Sharing sharing) : size_(size) {
-  // The kernel would grant more than it has, and kill the process once that was filled.
-  const std::uint64_t available = available_memory();
+  require_memory(size, origin);
   const int flags = MAP_ANONYMOUS | (sharing == Sharing::with_children ? MAP_SHARED : MAP_PRIVATE);
-  void* memory = size < available
-                     ? mmap(nullptr, std::max<std::uint64_t>(size, 1), PROT_READ | PROT_WRITE, flags, -1, 0)
-                     : MAP_FAILED;
+  void* memory = mmap(nullptr, std::max<std::uint64_t>(size, 1), PROT_READ | PROT_WRITE, flags, -1, 0);
   if (memory == MAP_FAILED) {
-    throw OutOfMemory(fmt::format("{}: Decoding needs {} of memory, and this host has {} free.",
-                                  printable(origin.string()), binary_size(size), binary_size(available)));
+    throw OutOfMemory(fmt::format("{}: Decoding needs {} of memory, which the host refuses.",
+                                  printable(origin.string()), binary_size(size)));
   }
   // Filling a large buffer in small pages spends as long on page faults as on decoding.
   madvise(memory, size, MADV_HUGEPAGE);

@@ -25,6 +25,10 @@ struct Share {
 std::uint64_t after_lines(const File& file, const DataPlan& plan) {
   std::uint64_t position = plan.start;
   for (std::uint64_t left = plan.line_skip; left > 0;) {
+    if (position - plan.start > max_header_bytes) {
+      refuse(file.path(), fmt::format("The lines to skip are longer than the limit of {}.",
+                                      binary_size(max_header_bytes)));
+    }
     const std::string block = file.text(position, 4096);
     if (block.empty())
       refuse(file.path(), fmt::format("The file ends within the {} lines to skip.", plan.line_skip));
@@ -67,8 +71,13 @@ void decompress(const File& file, const Share& share, std::span<std::byte> out, 
   const std::uint64_t start = after_lines(file, share.plan);
   std::uint64_t skip = share.plan.byte_skip;
   if (share.plan.at_end) {
-    const std::uint64_t all = Decompressor(file, start, compression, {progress.stop}).skip(max_stored_bytes);
+    const std::uint64_t all =
+        Decompressor(file, start, compression, {progress.stop}).skip(share.bytes + max_skipped_bytes + 1);
     skip = all - std::min(all, share.bytes);
+  }
+  if (skip > max_skipped_bytes) {
+    refuse(file.path(), fmt::format("The compressed data before the voxels is longer than the limit of {}.",
+                                    binary_size(max_skipped_bytes)));
   }
   Decompressor data(file, start, compression, progress);
   data.skip(skip);
@@ -129,6 +138,7 @@ void decode(const File& file, const Share& share, VoxelType type, std::span<std:
   if (plan.encoding == Encoding::deflate || plan.encoding == Encoding::bzip2) {
     return decompress(file, share, out, progress);
   }
+  require_memory(file.size() + out.size(), file.path());
   std::string text = file.text(checked_sum(after_lines(file, plan), plan.byte_skip), file.size());
   if (plan.encoding == Encoding::hex) return parse_hex(file, std::move(text), out);
   visit_type(type, [&]<class Voxel>(Voxel) { parse_values<Voxel>(file, text, out, progress); });

@@ -7,6 +7,7 @@
 #include <new>
 #include <utility>
 
+#include "io/limits.hpp"
 #include "io/text.hpp"
 
 namespace pitchlight::io {
@@ -137,6 +138,18 @@ std::uint64_t Decompressor::skip(std::uint64_t count) {
     done += got;
   }
   return done;
+}
+
+std::shared_ptr<const Bytes> decompress_whole(const File& file, std::uint64_t offset, Compression compression,
+                                              const Progress& progress) {
+  // Only decoding tells the size, as gzip keeps just its low 32 bits.
+  const std::uint64_t allowance = memory_allowance();
+  const std::uint64_t size =
+      Decompressor(file, offset, compression, {progress.stop}).skip(allowance + step_bytes);
+  auto buffer = std::make_shared<Buffer>(size, file.path());
+  if (size > allowance || Decompressor(file, offset, compression, progress).read(buffer->span()) != size)
+    refuse(file.path(), "The file, or the free memory, changed while it was being read.");
+  return buffer;
 }
 
 bool has_gzip_signature(std::string_view start) {

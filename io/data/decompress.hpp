@@ -39,6 +39,10 @@ class Decompressor {
   bool first_stream_ = true;
 };
 
+// All that the streams hold, where nothing says how much that is. Stops with OutOfMemory once it is too much.
+std::shared_ptr<const Bytes> decompress_whole(const File& file, std::uint64_t offset, Compression compression,
+                                              const Progress& progress = {});
+
 bool has_gzip_signature(std::string_view start);
 
 }  // namespace pitchlight::io

@@ -6,12 +6,10 @@
 
 #include "io/data/bytes.hpp"
 #include "io/data/stored_type.hpp"
+#include "io/limits.hpp"
 #include "render/volume_source.hpp"
 
 namespace pitchlight::io {
-
-inline constexpr std::uint64_t max_voxels_per_side = std::uint64_t{1} << 20;
-inline constexpr std::uint64_t max_stored_bytes = std::uint64_t{1} << 50;
 
 // The bytes from one voxel to the next along each axis.
 struct Strides {

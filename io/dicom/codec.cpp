@@ -7,6 +7,7 @@
 #include <gdcmSequenceOfFragments.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <tbb/info.h>
 #include <unistd.h>
@@ -14,10 +15,13 @@
 #include <algorithm>
 #include <atomic>
 #include <csignal>
+#include <fstream>
 #include <list>
 #include <thread>
 
+#include "io/limits.hpp"
 #include "io/text.hpp"
+#include "render/quantities.hpp"
 #include "render/region.hpp"
 
 namespace pitchlight::io::dicom {
@@ -25,6 +29,7 @@ namespace {
 
 constexpr unsigned seconds_per_frame = 20;  // After which a codec is taken to hang.
 constexpr std::uint64_t slowest_bytes_per_second = 1 << 20;
+constexpr std::uint64_t working_frames = 12;  // The copies that a codec makes, counting 32-bit ones of bytes.
 
 gdcm::TransferSyntax syntax_of(const DicomFile& file) {
   return gdcm::TransferSyntax::GetTSType(std::string(file.text(Tag::transfer_syntax)).c_str());
@@ -91,6 +96,19 @@ struct Job {
   std::span<std::byte> decoded;  // 1 for each frame that is done.
 };
 
+// A frame's own stream may claim any size, whatever the header says.
+void cap_own_memory(std::uint64_t frame_bytes) {
+  std::ifstream table("/proc/self/statm");
+  std::uint64_t data_pages = 0;
+  for (int column = 0; column < 6; ++column) table >> data_pages;
+  // OpenJPEG starts a thread, with its stack, for each core.
+  const std::uint64_t spare = (std::uint64_t{256} + std::uint64_t{16} * std::thread::hardware_concurrency())
+                              << 20;
+  const rlim_t bytes = data_pages * sysconf(_SC_PAGESIZE) + 2 * working_frames * frame_bytes + spare;
+  const rlimit cap{bytes, bytes};
+  setrlimit(RLIMIT_DATA, &cap);
+}
+
 [[noreturn]] void work_as_child(const Job& job, std::size_t first, std::size_t step) noexcept {
   prctl(PR_SET_DUMPABLE, 0);
   prctl(PR_SET_PDEATHSIG, SIGKILL);
@@ -98,6 +116,7 @@ struct Job {
   dup2(log, STDOUT_FILENO);
   dup2(log, STDERR_FILENO);
   const std::uint64_t frame_bytes = job.frames.size() / job.planes.size();
+  cap_own_memory(frame_bytes);
   for (std::size_t i = first; i < job.planes.size(); i += step) {
     alarm(seconds_per_frame + static_cast<unsigned>(frame_bytes / slowest_bytes_per_second));
     if (!decode_frame(job.planes[i], job.frames.subspan(i * frame_bytes, frame_bytes)) ||
@@ -141,13 +160,21 @@ std::shared_ptr<const Bytes> decode_frames(std::span<const Plane> planes, const 
                                          plane.file->text(Tag::transfer_syntax)));
   }
   const Plane& first = planes.front();
-  auto frames = std::make_shared<Buffer>(checked_product(first.format.frame_bytes(), planes.size()),
-                                         first.file->path, Buffer::Sharing::with_children);
+  const std::uint64_t frame_bytes = first.format.frame_bytes(),
+                      total = checked_product(frame_bytes, planes.size());
+  if (frame_bytes > max_frame_bytes) {
+    refuse(first.file->path, fmt::format("A compressed frame of {} is larger than the limit of {}.",
+                                         binary_size(frame_bytes), binary_size(max_frame_bytes)));
+  }
+  require_memory(total + working_frames * frame_bytes, first.file->path);
+  auto frames = std::make_shared<Buffer>(total, first.file->path, Buffer::Sharing::with_children);
   Buffer decoded(planes.size(), first.file->path, Buffer::Sharing::with_children);
   const Job job{planes, frames->span(), decoded.span()};
   const auto is_done = [](std::byte& flag) { return std::atomic_ref(flag).load() != std::byte{0}; };
 
-  const std::size_t count = std::min<std::size_t>(planes.size(), tbb::info::default_concurrency());
+  const std::uint64_t room = (std::max(memory_allowance(), total) - total) / (working_frames * frame_bytes);
+  const std::size_t count = std::min<std::size_t>(
+      planes.size(), std::clamp<std::uint64_t>(room, 1, tbb::info::default_concurrency()));
   std::list<Child> children;
   for (std::size_t i = 0; i < count; ++i) children.emplace_back(job, i, count);
   while (std::ranges::any_of(children, &Child::running)) {

@@ -12,6 +12,7 @@
 #include "io/data/byte_order.hpp"
 #include "io/data/decompress.hpp"
 #include "io/folder.hpp"
+#include "io/limits.hpp"
 #include "io/text.hpp"
 #include "render/quantities.hpp"
 
@@ -20,7 +21,7 @@ namespace {
 
 constexpr std::uint32_t undefined_length = 0xffff'ffff;
 constexpr std::uint64_t preamble_bytes = 132, window_bytes = 16384, max_value_bytes = 1 << 20;
-constexpr std::uint64_t max_inflated_bytes = std::uint64_t{1} << 32;
+constexpr std::uint64_t bytes_per_element = 64;  // What one costs to keep, besides its value.
 constexpr int max_depth = 32;
 
 bool is_vr(std::string_view letters) {
@@ -80,6 +81,13 @@ class Walker {
     position_ += count;
   }
 
+  void count_header(std::uint64_t bytes) {
+    header_bytes_ += bytes;
+    if (header_bytes_ <= max_metadata_bytes) return;
+    refuse(file_.path,
+           fmt::format("The DICOM header is larger than the limit of {}.", binary_size(max_metadata_bytes)));
+  }
+
   template <class Number>
   Number take() {
     const auto number = number_at<Number>(peek(sizeof(Number)), 0, file_.order);
@@ -95,6 +103,7 @@ class Walker {
   }
 
   Head read_head(bool explicit_vr) {
+    count_header(bytes_per_element);
     const std::uint32_t group = take<std::uint16_t>();
     const auto tag = static_cast<Tag>(group << 16 | take<std::uint16_t>());
     if (!explicit_vr || group == 0xfffe || !is_vr(peek(2))) return {tag, take<std::uint32_t>()};
@@ -112,8 +121,10 @@ class Walker {
   void read_element(Head head, bool explicit_vr, int depth, DataSet& into) {
     if (head.length == undefined_length || is_kept_sequence(head.tag))
       return read_sequence(head, explicit_vr, depth + 1, into);
-    if (is_kept_value(head.tag) && head.length <= max_value_bytes)
+    if (is_kept_value(head.tag) && head.length <= max_value_bytes) {
+      count_header(head.length);
       into.push_back({head.tag, std::string(peek(head.length))});
+    }
     skip(head.length);
   }
 
@@ -162,7 +173,7 @@ class Walker {
   std::uint64_t position_;
   DicomFile& file_;
   std::string window_;
-  std::uint64_t window_start_ = 0;
+  std::uint64_t window_start_ = 0, header_bytes_ = 0;
 };
 
 bool has_preamble(std::string_view start) {
@@ -174,11 +185,8 @@ void walk(const File& file, std::uint64_t start, DicomFile& into) {
   const std::string syntax(into.text(Tag::transfer_syntax));
   if (syntax == "1.2.840.10008.1.2.2") into.order = std::endian::big;
   if (syntax != "1.2.840.10008.1.2.1.99") return Walker(file, data_set, into).read_to_pixels();
-  const auto inflated = std::make_shared<Buffer>(
-      Decompressor(file, data_set, Compression::bare_deflate).skip(max_inflated_bytes), file.path());
-  Decompressor(file, data_set, Compression::bare_deflate).read(inflated->span());
-  into.inflated = inflated;
-  Walker(*inflated, 0, into).read_to_pixels();
+  into.inflated = decompress_whole(file, data_set, Compression::bare_deflate);
+  Walker(*into.inflated, 0, into).read_to_pixels();
 }
 
 const Element* find_within(const DataSet& data_set, Tag tag) {

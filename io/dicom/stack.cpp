@@ -17,6 +17,7 @@ namespace {
 
 using Slice = std::vector<Plane>;
 
+constexpr std::size_t max_stacks = 4096;
 constexpr double direction_tolerance = 0.01;
 constexpr double position_tolerance = 0.2;  // Of a step. Positions are often rounded to 0.1 mm.
 
@@ -199,6 +200,8 @@ std::vector<Stack> make_stacks(const std::vector<Plane>& planes) {
   for (const Plane& plane : planes) {
     auto part =
         std::ranges::find_if(parts, [&](const auto& other) { return share_stack(other.front(), plane); });
+    if (part == parts.end() && parts.size() == max_stacks)
+      refuse(plane.file->path, fmt::format("The series has more than {} orientations.", max_stacks));
     (part == parts.end() ? parts.emplace_back() : *part).push_back(plane);
   }
   std::vector<Stack> stacks;

@@ -120,6 +120,7 @@ std::optional<Header> read_dat(const Input& input) {
   const Fields fields(path, lines);
   if (fields.has("DatFile")) refuse(path, "This lists other .dat files. Open one of those.");
   if (!fields.has(data_keys) && !fields.has(size_keys)) return std::nullopt;
+  input.check_header_end(lines.position());
 
   const std::vector<double> size = fields.numbers(size_keys, 3);
   Header header{.data = {.files = {find_data_file(path, fields.text(data_keys))},

@@ -8,12 +8,15 @@
 #include "io/data/decompress.hpp"
 #include "io/folder.hpp"
 #include "io/text.hpp"
+#include "render/quantities.hpp"
 
 namespace pitchlight::io {
 namespace {
 
 // Every format that is gzipped whole has a short header, and more would be inflated for nothing.
 constexpr std::uint64_t max_gzipped_header_bytes = std::uint64_t{16} << 10;
+
+constexpr std::uint64_t usual_header_bytes = std::uint64_t{1} << 20;
 
 bool describes(const std::filesystem::path& candidate, const std::filesystem::path& data) {
   const auto header = read_header(Input(candidate));
@@ -31,7 +34,8 @@ Input::Input(const std::filesystem::path& file_path) : path(file_path) {
   if (size == 0) refuse(path, "The file is empty (0 bytes).");
   gzipped = has_gzip_signature(file.text(0, 3));
   if (!gzipped) {
-    head = file.text(0, max_header_bytes);
+    head = file.text(0, usual_header_bytes);
+    if (head.find('\0') == std::string::npos) head = file.text(0, max_header_bytes);  // It may be text still.
     return;
   }
   head.resize(max_gzipped_header_bytes);
@@ -40,6 +44,13 @@ Input::Input(const std::filesystem::path& file_path) : path(file_path) {
 
 DataPlan Input::data_after(std::uint64_t offset) const {
   return {.files = {path}, .encoding = gzipped ? Encoding::deflate : Encoding::raw, .byte_skip = offset};
+}
+
+void Input::check_header_end(std::uint64_t end) const {
+  if (end < head.size() || head.size() == size) return;
+  refuse(path, head.size() == max_header_bytes
+                   ? fmt::format("The header is longer than the limit of {}.", binary_size(max_header_bytes))
+                   : "The header does not end before binary data begins.");
 }
 
 std::optional<Header> read_header(const Input& input) {

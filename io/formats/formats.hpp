@@ -17,13 +17,14 @@ struct Input {
   // The plan for voxels that follow `offset` bytes into this same file.
   DataPlan data_after(std::uint64_t offset) const;
 
+  // Refuses a text header that went on to `end`, if that is only where `head` stops.
+  void check_header_end(std::uint64_t end) const;
+
   std::filesystem::path path;
   std::uint64_t size = 0;  // On disk.
   bool gzipped = false;
   std::string head;  // Up to max_header_bytes.
 };
-
-inline constexpr std::uint64_t max_header_bytes = std::uint64_t{1} << 20;
 
 std::optional<Header> read_dat(const Input& input);
 std::optional<Header> read_metaimage(const Input& input);

@@ -86,6 +86,7 @@ std::optional<Header> read_metaimage(const Input& input) {
   if (input.gzipped || !(named || input.head.starts_with("ObjectType = Image"))) return std::nullopt;
   Lines lines(input.head);
   Fields fields(path, lines, "ElementDataFile");
+  input.check_header_end(lines.position());
   // The data file should come last, but in a header written by hand it need not.
   if (!is_one_of(fields.word("ElementDataFile"), "local list")) {
     lines = Lines(input.head);
@@ -110,6 +111,7 @@ std::optional<Header> read_metaimage(const Input& input) {
   header.volume.type = element_type(fields, path);
   if (is_true(fields, "BinaryDataByteOrderMSB ElementByteOrderMSB")) header.volume.order = std::endian::big;
   header.data = data_plan(fields, lines, path);
+  input.check_header_end(lines.position());
   return header;
 }
 

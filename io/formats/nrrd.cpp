@@ -20,6 +20,9 @@
 namespace pitchlight::io {
 namespace {
 
+// NrrdIO quotes a faulty field into a buffer of 1,025 bytes, unchecked.
+constexpr std::size_t longest_field = 800;
+
 using NrrdOwner = std::unique_ptr<Nrrd, decltype(&nrrdNuke)>;
 
 struct SplitHeader {
@@ -78,6 +81,8 @@ void read_field(std::string_view line, Lines& rest, const std::filesystem::path&
   } else if (is_one_of(key,
                        "type dimension sizes spacings kinds units axismins axismaxs centers centerings space "
                        "spacedimension spacedirections spaceorigin spaceunits sampleunits")) {
+    if (name.size() + value.size() > longest_field || header.description.size() > 32 * longest_field)
+      refuse(path, fmt::format("The NRRD field \"{}\" is too long, or is repeated too often.", key));
     std::ranges::replace(value, '\t', ' ');
     // NrrdIO wants the number of dimensions before anything that has one value for each.
     const bool leads = is_one_of(key, "dimension space spacedimension");
@@ -91,11 +96,13 @@ void read_field(std::string_view line, Lines& rest, const std::filesystem::path&
 
 SplitHeader split_header(const Input& input, Lines& lines) {
   SplitHeader header;
-  const bool detached = extension_of(input.path) == ".nhdr";
+  const bool detached =
+      extension_of(input.path) == ".nhdr" && lower_case(input.head).find("file:") != std::string::npos;
   while (const auto line = lines.next()) {
-    if (line->empty() && (!detached || lower_case(input.head).find("file:") == std::string::npos)) break;
+    if (line->empty() && !detached) break;
     if (!line->empty() && !line->starts_with('#')) read_field(*line, lines, input.path, header);
   }
+  input.check_header_end(lines.position());
   if (header.data.files.empty()) {
     if (lines.position() == input.size)
       refuse(input.path, "The NRRD header names no data file, and no data follows it.");

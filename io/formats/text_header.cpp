@@ -14,7 +14,7 @@ constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
 // Without a comment, quotes, or the no-break spaces that come with text copied from a web page.
 std::string bare(std::string_view spelled) {
   std::string text(spelled.substr(0, std::min(spelled.find('#'), spelled.find("//"))));
-  for (std::size_t at = 0; (at = text.find("\xc2\xa0", at)) != std::string::npos;) text.replace(at, 2, " ");
+  for (std::size_t at = 0; (at = text.find("\xc2\xa0", at)) != std::string::npos;) text.replace(at, 2, "  ");
   return std::string(trimmed(text, " \t\""));
 }
 

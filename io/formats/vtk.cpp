@@ -50,6 +50,7 @@ class VtkReader {
   void next_line() {
     do {
       const auto line = lines_.next();
+      if (!input_.gzipped) input_.check_header_end(lines_.position());
       if (!line) refuse(input_.path, "The VTK file ends before any array of values begins.");
       line_ = lower_case(*line);
       words_ = split(line_);

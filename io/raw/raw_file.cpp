@@ -82,14 +82,7 @@ std::shared_ptr<const Bytes> raw_bytes(const std::filesystem::path& path, const 
   auto file = std::make_shared<File>(path);
   if (file->size() == 0) refuse(path, "The file is empty (0 bytes).");
   if (!is_gzipped_raw(*file)) return file;
-  // Only decoding tells the size, as gzip keeps just its low 32 bits.
-  const std::uint64_t size =
-      Decompressor(*file, 0, Compression::deflate, {progress.stop}).skip(max_stored_bytes);
-  auto buffer = std::make_shared<Buffer>(size, path);
-  if (Decompressor(*file, 0, Compression::deflate, progress).read(buffer->span()) != size) {
-    refuse(path, "The file changed while it was being read.");
-  }
-  return buffer;
+  return decompress_whole(*file, 0, Compression::deflate, progress);
 }
 
 StoredVolume lay_out_raw(const std::filesystem::path& path, const RawOptions& layout) {

@@ -4,12 +4,14 @@
 #include <algorithm>
 #include <map>
 
-#include "io/data/stored_volume.hpp"
+#include "io/data/bytes.hpp"
 #include "io/folder.hpp"
 #include "io/geometry.hpp"
+#include "io/limits.hpp"
 #include "io/series_choice.hpp"
 #include "io/text.hpp"
 #include "io/tiff/page_stack.hpp"
+#include "render/quantities.hpp"
 
 namespace pitchlight::io {
 namespace {
@@ -121,9 +123,12 @@ std::optional<PageStack> ome_stack(const TiffContents& contents, std::string_vie
   for (const pugi::xml_node pointer : children(document.document_element(), "BinaryOnly")) {
     const auto master = find_data_file(first.path, pointer.attribute("MetadataFile").value());
     const File file(master);
-    const std::string description = has_tiff_signature(file.text(0, 4))
-                                        ? TiffFile(master).list_pages().description
-                                        : file.text(0, file.size());
+    const bool is_tiff = has_tiff_signature(file.text(0, 4));
+    if (!is_tiff && file.size() > max_metadata_bytes)
+      refuse(master, fmt::format("The OME description is longer than the limit of {}.",
+                                 binary_size(max_metadata_bytes)));
+    const std::string description =
+        is_tiff ? TiffFile(master).list_pages().description : file.text(0, file.size());
     if (!document.load_buffer(description.data(), description.size()))
       refuse(master, "The OME description is corrupt.");
     document.document_element().remove_attribute("UUID");

@@ -7,6 +7,7 @@
 #include <cstring>
 #include <memory>
 
+#include "io/data/byte_order.hpp"
 #include "io/data/stored_volume.hpp"
 #include "io/text.hpp"
 #include "render/quantities.hpp"
@@ -15,6 +16,8 @@ namespace pitchlight::io {
 namespace {
 
 constexpr tmsize_t max_library_allocation = tmsize_t{1} << 31;
+constexpr std::uint64_t small_tile_bytes = std::uint64_t{64} << 20;
+constexpr std::string_view lost_description = "IO error during reading of \"ImageDescription\"";
 
 std::string formatted(const char* format, va_list arguments) {
   std::array<char, 200> text{};
@@ -28,10 +31,11 @@ int keep_error(TIFF*, void* complaint, const char*, const char* format, va_list 
   return 1;
 }
 
-// Most warnings are about private tags. These two mean that pixels or pages were lost.
+// Most warnings are about private tags. These mean that pixels, pages or their meaning were lost.
 int keep_grave_warning(TIFF*, void* complaint, const char*, const char* format, va_list arguments) {
   const std::string text = formatted(format, arguments), lower = lower_case(text);
-  if (lower.find("premature") != std::string::npos || lower.find("loop") != std::string::npos) {
+  if (lower.find("premature") != std::string::npos || lower.find("loop") != std::string::npos ||
+      text.starts_with(lost_description)) {
     *static_cast<std::string*>(complaint) = text;
   }
   return 1;
@@ -41,6 +45,17 @@ template <class Value>
 Value field(TIFF* file, std::uint32_t tag, Value otherwise) {
   TIFFGetField(file, tag, &otherwise);
   return otherwise;
+}
+
+// libtiff takes a directory that is cut within its link to the next for the last one.
+void require_whole_directory(TIFF* tiff, const File& file) {
+  const bool big = TIFFIsBigTIFF(tiff) != 0;
+  const std::endian order = TIFFIsBigEndian(tiff) != 0 ? std::endian::big : std::endian::little;
+  const std::uint64_t start = TIFFCurrentDirOffset(tiff);
+  const std::string count = file.text(start, 8);
+  require_bytes(file, start,
+                big ? 8 + 20 * number_at<std::uint64_t>(count, 0, order) + 8
+                    : 2 + 12 * std::uint64_t{number_at<std::uint16_t>(count, 0, order)} + 4);
 }
 
 // Spreads samples of `bits` bits, packed from the top of each byte, into whole 8-bit or 16-bit ones.
@@ -136,6 +151,7 @@ TiffPage TiffFile::describe_page(std::uint64_t file_size) {
 }
 
 TiffContents TiffFile::list_pages() {
+  if (complaint_.starts_with(lost_description)) fail("The TIFF file is cut short or corrupt");
   TiffContents contents{
       .description = field<const char*>(tiff_, TIFFTAG_IMAGEDESCRIPTION, ""),
       .resolution = {field(tiff_, TIFFTAG_XRESOLUTION, 0.0F), field(tiff_, TIFFTAG_YRESOLUTION, 0.0F)},
@@ -143,11 +159,12 @@ TiffContents TiffFile::list_pages() {
   constexpr std::uint32_t metamorph_plane_list = 33629;
   const void* entries = nullptr;
   TIFFGetField(tiff_, metamorph_plane_list, &contents.metamorph_planes, &entries);
-  const std::uint64_t file_size = File(path_).size();
+  const File file(path_);
   while (true) {
     complaint_.clear();
     const bool thumbnail = (field<std::uint32_t>(tiff_, TIFFTAG_SUBFILETYPE, 0) & FILETYPE_REDUCEDIMAGE) != 0;
-    if (!thumbnail || contents.pages.empty()) contents.pages.push_back(describe_page(file_size));
+    if (!thumbnail || contents.pages.empty()) contents.pages.push_back(describe_page(file.size()));
+    require_whole_directory(tiff_, file);
     if (TIFFLastDirectory(tiff_) != 0) return contents;
     if (TIFFReadDirectory(tiff_) == 0)
       fail(fmt::format("The TIFF file is cut short or corrupt after page {}", contents.pages.size()));
@@ -170,7 +187,10 @@ void TiffFile::decode(const TiffPage& page, std::span<std::byte> out) {
   const std::uint64_t bits = field<std::uint16_t>(tiff_, TIFFTAG_BITSPERSAMPLE, 1);
   const std::uint64_t pictures = shape.planar ? shape.samples : 1,
                       pixel_bytes = shape.samples / pictures * shape.type.bytes;
-  Buffer tile(tiled ? TIFFTileSize64(tiff_) : TIFFStripSize64(tiff_), path_);
+  const std::uint64_t tile_bytes = tiled ? TIFFTileSize64(tiff_) : TIFFStripSize64(tiff_);
+  if (tile_bytes > shape.bytes() * 4 + small_tile_bytes)
+    fail("The TIFF tiles are far larger than their page");
+  Buffer tile(tile_bytes, path_);
 
   std::uint32_t index = 0;
   for (std::uint64_t picture = 0; picture < pictures; ++picture) {

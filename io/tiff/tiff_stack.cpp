@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 #include <tbb/blocked_range.h>
+#include <tbb/info.h>
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
@@ -64,6 +65,9 @@ void check_alike(const std::vector<TiffPage>& pages, const fs::path& path) {
 std::shared_ptr<const Bytes> decode_pages(const std::vector<TiffPage>& pages, const fs::path& path,
                                           const Progress& progress) {
   const std::uint64_t page_bytes = pages.front().shape.bytes();
+  // Each thread also holds a strip, which may be the whole page.
+  const std::uint64_t threads = std::min<std::uint64_t>(pages.size(), tbb::info::default_concurrency());
+  require_memory(page_bytes * (pages.size() + threads), path);
   auto buffer = std::make_shared<Buffer>(page_bytes * pages.size(), path);
   std::atomic<double> done = 0;
   tbb::parallel_for(tbb::blocked_range<std::size_t>(0, pages.size()), [&](const auto& range) {

@@ -5,6 +5,8 @@
 #include <cstdio>
 #include <span>
 
+#include "io/text.hpp"
+#include "io/view/scene_file.hpp"
 #include "io/view/whole_file.hpp"
 #include "render/errors.hpp"
 
@@ -103,6 +105,9 @@ Image read_png(const std::filesystem::path& path) {
   png_image png{.version = PNG_IMAGE_VERSION};
   const std::unique_ptr<png_image, void (*)(png_imagep)> owner(&png, png_image_free);
   if (png_image_begin_read_from_file(&png, path.c_str()) != 0) {
+    if (std::max(png.width, png.height) > largest_picture_side)
+      io::refuse(path, "The picture is larger than the limit of " + std::to_string(largest_picture_side) +
+                           " pixels a side.");
     png.format = PNG_FORMAT_RGBA;
     Image image({static_cast<int>(png.width), static_cast<int>(png.height)});
     if (png_image_finish_read(&png, nullptr, image.pixels.data(), 0, nullptr) != 0) return image;

@@ -5,8 +5,6 @@
 
 #include "copy3d/copy3d.hpp"
 #include "cuda/lab/gpu.hpp"
-#include "tests/support/program.hpp"
-#include "tests/support/scratch.hpp"
 
 namespace pitchlight::testing {
 namespace {
@@ -28,52 +26,6 @@ static_assert(is_host_memory<float*> && !is_host_memory<float**>);
 static_assert(!std::is_copy_constructible_v<Array<float>> &&
               std::is_nothrow_move_constructible_v<Array<float>>);
 static_assert(!std::is_copy_constructible_v<Pinned<float>> && !std::is_copy_constructible_v<AnyPitched>);
-
-TEST(Copy3dBuild, MixingUnitsDoesNotCompile) {
-  const Scratch scratch;
-  const auto compiles = [&](const std::string& statement) {
-    const auto file = scratch.write(
-        "use.cpp", "#include <copy3d/units.hpp>\nusing namespace copy3d;\nauto value = " + statement + ";\n");
-    return run({CXX_PROGRAM, "-std=c++20", "-fsyntax-only", "-I", std::string(COPY3D_SOURCE_DIR) + "/include",
-                file})
-               .status == 0;
-  };
-  EXPECT_TRUE(compiles("Extent{Elements{60} + Elements{1}, 50, 40}"));
-  EXPECT_TRUE(compiles("to_bytes(Elements{60}, Bytes{4}) == Bytes{240}"));
-  for (const char* mixed :
-       {"Extent{Bytes{240}, 50, 40}", "Extent{60, 50, 40}", "Position{Bytes{8}, 0, 0}", "Bytes{Elements{60}}",
-        "Bytes{4} + Elements{60}", "Bytes{4} == Elements{4}", "to_bytes(Bytes{60}, Bytes{4})"}) {
-    EXPECT_FALSE(compiles(mixed)) << mixed;
-  }
-}
-
-void cmake(std::vector<std::string> words) {
-  words.insert(words.begin(), CMAKE_PROGRAM);
-  const Outcome outcome = run(words);
-  ASSERT_EQ(outcome.status, 0) << outcome.out << outcome.err;
-}
-
-void configure(const std::string& source, const std::string& build, const std::string& setting) {
-  cmake({"-S", source, "-B", build, "-G", CMAKE_GENERATOR, setting,
-         std::string("-DCMAKE_CXX_COMPILER=") + CXX_PROGRAM,
-         std::string("-DCUDAToolkit_ROOT=") + CUDA_BIN_DIR + "/.."});
-}
-
-TEST(Copy3dBuild, TheExampleBuildsByFindPackageAndByAddSubdirectory) {
-  const Scratch scratch;
-  const std::string library = COPY3D_SOURCE_DIR, prefix = scratch / "prefix";
-  configure(library, scratch / "library", "-DCMAKE_INSTALL_PREFIX=" + prefix);
-  cmake({"--install", scratch / "library"});
-  for (const std::string& setting : {"-DCMAKE_PREFIX_PATH=" + prefix, "-DCOPY3D_SOURCE_DIR=" + library}) {
-    const Scratch build;
-    configure(library + "/example", build.path(), setting);
-    cmake({"--build", build.path()});
-    ASSERT_TRUE(exists(build / "upload"));
-    if (lab::find_gpu().present()) {
-      EXPECT_EQ(run({build / "upload"}).status, 0);
-    }
-  }
-}
 
 TEST(Copy3d, WidthAndPositionAreInElementsOnlyWithAnArray) {
   std::vector<short> voxels(odd.count()), other(odd.count());

@@ -44,6 +44,7 @@ class WindowDriver {
   std::string text_after(const std::string& prefix) const;
   Image picture(const std::string& landmark);
   long frames();
+  pid_t pid() const { return program_->pid(); }
 
   Outcome quit();
 

@@ -1,2 +1,4 @@
-find_package(ZLIB REQUIRED)
-pitchlight_tests(io RUNS_PROGRAM LINK pitchlight_io pitchlight_format_libraries ZLIB::ZLIB nlohmann_json::nlohmann_json)
+pitchlight_tests(io RUNS_PROGRAM LINK pitchlight_test_files nlohmann_json::nlohmann_json)
+if(PITCHLIGHT_SANITIZE)
+  target_compile_definitions(io_tests PRIVATE PITCHLIGHT_SANITIZED)
+endif()

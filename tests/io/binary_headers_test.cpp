@@ -1,54 +1,10 @@
-// NIfTI, Analyze, MRC and NumPy. Headers are built from the offsets in their standards.
+// NIfTI, Analyze, MRC and NumPy.
 #include <cmath>
 
-#include "tests/io/phantom.hpp"
+#include "tests/files/headers.hpp"
 
 namespace pitchlight::testing {
 namespace {
-
-struct Record {
-  std::string data;
-  std::endian order = std::endian::little;
-
-  template <class Number>
-  Record& put(std::size_t offset, std::initializer_list<double> numbers) {
-    for (const double number : numbers) {
-      data.replace(offset, sizeof(Number), bytes(static_cast<Number>(number), order));
-      offset += sizeof(Number);
-    }
-    return *this;
-  }
-
-  template <class Number>
-  Record& put_size(std::size_t offset, glm::dvec3 size) {
-    return put<Number>(offset, {size.x, size.y, size.z});
-  }
-
-  Record& put_text(std::size_t offset, std::string_view text) {
-    data.replace(offset, text.size(), text);
-    return *this;
-  }
-
-  template <class Number>
-  Record& put_sform(std::size_t offset, const glm::dmat4& lps) {
-    for (int row = 0; row < 3; ++row, offset += 4 * sizeof(Number)) {
-      const double sign = row < 2 ? -1 : 1;
-      put<Number>(offset, {sign * lps[0][row], sign * lps[1][row], sign * lps[2][row], sign * lps[3][row]});
-    }
-    return *this;
-  }
-};
-
-glm::dvec3 sides(const Phantom& phantom) {
-  return {phantom.size.x, phantom.size.y, phantom.size.z};
-}
-
-Record nifti1(const Phantom& phantom, std::endian order = std::endian::little) {
-  Record header{std::string(352, '\0'), order};
-  header.put<std::int32_t>(0, {348}).put<std::int16_t>(40, {3}).put_size<std::int16_t>(42, sides(phantom));
-  header.put<std::int16_t>(70, {4, 16}).put<float>(108, {352}).put<std::int16_t>(254, {1});
-  return header.put_sform<float>(280, phantom.index_to_lps).put_text(344, "n+1");
-}
 
 using Nifti = Files;
 
@@ -111,7 +67,9 @@ TEST_F(Nifti, TimeVectorsColourAndWideIntegers) {
 }
 
 TEST_F(Nifti, ColoursAreToldFromVectors) {
-  const auto is_rgb = [&](const Record& header) { return open("a.nii", header.data + noise(48))->info().rgb; };
+  const auto is_rgb = [&](const Record& header) {
+    return open("a.nii", header.data + noise(48))->info().rgb;
+  };
   const Record vectors = nifti1(Phantom()).put<std::int16_t>(40, {5, 3, 2, 1, 1, 3});
   EXPECT_FALSE(is_rgb(vectors));
   EXPECT_TRUE(is_rgb(Record(vectors).put<std::int16_t>(68, {2003})));  // The intent RGB_VECTOR.
@@ -173,12 +131,6 @@ TEST_F(Nifti, DecodingCanBeCancelled) {
 
 using Mrc = Files;
 
-Record mrc(glm::dvec3 size, double mode, std::endian order = std::endian::little) {
-  Record header{std::string(1024, '\0'), order};
-  header.put_size<std::int32_t>(0, size).put<std::int32_t>(12, {mode}).put_size<std::int32_t>(28, size);
-  return header.put<float>(52, {90, 90, 90}).put<std::int32_t>(64, {1, 2, 3}).put_text(208, "MAP ");
-}
-
 TEST_F(Mrc, AxisOrderOriginAndExtendedHeaderInEitherByteOrder) {
   const Phantom phantom("SLP");
   for (const std::endian order : {std::endian::little, std::endian::big}) {
@@ -220,12 +172,6 @@ TEST_F(Mrc, ModeSixteenIsColour) {
 }
 
 using Npy = Files;
-
-std::string npy(const std::string& descr, const std::string& shape, bool fortran = false) {
-  const std::string text = "{'descr': '" + descr + "', 'fortran_order': " + (fortran ? "True" : "False") +
-                           ", 'shape': (" + shape + "), }   \n";
-  return std::string("\x93NUMPY\1\0", 8) + bytes(static_cast<std::uint16_t>(text.size())) + text;
-}
 
 TEST_F(Npy, OneArrayLooksTheSameInEitherOrder) {
   const auto c =

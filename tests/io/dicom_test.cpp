@@ -1,10 +1,6 @@
 #include <fmt/core.h>
-#include <gdcmImageChangeTransferSyntax.h>
-#include <gdcmImageReader.h>
-#include <gdcmWriter.h>
 
-#include "tests/io/phantom.hpp"
-#include "tests/support/dicom_writer.hpp"
+#include "tests/files/dicom_files.hpp"
 #include "tests/support/program.hpp"
 
 namespace pitchlight::testing {
@@ -13,74 +9,10 @@ namespace {
 namespace fs = std::filesystem;
 using Syntax = Dicom::Syntax;
 using Ts = gdcm::TransferSyntax;
-
-constexpr std::uint32_t position = 0x0020'0032, orientation = 0x0020'0037, frames = 0x0028'0008,
-                        pixels = 0x7fe0'0010;
-constexpr std::uint32_t pixel_spacing = 0x0028'0030, slope = 0x0028'1053, intercept = 0x0028'1052;
-
-std::string decimals(glm::dvec3 v) {
-  return fmt::format(R"({}\{}\{})", v.x, v.y, v.z);
-}
-
-Dicom phantom_slice(const Phantom& phantom, std::uint64_t z) {
-  const VolumeInfo grid{.index_to_world = phantom.index_to_lps};
-  const glm::dvec3 spacing = grid.spacing();
-  // Instance numbers have nothing to do with positions.
-  return Dicom::slice(4, static_cast<int>(z * 5 % phantom.size.z), decimals(grid.to_world({0, 0, z})),
-                      static_cast<std::uint16_t>(phantom.size.x), static_cast<std::uint16_t>(phantom.size.y),
-                      encode(phantom.slice(z)))
-      .text(orientation, "DS",
-            decimals(phantom.index_to_lps[0] / spacing.x) + "\\" +
-                decimals(phantom.index_to_lps[1] / spacing.y))
-      .text(pixel_spacing, "DS", fmt::format(R"({}\{})", spacing.y, spacing.x));
-}
+using namespace dicom_tag;
 
 Dicom small(int series, int instance, double z, double first_value = 0) {
   return Dicom::slice(series, instance, decimals({0, 0, z}), 3, 2, encode(counting(6, first_value)));
-}
-
-Dicom enhanced(const Phantom& phantom) {
-  Dicom image = phantom_slice(phantom, 0);
-  const auto moved = [](const Dicom& from, std::uint32_t tag) {
-    return std::vector{Dicom().text(tag, "DS", from.elements.at(tag).bytes)};
-  };
-  std::vector<Dicom> groups(phantom.size.z);
-  for (std::size_t z = 0; z < groups.size(); ++z)
-    groups[z].sequence(0x0020'9113, moved(phantom_slice(phantom, z), position));
-  image.sequence(0x5200'9229, {Dicom()
-                                   .sequence(0x0020'9116, moved(image, orientation))
-                                   .sequence(0x0028'9110, moved(image, pixel_spacing))});
-  for (const std::uint32_t tag : {position, orientation, pixel_spacing}) image.elements.erase(tag);
-  image.text(0x0008'0016, "UI", "1.2.840.10008.5.1.4.1.1.2.1")
-      .text(frames, "IS", std::to_string(groups.size()));
-  return image.sequence(0x5200'9230, groups).text(pixels, "OW", encode(phantom.values));
-}
-
-void compress(const fs::path& path, Ts::TSType syntax) {
-  gdcm::ImageReader reader;
-  reader.SetFileName(path.c_str());
-  ASSERT_TRUE(reader.Read());
-  gdcm::ImageChangeTransferSyntax change;
-  change.SetTransferSyntax(syntax);
-  change.SetInput(reader.GetImage());
-  ASSERT_TRUE(change.Change());
-  gdcm::File& file = reader.GetFile();
-  gdcm::DataElement fragments = change.GetOutput().GetDataElement();
-  fragments.SetTag(gdcm::Tag(pixels));
-  fragments.SetVR(gdcm::VR::OB);
-  file.GetDataSet().Replace(fragments);
-  file.GetHeader().Clear();
-  file.GetHeader().SetDataSetTransferSyntax(syntax);
-  gdcm::Writer writer;
-  writer.SetFile(file);
-  writer.SetFileName(path.c_str());
-  ASSERT_TRUE(writer.Write());
-}
-
-// GDCM's writer wants a true icon or none.
-std::string without_icon(Dicom image) {
-  image.elements.erase(0x0088'0200);
-  return image.file();
 }
 
 class DicomSeries : public Files {
@@ -116,17 +48,14 @@ TEST_F(DicomSeries, ThePhantomInAnyOrientationFromTheFolderOrOneFile) {
 }
 
 TEST_F(DicomSeries, EveryUncompressedSyntax) {
-  const std::vector<Saver> savers{[](const Dicom& image) { return image.file(Syntax::implicit_little); },
-                                  [](const Dicom& image) { return image.file(Syntax::explicit_big); },
-                                  [](const Dicom& image) { return image.data_set(Syntax::implicit_little); },
-                                  [](const Dicom& image) {
-                                    return Dicom::file_start("1.2.840.10008.1.2.1") +
-                                           image.data_set(Syntax::implicit_little);
-                                  },
-                                  [](const Dicom& image) {
-                                    return Dicom::file_start("1.2.840.10008.1.2.1.99") +
-                                           deflated(image.data_set(Syntax::explicit_little), Wrapper::none);
-                                  }};
+  const std::vector<Saver> savers{
+      [](const Dicom& image) { return image.file(Syntax::implicit_little); },
+      [](const Dicom& image) { return image.file(Syntax::explicit_big); },
+      [](const Dicom& image) { return image.data_set(Syntax::implicit_little); },
+      [](const Dicom& image) {
+        return Dicom::file_start("1.2.840.10008.1.2.1") + image.data_set(Syntax::implicit_little);
+      },
+      [](const Dicom& image) { return deflated_dicom(image.data_set(Syntax::explicit_little)); }};
   for (const Saver& save : savers) {
     write_phantom(Phantom(), save);
     expect_phantom(*open_volume(folder));

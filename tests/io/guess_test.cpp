@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "io/raw/raw_file.hpp"
-#include "tests/io/phantom.hpp"
+#include "tests/files/phantom.hpp"
 #include "tests/support/program.hpp"
 
 namespace pitchlight::testing {

@@ -8,7 +8,7 @@
 #include "io/raw/preview.hpp"
 #include "io/raw/raw_name.hpp"
 #include "io/summary.hpp"
-#include "tests/io/phantom.hpp"
+#include "tests/files/phantom.hpp"
 
 namespace pitchlight::testing {
 namespace {

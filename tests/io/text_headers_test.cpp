@@ -1,7 +1,7 @@
 // NRRD, MetaImage, .dat and VTK.
 #include <fmt/core.h>
 
-#include "tests/io/phantom.hpp"
+#include "tests/files/phantom.hpp"
 
 namespace pitchlight::testing {
 namespace {

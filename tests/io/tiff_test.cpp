@@ -1,77 +1,17 @@
 #include <fmt/core.h>
-#include <tiffio.h>
 
-#include "tests/io/phantom.hpp"
+#include "io/data/byte_order.hpp"
+#include "tests/files/tiff_writer.hpp"
 
 namespace pitchlight::testing {
 namespace {
-
-struct Page {
-  std::string pixels;  // In the host's byte order.
-  std::uint32_t width = 3, height = 2;
-  std::uint16_t bits = 16, samples = 1;
-  bool planar = false, thumbnail = false;
-};
-
-struct Style {
-  const char* mode = "w";
-  std::uint16_t compression = COMPRESSION_NONE;
-  bool tiled = false;
-  std::string description;
-  float resolution = 72;
-  std::uint16_t orientation = ORIENTATION_TOPLEFT;
-};
-
-void write_pixels(TIFF* file, const Page& page, bool tiled) {
-  const std::size_t pictures = page.planar ? page.samples : 1,
-                    row_bytes = page.pixels.size() / pictures / page.height;
-  if (tiled) {
-    constexpr std::uint32_t side = 16;
-    TIFFSetField(file, TIFFTAG_TILEWIDTH, side);
-    TIFFSetField(file, TIFFTAG_TILELENGTH, side);
-    const std::size_t pixel = row_bytes / page.width;
-    for (std::uint32_t left = 0; left < page.width; left += side) {
-      std::string tile(pixel * side * side, '\0');
-      for (std::size_t y = 0; y < page.height; ++y)
-        page.pixels.copy(&tile[y * side * pixel], side * pixel, y * row_bytes + left * pixel);
-      ASSERT_GT(TIFFWriteTile(file, tile.data(), left, 0, 0, 0), 0);
-    }
-    return;
-  }
-  TIFFSetField(file, TIFFTAG_ROWSPERSTRIP, 4);
-  for (std::uint32_t row = 0; row < pictures * page.height; ++row) {
-    std::string line = page.pixels.substr(row * row_bytes, row_bytes);
-    ASSERT_EQ(TIFFWriteScanline(file, line.data(), row % page.height,
-                                static_cast<std::uint16_t>(row / page.height)),
-              1);
-  }
-}
 
 class Tiff : public Files {
  protected:
   std::filesystem::path write(const std::string& name, const std::vector<Page>& pages,
                               const Style& style = {}) const {
     auto path = scratch.write(name, "");
-    const std::unique_ptr<TIFF, decltype(&TIFFClose)> owner(TIFFOpen(path.c_str(), style.mode), TIFFClose);
-    TIFF* file = owner.get();
-    for (const Page& page : pages) {
-      const std::vector<std::pair<std::uint32_t, std::uint32_t>> tags{
-          {TIFFTAG_IMAGEWIDTH, page.width},
-          {TIFFTAG_IMAGELENGTH, page.height},
-          {TIFFTAG_BITSPERSAMPLE, page.bits},
-          {TIFFTAG_SAMPLESPERPIXEL, page.samples},
-          {TIFFTAG_PLANARCONFIG, page.planar ? 2 : 1},
-          {TIFFTAG_SUBFILETYPE, page.thumbnail},
-          {TIFFTAG_PHOTOMETRIC, page.samples == 3 ? 2 : 1},
-          {TIFFTAG_COMPRESSION, style.compression},
-          {TIFFTAG_ORIENTATION, style.orientation}};
-      for (const auto& [tag, value] : tags) TIFFSetField(file, tag, value);
-      TIFFSetField(file, TIFFTAG_XRESOLUTION, style.resolution);
-      TIFFSetField(file, TIFFTAG_YRESOLUTION, style.resolution);
-      TIFFSetField(file, TIFFTAG_IMAGEDESCRIPTION, style.description.c_str());
-      write_pixels(file, page, style.tiled);
-      TIFFWriteDirectory(file);
-    }
+    write_tiff(path, pages, style);
     return path;
   }
 
@@ -87,15 +27,6 @@ class Tiff : public Files {
     for (std::size_t z = 0; z < numbers.size(); ++z)
       numbers[z] = read_voxel(source, selection, {0, 0, z}) / 10;
     return numbers;
-  }
-
-  static std::vector<Page> pages_of(const Phantom& phantom) {
-    std::vector<Page> pages(phantom.size.z);
-    for (std::size_t z = 0; z < pages.size(); ++z) {
-      pages[z] = {encode(phantom.slice(z)), static_cast<std::uint32_t>(phantom.size.x),
-                  static_cast<std::uint32_t>(phantom.size.y)};
-    }
-    return pages;
   }
 };
 
@@ -124,7 +55,8 @@ TEST_F(Tiff, ColourTilesBitsAndThumbnails) {
   const Page rgb{encode(counting(126), VoxelType::uint8), 21, 2, 8, 3};
   EXPECT_EQ(values_of(*open_volume(write("a.tif", {rgb}, {.tiled = true})), {2}), counting(42, 2, 3));
   EXPECT_TRUE(open_volume(write("a.tif", {rgb}))->info().rgb);
-  EXPECT_FALSE(open_volume(write("a.tif", {{noise(24), 3, 2, 8, 4}}))->info().rgb);  // Grey, with extra samples.
+  EXPECT_FALSE(
+      open_volume(write("a.tif", {{noise(24), 3, 2, 8, 4}}))->info().rgb);  // Grey, with extra samples.
   Page planar = rgb;
   planar.planar = true;
   for (const std::uint16_t compression : std::array<std::uint16_t, 2>{COMPRESSION_NONE, COMPRESSION_LZW}) {
@@ -220,6 +152,20 @@ TEST_F(Tiff, ChannelsInFileNamesAreNeverInterleaved) {
   for (int i = 0; i < 6; ++i) write(fmt::format("s_z{}_ch{}.tif", i / 3, i % 3), numbered(1, i));
   EXPECT_THROW(open_volume(scratch.path()), NeedsSeries);
   EXPECT_THAT(page_numbers(*open_volume(scratch.path(), {.series = "s_zN_ch1"})), ElementsAre(1, 4));
+}
+
+TEST_F(Tiff, ACutThatLibtiffPassesOverIsRefused) {
+  const std::string text = "ImageJ=1.54\nimages=2\nchannels=2\n";
+  const std::string file = read_file(write("a.tif", numbered(2), {.description = text}));
+  const std::size_t directory = io::number_at<std::uint32_t>(file, 4);
+  const std::size_t link = directory + 2 + std::size_t{12} * io::number_at<std::uint16_t>(file, directory);
+  EXPECT_THAT(refusal(scratch.write("a.tif", file.substr(0, link + 2))), HasSubstr("cut short"));
+
+  // OME's writers put the description last. Without it, the channels would pass for slices.
+  const std::string moved = replaced(file, bytes(static_cast<int>(text.size() + 1)) + bytes(static_cast<int>(file.find(text))),
+                                     bytes(static_cast<int>(text.size() + 1)) + bytes(static_cast<int>(file.size())));
+  EXPECT_EQ(open("a.tif", moved + text + '\0')->info().channels, 2U);
+  EXPECT_THAT(refusal(scratch.write("a.tif", moved + text.substr(0, 9))), HasSubstr("cut short"));
 }
 
 TEST_F(Tiff, DamageIsNamedAndNothingIsPrinted) {

@@ -1,45 +1,30 @@
 #include "tests/support/background.hpp"
 
-#include <fcntl.h>
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
 #include <csignal>
 #include <thread>
 
 namespace pitchlight::testing {
 
-Background::Background(std::vector<std::string> words) {
-  std::vector<char*> argv;
-  argv.reserve(words.size() + 1);
-  for (std::string& word : words) argv.push_back(word.data());
-  argv.push_back(nullptr);
-  const std::filesystem::path out = scratch_.write("out", ""), err = scratch_.write("err", "");
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-  posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, out.c_str(), O_WRONLY, 0);
-  posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, err.c_str(), O_WRONLY, 0);
-  const int error = posix_spawnp(&pid_, argv.front(), &actions, nullptr, argv.data(), environ);
-  posix_spawn_file_actions_destroy(&actions);
-  if (error != 0) throw std::runtime_error("cannot run " + words.front());
-}
+Background::Background(std::vector<std::string> words)
+    : process_({.words = std::move(words),
+                .input = nothing_.descriptor(),
+                .output = out_.descriptor(),
+                .errors = err_.descriptor()}) {}
 
+// Gently, so that an X server removes its lock file.
 Background::~Background() {
-  if (status_) return;
-  kill(pid_, SIGTERM);
-  waitpid(pid_, nullptr, 0);
+  if (!running()) return;
+  kill(pid(), SIGTERM);
+  process_.wait();
 }
 
-bool Background::running() {
-  if (int status = 0; !status_ && waitpid(pid_, &status, WNOHANG) == pid_) status_ = status;
-  return !status_;
+Outcome Background::wait() {
+  return {process_.wait().status, out(), err()};
 }
 
 Outcome Background::finish() {
   wait_until("the program's end", [this] { return !running(); });
-  return {WIFEXITED(*status_) ? WEXITSTATUS(*status_) : 128 + WTERMSIG(*status_), out(), err()};
+  return wait();
 }
 
 void wait_until(const std::string& what, const std::function<bool()>& condition) {

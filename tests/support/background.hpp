@@ -1,12 +1,10 @@
 #pragma once
 
-#include <sys/types.h>
-
 #include <functional>
-#include <optional>
 #include <string>
 #include <vector>
 
+#include "os/process.hpp"
 #include "tests/support/program.hpp"
 #include "tests/support/scratch.hpp"
 
@@ -20,16 +18,16 @@ class Background {
   Background(const Background&) = delete;
   Background& operator=(const Background&) = delete;
 
-  pid_t pid() const { return pid_; }
-  bool running();
-  Outcome finish();  // Waits for it.
-  std::string out() const { return read_file(scratch_ / "out"); }
-  std::string err() const { return read_file(scratch_ / "err"); }
+  pid_t pid() const { return process_.id(); }
+  bool running() { return !process_.poll(); }
+  Outcome wait();
+  Outcome finish();  // The same, but gives up as wait_until does.
+  std::string out() const { return out_.read(); }
+  std::string err() const { return err_.read(); }
 
  private:
-  Scratch scratch_;
-  pid_t pid_ = 0;
-  std::optional<int> status_;
+  MemoryFile nothing_, out_, err_;
+  Process process_;
 };
 
 // Throws after two minutes: a limit for a hang, not a measure of speed.

@@ -3,8 +3,8 @@
 #include <csignal>
 
 #include "cuda/lab/gpu.hpp"
-#include "cuda/process/process.hpp"
 #include "cuda/trace/record.hpp"
+#include "os/process.hpp"
 #include "tests/support/program.hpp"
 #include "tests/support/scratch.hpp"
 

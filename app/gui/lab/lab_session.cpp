@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "cuda/process/process.hpp"
+#include "os/process.hpp"
 
 namespace pitchlight::gui {
 namespace {

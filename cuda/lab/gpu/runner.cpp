@@ -1,12 +1,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <chrono>
 
+#include "cuda/handles.hpp"
 #include "cuda/lab/gpu.hpp"
 #include "cuda/lab/gpu/kernels.hpp"
 #include "cuda/lab/gpu/live_buffer.hpp"
-#include "render/errors.hpp"
+#include "render/stopwatch.hpp"
 
 namespace pitchlight::lab {
 namespace {
@@ -15,10 +15,6 @@ using copy3d::detail::check;
 
 constexpr int timed_repeats = 7;
 
-struct DestroyStream {
-  void operator()(cudaStream_t stream) const noexcept { static_cast<void>(cudaStreamDestroy(stream)); }
-};
-
 // The error of a call that the experiment is about. It is taken, so that no later call is blamed for it.
 Outcome outcome_of(cudaError_t code, const char* call) {
   if (code == cudaSuccess) return {};
@@ -26,20 +22,9 @@ Outcome outcome_of(cudaError_t code, const char* call) {
   return {.status = cudaGetErrorName(code), .failed_call = call};
 }
 
-template <class Work>
-double milliseconds_of(Work work) {
-  const auto start = std::chrono::steady_clock::now();
-  work();
-  return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
-}
-
 class Run {
  public:
-  explicit Run(const Experiment& experiment) : experiment_(experiment) {
-    cudaStream_t stream = nullptr;
-    check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "cudaStreamCreateWithFlags");
-    stream_.reset(stream);
-  }
+  explicit Run(const Experiment& experiment) : experiment_(experiment) {}
   ~Run() {
     if (texture_ != 0) static_cast<void>(cudaDestroyTextureObject(texture_));
   }
@@ -115,7 +100,11 @@ class Run {
 
   double time_steps() {
     std::array<double, timed_repeats> times{};
-    for (double& time : times) time = milliseconds_of([&] { run_steps(); });
+    for (double& time : times) {
+      const Stopwatch stopwatch;
+      run_steps();
+      time = stopwatch.ms();
+    }
     std::ranges::sort(times);
     return times[timed_repeats / 2];
   }
@@ -165,21 +154,20 @@ class Run {
     }
     if (reading.rounds > 1) {
       const copy3d::Copy back(found, copy3d::array(buffers_.back().address().array));
-      const double total = milliseconds_of([&] {
-        for (int round = 1; round < reading.rounds; ++round) {
-          back.run(nullptr);
-          check(launch_read(params), "The reading kernel");
-        }
-        check(cudaStreamSynchronize(nullptr), "The reading kernel");
-      });
-      if (experiment_.timed) outcome.milliseconds = total / (reading.rounds - 1);
+      const Stopwatch stopwatch;
+      for (int round = 1; round < reading.rounds; ++round) {
+        back.run(nullptr);
+        check(launch_read(params), "The reading kernel");
+      }
+      check(cudaStreamSynchronize(nullptr), "The reading kernel");
+      if (experiment_.timed) outcome.milliseconds = stopwatch.ms() / (reading.rounds - 1);
     }
     outcome.voxels = Voxels::zeros(format, size);
     copy3d::copy(found, copy3d::host(static_cast<void*>(outcome.voxels.bytes.data()), format.size(), size));
   }
 
   const Experiment& experiment_;
-  std::unique_ptr<CUstream_st, DestroyStream> stream_;
+  cuda::Stream stream_;
   std::vector<LiveBuffer> buffers_;
   cudaTextureObject_t texture_ = 0;
 };
@@ -210,13 +198,8 @@ Gpu find_gpu() {
 }
 
 Outcome run_on_gpu(const Experiment& experiment, const Voxels& volume, int device) {
-  try {
-    check(cudaSetDevice(device), "cudaSetDevice");
-    return Run(experiment)(volume);
-  } catch (const copy3d::Error& error) {
-    if (error.code() == cudaErrorMemoryAllocation) throw OutOfMemory(error.what());
-    throw DeviceError(error.what());
-  }
+  cuda::check(cudaSetDevice(device), "cudaSetDevice");
+  return cuda::translated([&] { return Run(experiment)(volume); });
 }
 
 }  // namespace pitchlight::lab

@@ -1,4 +1,4 @@
-#include "tests/io/phantom.hpp"
+#include "tests/files/phantom.hpp"
 
 #include <bzlib.h>
 #include <zlib.h>

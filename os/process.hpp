@@ -10,19 +10,30 @@
 
 namespace pitchlight {
 
+class Descriptor {
+ public:
+  explicit Descriptor(int number = -1) : number_(number) {}
+  ~Descriptor() { reset(); }
+  Descriptor(const Descriptor&) = delete;
+  Descriptor& operator=(const Descriptor&) = delete;
+
+  int get() const { return number_; }
+  void reset(int number = -1);
+
+ private:
+  int number_;
+};
+
 // A file with no name that lives in memory, for handing data to a child process and back.
 class MemoryFile {
  public:
   explicit MemoryFile(std::string_view content = {});
-  ~MemoryFile();
-  MemoryFile(const MemoryFile&) = delete;
-  MemoryFile& operator=(const MemoryFile&) = delete;
 
-  int descriptor() const { return descriptor_; }
+  int descriptor() const { return descriptor_.get(); }
   std::string read() const;
 
  private:
-  int descriptor_;
+  Descriptor descriptor_;
 };
 
 struct Ending {
@@ -35,8 +46,8 @@ std::string signal_name(int signal);  // SIGSEGV
 struct Launch {
   std::vector<std::string> words;        // The program, looked up on PATH, and its arguments.
   std::vector<std::string> environment;  // NAME=value, in addition to our own or in its place.
-  const MemoryFile* input = nullptr;     // Where null, the child shares ours.
-  const MemoryFile* output = nullptr;
+  // Descriptors for its standard streams. Where one is empty, the child shares ours.
+  std::optional<int> input, output, errors;
 };
 
 // A child process, which is killed if it outlives its owner. Throws InputError where it cannot be started.

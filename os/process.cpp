@@ -1,4 +1,4 @@
-#include "cuda/process/process.hpp"
+#include "os/process.hpp"
 
 #include <spawn.h>
 #include <sys/mman.h>
@@ -40,30 +40,28 @@ std::vector<std::string> environment_with(const std::vector<std::string>& change
 
 }  // namespace
 
+void Descriptor::reset(int number) {
+  if (number_ >= 0) close(number_);
+  number_ = number;
+}
+
 MemoryFile::MemoryFile(std::string_view content) : descriptor_(memfd_create("pitchlight", MFD_CLOEXEC)) {
-  if (descriptor_ < 0) fail("Cannot make a file in memory", errno);
+  if (descriptor() < 0) fail("Cannot make a file in memory", errno);
   for (std::size_t done = 0; done < content.size();) {
     const ssize_t count =
-        pwrite(descriptor_, &content[done], content.size() - done, static_cast<off_t>(done));
-    if (count < 0) {
-      const int error = errno;
-      close(descriptor_);
-      fail("Cannot write a file in memory", error);
-    }
+        pwrite(descriptor(), &content[done], content.size() - done, static_cast<off_t>(done));
+    if (count < 0) fail("Cannot write a file in memory", errno);
     done += count;
   }
 }
 
-MemoryFile::~MemoryFile() {
-  close(descriptor_);
-}
-
 std::string MemoryFile::read() const {
   struct stat facts{};
-  if (fstat(descriptor_, &facts) != 0) fail("Cannot read a file in memory", errno);
+  if (fstat(descriptor(), &facts) != 0) fail("Cannot read a file in memory", errno);
   std::string content(facts.st_size, '\0');
   for (std::size_t done = 0; done < content.size();) {
-    const ssize_t count = pread(descriptor_, &content[done], content.size() - done, static_cast<off_t>(done));
+    const ssize_t count =
+        pread(descriptor(), &content[done], content.size() - done, static_cast<off_t>(done));
     if (count <= 0) fail("Cannot read a file in memory", errno);
     done += count;
   }
@@ -81,10 +79,9 @@ Process::Process(const Launch& launch) {
 
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
-  if (launch.input != nullptr)
-    posix_spawn_file_actions_adddup2(&actions, launch.input->descriptor(), STDIN_FILENO);
-  if (launch.output != nullptr)
-    posix_spawn_file_actions_adddup2(&actions, launch.output->descriptor(), STDOUT_FILENO);
+  if (launch.input) posix_spawn_file_actions_adddup2(&actions, *launch.input, STDIN_FILENO);
+  if (launch.output) posix_spawn_file_actions_adddup2(&actions, *launch.output, STDOUT_FILENO);
+  if (launch.errors) posix_spawn_file_actions_adddup2(&actions, *launch.errors, STDERR_FILENO);
   // Signals that we have blocked, so as to wait for them, must still reach the child.
   sigset_t none;
   sigemptyset(&none);

@@ -1,0 +1,44 @@
+# What `cmake --install` and the Debian package hold, besides the tracer and copy3d, which install themselves.
+set(CMAKE_INSTALL_DOCDIR share/doc/pitchlight)
+include(GNUInstallDirs)
+set(generated ${PROJECT_BINARY_DIR}/app/cli)
+set(share ${CMAKE_INSTALL_DATADIR})
+
+# The program looks for the tracer in ../lib/pitchlight.
+install(TARGETS pitchlight DESTINATION bin)
+install(FILES ${generated}/pitchlight.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(FILES ${generated}/pitchlight.bash DESTINATION ${share}/bash-completion/completions RENAME pitchlight)
+# Debian's zsh looks in site-functions under /usr/local only.
+install(CODE "
+  set(folder site-functions)
+  if(CMAKE_INSTALL_PREFIX STREQUAL /usr)
+    set(folder vendor-completions)
+  endif()
+  file(INSTALL \"${generated}/_pitchlight\" DESTINATION \"\${CMAKE_INSTALL_PREFIX}/${share}/zsh/\${folder}\")")
+install(FILES assets/pitchlight.desktop DESTINATION ${share}/applications)
+install(FILES assets/pitchlight.svg DESTINATION ${share}/icons/hicolor/scalable/apps)
+install(FILES assets/file-types.xml DESTINATION ${share}/mime/packages RENAME pitchlight.xml)
+install(FILES README.md LICENSE TYPE DOC)
+install(DIRECTORY docs TYPE DOC)
+
+install(FILES LICENSE TYPE DOC RENAME copyright)
+install(FILES third_party/NOTICE.md DESTINATION ${CMAKE_INSTALL_DOCDIR}/licences)
+foreach(package libimgui-dev libglm-dev libcli11-dev nlohmann-json3-dev libhwy-dev python3-glad fonts-inter
+    fonts-jetbrains-mono)
+  install(FILES /usr/share/doc/${package}/copyright DESTINATION ${CMAKE_INSTALL_DOCDIR}/licences RENAME ${package} OPTIONAL)
+endforeach()
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_NAME pitchlight)
+set(CPACK_PACKAGE_CONTACT "The Pitchlight authors")
+set(CPACK_PACKAGE_DESCRIPTION "Opens DICOM, NIfTI, NRRD, TIFF and other volumes, and draws them with CUDA or on
+the CPU. Also explains and traces 3D copies in CUDA programs.")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION science)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# GLFW opens libGL by name, so no scan finds it. The CUDA runtime is linked in, and a driver is optional.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS libgl1)
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "ffmpeg, libgl1-mesa-dri, shared-mime-info")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS binutils)
+include(CPack)

@@ -1,1 +1,0 @@
-pitchlight_layer(process SOURCES *.cpp PUBLIC pitchlight_render)

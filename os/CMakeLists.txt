@@ -1,0 +1,1 @@
+pitchlight_layer(os SOURCES *.cpp PUBLIC pitchlight_render)

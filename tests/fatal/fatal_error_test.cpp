@@ -1,0 +1,38 @@
+#include <gmock/gmock.h>
+
+#include "app/workbench/session.hpp"
+#include "tests/support/background.hpp"
+#include "tests/support/ball_file.hpp"
+#include "tests/support/each_backend.hpp"
+
+namespace pitchlight::testing {
+namespace {
+
+using FatalError = OnGpu;
+using ::testing::HasSubstr;
+
+TEST_F(FatalError, SavesTheSceneAndSaysHowToGoOn) {
+  const Scratch scratch;
+  Session session(machine, scratch / "state", [] {});
+  session.open(ball::write(scratch));
+  wait_until("the load", [&] { return session.update(false), !session.load_status(); });
+  Document& document = *session.document();
+  document.scene.iso_value = 77;
+
+  // A real fault: the marcher writes its pixels to no memory at all.
+  try {
+    document.volume->backend->render(document.scene, {{16, 16}}, {nullptr, true});
+    FAIL() << "The fault was not reported.";
+  } catch (const DeviceError& error) {
+    session.notice = {error.what(), true};  // As the window does.
+  }
+  session.update(false);
+  const std::filesystem::path rescued = scratch / "state/rescued.scene.json";
+  EXPECT_THAT(session.notice.value().text, AllOf(HasSubstr(rescued), HasSubstr("--backend cpu")));
+  const SceneFile saved = read_scene(rescued);
+  EXPECT_EQ(saved.scene.iso_value, 77);
+  EXPECT_EQ(saved.volume.path, document.reference.path);
+}
+
+}  // namespace
+}  // namespace pitchlight::testing

@@ -1,0 +1,128 @@
+#include "tests/files/samples.hpp"
+
+#include <fmt/format.h>
+
+#include "tests/files/dicom_files.hpp"
+#include "tests/files/headers.hpp"
+#include "tests/files/tiff_writer.hpp"
+
+namespace pitchlight::testing {
+namespace {
+
+using Samples = std::vector<Sample>;
+
+void add_binary_headers(Samples& samples, const Phantom& phantom) {
+  const std::string voxels = encode(phantom.values), nifti = nifti1(phantom).data + voxels;
+  const std::string pair = nifti1(phantom).put<float>(108, {0}).put_text(344, "ni1").data.substr(0, 348);
+  samples.insert(samples.end(), {{"raw", {{"a_13x9x7_int16.raw", voxels}}},
+                                 {"raw", {{"a_13x9x7_int16.raw.gz", deflated(voxels)}}},
+                                 {"nifti", {{"a.nii", nifti}}},
+                                 {"nifti", {{"a.nii.gz", deflated(nifti)}}},
+                                 {"nifti", {{"a.hdr", pair}, {"a.img", voxels}}},
+                                 {"mrc", {{"a.mrc", mrc(sides(phantom), 1).data + voxels}}},
+                                 {"npy", {{"a.npy", npy("<i2", "7, 9, 13") + voxels}}},
+                                 {"npy", {{"a.npy", npy(">f2", "7, 3, 13, 3", true) + voxels}}},
+                                 {"dat", {{"a.dat", encode({13, 9, 7}) + voxels}}}});
+}
+
+void add_nrrds(Samples& samples, const Phantom& phantom) {
+  const std::string voxels = encode(phantom.values);
+  const auto header = [](std::string_view encoding, std::string_view more = "") {
+    return fmt::format(
+        "NRRD0005\ntype: short\ndimension: 3\nspace: RAS\nsizes: 13 9 7\nkinds: domain domain domain\n"
+        "space directions: (2,0,0) (0,3,0) (0,0,5)\nspace origin: (1,2,3)\nspace units: \"mm\" \"mm\" "
+        "\"mm\"\n"
+        "note:=text\nendian: little\nencoding: {}\n{}\n",
+        encoding, more);
+  };
+  const std::string hex = fmt::format("{:02x}", fmt::join(std::as_bytes(std::span(voxels)), ""));
+  Sample slices{"nrrd",
+                {{"a.nhdr", header("raw", "line skip: 0\nbyte skip: -1\ndata file: s%02d.raw 0 6 1")}}};
+  for (std::uint64_t z = 0; z < phantom.size.z; ++z)
+    slices.files.push_back({fmt::format("s{:02}.raw", z), encode(phantom.slice(z))});
+  samples.insert(
+      samples.end(),
+      {{"nrrd", {{"a.nrrd", header("raw") + voxels}}},
+       {"nrrd", {{"a.nrrd", header("gzip") + deflated(voxels)}}},
+       {"nrrd", {{"a.nrrd", header("bzip2") + bzipped(voxels)}}},
+       {"nrrd", {{"a.nrrd", header("hex") + hex}}},
+       {"nrrd", {{"a.nrrd", header("text") + fmt::format("{}\n", fmt::join(phantom.values, " "))}}},
+       {"nrrd", {{"a.nhdr", header("raw", "data file: LIST\nd.raw")}, {"d.raw", voxels}}},
+       slices});
+}
+
+void add_text_headers(Samples& samples, const Phantom& phantom) {
+  const std::string voxels = encode(phantom.values);
+  const std::string meta =
+      "ObjectType = Image\nNDims = 3\nTransformMatrix = 0 -1 0 0 0 1 -1 0 0\nOffset = 14 44 35\n"
+      "ElementSpacing = 3 5 2\nDimSize = 13 9 7\nElementNumberOfChannels = 1\nHeaderSize = 0\n"
+      "BinaryDataByteOrderMSB = False\nElementType = MET_SHORT\n";
+  const std::string voreen =
+      "Resolution: 13 9 7\nSliceThickness: 2 3 5\nFormat: USHORT\nObjectModel: I\nNumFrames: 1\nUnit: cm\n"
+      "SliceOrder: -z\nTransformMatrix: row0 1 0 0 7\nObjectFileName: d.raw\n";
+  const std::string inviwo =
+      "Dimensions: 13 3 7\nFormat: Vec3INT16\nBasisVector1: 26 0 0\nOffset: 1 2 3\nWorldVector1: 1 0 0 4\n"
+      "DataRange: 0 100\nValueRange: -10 40\nUnit: K\nByteOffset: 0\nRawFile: d.raw\n";
+  const std::string grid =
+      "\nDATASET STRUCTURED_POINTS\nFIELD FieldData 0\nDIMENSIONS 13 9 7\nSPACING 2 3 5\nORIGIN 1 2 3\n"
+      "DIRECTION 1 0 0 0 1 0 0 0 1\nPOINT_DATA 819\nSCALARS v short 1\nLOOKUP_TABLE default\n";
+  const std::string vtk = "# vtk DataFile Version 3.0\ntitle\n";
+  samples.insert(
+      samples.end(),
+      {{"metaimage", {{"a.mha", meta + "ElementDataFile = LOCAL\n" + voxels}}},
+       {"metaimage",
+        {{"a.mha",
+          meta + "CompressedData = True\nElementDataFile = LOCAL\n" + deflated(voxels, Wrapper::zlib)}}},
+       {"metaimage", {{"a.mhd", meta + "ElementDataFile = d.raw\n"}, {"d.raw", voxels}}},
+       {"dat", {{"a.dat", voreen}, {"d.raw", voxels}}},
+       {"dat", {{"a.dat", inviwo}, {"d.raw", voxels}}},
+       {"vtk", {{"a.vtk", vtk + "BINARY" + grid + voxels}}},
+       {"vtk", {{"a.vtk", vtk + "ASCII" + grid + fmt::format("{}\n", fmt::join(phantom.values, " "))}}}});
+}
+
+void add_tiffs(Samples& samples, const Phantom& phantom) {
+  const std::string ome =
+      R"(<?xml version="1.0"?><OME UUID="urn:a"><Image Name="cell"><Pixels SizeX="13" SizeY="9" SizeZ="7" SizeC="1" )"
+      R"(SizeT="1" DimensionOrder="XYZCT" PhysicalSizeX="2" PhysicalSizeXUnit="nm"><TiffData IFD="0" FirstZ="0" )"
+      R"(PlaneCount="7"><UUID FileName="a.tif">urn:a</UUID></TiffData></Pixels></Image></OME>)";
+  const Scratch scratch;
+  for (const Style& style :
+       {Style{}, Style{"wb", COMPRESSION_LZW}, Style{"w8", COMPRESSION_ADOBE_DEFLATE, true},
+        Style{"w", COMPRESSION_PACKBITS}, Style{.description = ome},
+        Style{.description =
+                  "ImageJ=1.54\nimages=7\nchannels=1\nslices=7\nunit=um\nspacing=4\ncf=0\nc0=1\nc1=2\n"},
+        Style{.description = R"({"shape": [7, 9, 13], "axes": "ZYX"})"}}) {
+    write_tiff(scratch / "a.tif", pages_of(phantom), style);
+    samples.push_back({"tiff", {{"a.tif", read_file(scratch / "a.tif")}}});
+  }
+}
+
+void add_dicoms(Samples& samples, const Phantom& phantom) {
+  using enum Dicom::Syntax;
+  using Ts = gdcm::TransferSyntax;
+  const Dicom image = enhanced(phantom);
+  for (const Dicom::Syntax syntax : {implicit_little, explicit_little, explicit_big})
+    samples.push_back({"dicom", {{"a.dcm", image.file(syntax)}}});
+  samples.push_back({"dicom", {{"a.dcm", deflated_dicom(image.data_set(explicit_little))}}});
+  const Scratch scratch;
+  for (const Ts::TSType syntax :
+       {Ts::RLELossless, Ts::JPEGLosslessProcess14_1, Ts::JPEGLSLossless, Ts::JPEG2000Lossless}) {
+    compress(scratch.write("a.dcm", without_icon(phantom_slice(phantom, 0))), syntax);
+    samples.push_back({"dicom", {{"a.dcm", read_file(scratch / "a.dcm")}}});
+  }
+  Sample series{"dicom", {}};
+  for (std::uint64_t z = 0; z < phantom.size.z; ++z)
+    series.files.push_back({fmt::format("{}.dcm", z), phantom_slice(phantom, z).file()});
+  samples.push_back(series);
+}
+
+}  // namespace
+
+std::vector<Sample> volume_samples() {
+  Samples samples;
+  for (const auto add : {add_binary_headers, add_nrrds, add_text_headers, add_tiffs, add_dicoms})
+    add(samples, Phantom());
+  return samples;
+}
+
+}  // namespace pitchlight::testing

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <tiffio.h>
+
+#include "tests/files/phantom.hpp"
+
+namespace pitchlight::testing {
+
+struct Page {
+  std::string pixels;  // In the host's byte order.
+  std::uint32_t width = 3, height = 2;
+  std::uint16_t bits = 16, samples = 1;
+  bool planar = false, thumbnail = false;
+};
+
+struct Style {
+  const char* mode = "w";
+  std::uint16_t compression = COMPRESSION_NONE;
+  bool tiled = false;
+  std::string description;
+  float resolution = 72;
+  std::uint16_t orientation = ORIENTATION_TOPLEFT;
+};
+
+void write_tiff(const std::filesystem::path& path, const std::vector<Page>& pages, const Style& style);
+
+std::vector<Page> pages_of(const Phantom& phantom);
+
+}  // namespace pitchlight::testing
