@@ -6,8 +6,8 @@
 namespace pitchlight {
 namespace {
 
-// Leaves a quarter of a 60 Hz frame for the panels and the swap.
-constexpr double budget_ms = 12;
+// Leaves half of a 60 Hz frame for the panels and the swap, which is a copy on a remote desktop.
+constexpr double budget_ms = 8;
 // Coarser than this, the volume can no longer be recognised.
 constexpr double fewest_pixels = 160 * 120;
 
@@ -59,7 +59,7 @@ std::optional<FramePacer::Step> FramePacer::next(bool interacting) const {
   if (interacting && !undeveloped_) return std::nullopt;
   // Nothing moves now, so a band may take a few frames' time. Sampling goes on for long, and leaves the
   // panels more.
-  const double frames = samples_ > 0 ? 2 : 4;
+  const double frames = samples_ > 0 ? 3 : 6;
   const int samples = sharp_rows_ > 0 ? pass_samples_ : samples_within(frames);
   const int rows =
       static_cast<int>(std::clamp<double>(frames * pictures * size_.height, 1, size_.height - sharp_rows_));
