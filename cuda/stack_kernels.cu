@@ -25,8 +25,10 @@ Lights fetches_of(const LightHandles& fields) {
 }
 
 __device__ void write_texel(cudaSurfaceObject_t field, Int3 at, std::uint16_t texel) {
+#ifdef __NVCC__  // clang-tidy 19 has no surface functions.
   // A surface counts x in bytes.
   surf3Dwrite(texel, field, at.x * static_cast<int>(sizeof texel), at.y, at.z);
+#endif
 }
 
 __device__ bool lies_in(Int3 at, Int3 size) {

@@ -121,7 +121,7 @@ class PathTracer {
     const bool rises_inwards = above == below ? dot(gradient, heading) > 0 : above > below;
     // How often the value, at this rate, would cross the transfer table within the volume.
     const float crossings = 0.5f * nodes / table_nodes * studio_.extent;
-    return {unit(gradient) * (rises_inwards ? -1 : 1), saturate(0.25f * (crossings - 0.5f)),
+    return {unit(gradient) * (rises_inwards ? -1.0f : 1.0f), saturate(0.25f * (crossings - 0.5f)),
             larger(part.density.amount, larger(above, below)), 1};
   }
 
@@ -140,7 +140,7 @@ class PathTracer {
     Vec3 foot = at.point;
     if (from_camera && ray.enters_by_cut && random_.next() >= share_of_gradient(hit.tick)) {
       const Vec3 face = unit(frame_.normal_to_world * ray.face);
-      edge = {face * (dot(face, heading) > 0 ? -1 : 1), 1, edge.extinction, 0.1f};
+      edge = {face * (dot(face, heading) > 0 ? -1.0f : 1.0f), 1, edge.extinction, 0.1f};
       foot = ray.entry;
     }
     const float solidity = saturate(edge.extinction * studio_.extent * (1 / opaque_depth));
