@@ -1,10 +1,10 @@
 #include "app/machine.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <thread>
 
+#include "io/limits.hpp"
 #include "render/cpu/cpu_backend.hpp"
 #include "render/upload_monitor.hpp"
 
@@ -61,10 +61,16 @@ std::vector<Fact> Machine::facts() const {
   return {};
 }
 
-MemoryLimits Machine::memory_limits([[maybe_unused]] std::uint64_t held) const {
+bool Machine::lost() const {
+#if PITCHLIGHT_HAS_CUDA
+  if (device_) return device_->lost();
+#endif
+  return false;
+}
+
+MemoryLimits Machine::memory_limits(std::uint64_t held) const {
   constexpr std::uint64_t longest_side = 65536;  // Of the CPU back end.
-  // The rest of host memory is for decoded files and for other programs.
-  MemoryLimits limits{.bytes = checked_product(sysconf(_SC_PHYS_PAGES), sysconf(_SC_PAGESIZE)) / 10 * 6,
+  MemoryLimits limits{.bytes = io::memory_allowance() + held,
                       .largest = {{longest_side, longest_side, longest_side}}};
 #if PITCHLIGHT_HAS_CUDA
   if (device_) {

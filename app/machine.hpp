@@ -43,6 +43,7 @@ class Machine {
   const std::string& why_not_cuda() const { return why_not_cuda_; }  // A sentence; empty when CUDA is in use.
   const std::string& remedy() const { return remedy_; }
   std::vector<Fact> facts() const;  // The GPU's limits and its memory now.
+  bool lost() const;                // The GPU has failed for good.
   // What volumes may take from now on, given that they hold `held` bytes already.
   MemoryLimits memory_limits(std::uint64_t held = 0) const;
 

@@ -45,8 +45,8 @@ std::vector<Part> parts_of(const Wants& wants, MemoryPlan& plan) {
   return parts;
 }
 
-bool fits_a_texture(const Part& part, const MemoryLimits& limits) {
-  const Region whole{{}, part.reduction->size()};
+bool fits_a_texture(Size3 size, const MemoryLimits& limits) {
+  const Region whole{{}, size};
   return std::ranges::any_of(limits.largest, [&](Size3 largest) { return whole.fits_in(largest); });
 }
 
@@ -65,8 +65,9 @@ bool fits(const Wants& wants, const MemoryLimits& limits, MemoryPlan& plan) {
   }
   plan.shared_bytes = slabs + wants.drawing.pixels * pixel_bytes;
   plan.bytes = plan.shared_bytes + layers;
-  return plan.bytes <= limits.bytes &&
-         std::ranges::all_of(parts, [&](const Part& part) { return fits_a_texture(part, limits); });
+  return plan.bytes <= limits.bytes && std::ranges::all_of(parts, [&](const Part& part) {
+           return fits_a_texture(part.reduction->size(), limits);
+         });
 }
 
 // Raises one factor: that of an axis that is too long for a texture, or else the one that leaves the finest
@@ -79,8 +80,8 @@ bool coarsen(const std::vector<Part>& parts, const MemoryLimits& limits) {
       const auto axis = axes.at(i);
       std::uint64_t& factor = part.reduction->factor.*axis;
       if (divide_up(part.reduction->region.size.*axis, factor + 1) < fewest_useful_voxels) continue;
-      const bool too_long =
-          !fits_a_texture(part, limits) && part.reduction->size().*axis > limits.largest.front().*axis;
+      const bool too_long = !fits_a_texture(part.reduction->size(), limits) &&
+                            part.reduction->size().*axis > limits.largest.front().*axis;
       const double spacing = too_long ? 0 : part.info->spacing()[i] * static_cast<double>(factor + 1);
       if (spacing >= finest) continue;
       finest = spacing;
@@ -105,19 +106,6 @@ bool serves_for(const Reduction& earlier, const Reduction& wanted) {
          earlier.picks == wanted.picks;
 }
 
-[[noreturn]] void refuse_limit(const Wants& wants, const MemoryLimits& limits, std::uint64_t least) {
-  const std::string& name = wants.source->info().name;
-  if (!limits.given) {
-    throw OutOfMemory(fmt::format("{} needs {} even at its coarsest, and only {} of {}memory is free.", name,
-                                  binary_size(least), binary_size(limits.bytes),
-                                  limits.on_device ? "GPU " : ""));
-  }
-  throw OutOfMemory(fmt::format(
-      "A memory budget of {} is too small to show {}, even reduced to {} voxels a side. Give --gpu-memory "
-      "{}MiB or more.",
-      binary_size(limits.bytes), name, fewest_useful_voxels, divide_up(least, mebibyte)));
-}
-
 UploadTuning tuning_for(const MemoryLimits& limits) {
   // Slabs take a small share of a small budget.
   UploadTuning tuning;
@@ -125,6 +113,42 @@ UploadTuning tuning_for(const MemoryLimits& limits) {
   tuning.lanes =
       static_cast<int>(std::clamp<std::uint64_t>(limits.bytes / (32 * mebibyte), 2, usual_lanes()));
   return tuning;
+}
+
+// Where no plan fits, this is the one that comes nearest.
+MemoryPlan finest_plan(const Wants& wants, const MemoryLimits& limits) {
+  MemoryPlan plan{.scan = {{{}, wants.source->info().size}}, .tuning = tuning_for(limits)};
+  if (wants.labels) plan.labels = Reduction{.region = {.size = wants.labels->info().size}};
+  if (fits(wants, limits, plan)) return plan;
+  crop_regions(wants, plan);
+  // The cost of reading makes a reduced volume dearer than a small one that is not reduced at all.
+  MemoryPlan least = plan;
+  while (!fits(wants, limits, plan)) {
+    if (plan.bytes < least.bytes) least = plan;
+    if (!coarsen(parts_of(wants, plan), limits)) return least;
+  }
+  plan.scan.picks = wants.holds_ids && plan.scan.coarse();
+  if (plan.labels) plan.labels->picks = plan.labels->coarse();
+  return plan;
+}
+
+[[noreturn]] void refuse_limit(const Wants& wants, const MemoryLimits& limits, std::uint64_t least) {
+  const std::string& name = wants.source->info().name;
+  if (!limits.given) {
+    throw OutOfMemory(fmt::format("{} needs {} even at its coarsest, and only {} of {}memory is free.", name,
+                                  binary_size(least), binary_size(limits.bytes),
+                                  limits.on_device ? "GPU " : ""));
+  }
+  // A larger budget has more lanes.
+  MemoryLimits enough = limits;
+  while (least > enough.bytes) {
+    enough.bytes = round_up(least, mebibyte);
+    least = finest_plan(wants, enough).bytes;
+  }
+  throw OutOfMemory(fmt::format(
+      "A memory budget of {} is too small to show this view of {}, however it is reduced. Give --gpu-memory "
+      "{}MiB or more.",
+      binary_size(limits.bytes), name, enough.bytes / mebibyte));
 }
 
 }  // namespace
@@ -178,20 +202,8 @@ std::uint64_t layer_bytes(Size3 size, VoxelType stored, const DrawingNeeds& draw
 }
 
 MemoryPlan plan_memory(const Wants& wants, const MemoryLimits& limits, const MemoryPlan* earlier) {
-  MemoryPlan plan{.scan = {{{}, wants.source->info().size}}, .tuning = tuning_for(limits)};
-  if (wants.labels) plan.labels = {{{}, wants.labels->info().size}};
-  if (fits(wants, limits, plan)) return plan;
-
-  crop_regions(wants, plan);
-  // The cost of reading makes a slightly reduced volume dearer than a small one that is not reduced at all.
-  std::uint64_t least = plan.bytes;
-  while (!fits(wants, limits, plan)) {
-    least = std::min(least, plan.bytes);
-    if (!coarsen(parts_of(wants, plan), limits)) refuse_limit(wants, limits, least);
-  }
-  plan.scan.picks = wants.holds_ids && plan.scan.coarse();
-  if (plan.labels) plan.labels->picks = plan.labels->coarse();
-
+  const MemoryPlan plan = finest_plan(wants, limits);
+  if (plan.bytes > limits.bytes) refuse_limit(wants, limits, plan.bytes);
   if (earlier == nullptr || !serves_for(earlier->scan, plan.scan)) return plan;
   MemoryPlan kept = plan;
   kept.scan = earlier->scan;
@@ -216,6 +228,19 @@ std::string reduction_text(const MemoryPlan& plan, Size3 whole) {
   if (plan.labels && plan.labels->coarse())
     text += (text.empty() ? "Labels reduced " : ", labels reduced ") + times(plan.labels->factor);
   return text;
+}
+
+std::string reduction_reason(const MemoryPlan& plan, const VolumeInfo& volume, const MemoryLimits& limits) {
+  const std::string obstacle =
+      fits_a_texture(volume.size, limits)
+          ? fmt::format("{} of {}memory", binary_size(limits.bytes), limits.on_device ? "GPU " : "")
+          : fmt::format("a texture of at most {}", to_string(limits.largest.front()));
+  const Region& region = plan.scan.region;
+  const std::string part = region.size == volume.size
+                               ? fmt::format("The {} voxels", to_string(volume.size))
+                               : fmt::format("Of {} voxels, the {} from {}", to_string(volume.size),
+                                             to_string(region.size), to_string(region.origin));
+  return fmt::format("{} are drawn as {}, to fit in {}.", part, to_string(plan.scan.size()), obstacle);
 }
 
 }  // namespace pitchlight

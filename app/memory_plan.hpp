@@ -57,7 +57,10 @@ MemoryPlan plan_memory(const Wants& wants, const MemoryLimits& limits, const Mem
 std::uint64_t layer_bytes(Size3 size, VoxelType stored, const DrawingNeeds& drawing,
                           const MemoryLimits& limits);
 
-// "Reduced 2 × 2 × 3 times" or "Cropped region at full resolution". Empty where all of the scan is resident.
+// "Reduced 2×2×3" or "Cropped region at full resolution". Empty where all of the scan is resident.
 std::string reduction_text(const MemoryPlan& plan, Size3 whole);
+
+// A sentence that says what is resident of the volume, and why no more is.
+std::string reduction_reason(const MemoryPlan& plan, const VolumeInfo& volume, const MemoryLimits& limits);
 
 }  // namespace pitchlight

@@ -85,7 +85,9 @@ struct Residency::Draft {
 Residency::Draft Residency::draft(const Wants& wants, const std::shared_ptr<const Volume>& earlier,
                                   bool again) {
   const bool continues = earlier && earlier->source == wants.source;
-  if (!continues) limits_ = machine_.memory_limits(bytes_of_layers(layers_));
+  // Measured once for a source, so that its plan does not change with what other programs do.
+  if (std::ranges::find(layers_, wants.source, &Layer::source) == layers_.end())
+    limits_ = machine_.memory_limits(bytes_of_layers(layers_));
   Draft draft{std::make_shared<Volume>()};
   Volume& volume = *draft.volume;
   volume.plan = plan_memory(wants, limits_,
@@ -137,6 +139,7 @@ Residency::Layers Residency::make_room(Draft& draft, const Volume* earlier) {
         layers_, [&](const auto& other) { return unused(other) && same_shape(*other, *layer); });
     if (spare == layers_.end()) continue;
     layer->backend_ = std::move((*spare)->backend_);
+    layer->recycled = true;
     layers_.erase(spare);
   }
   const Layers own = draft.volume->layers(), shown = earlier != nullptr ? earlier->layers() : Layers();

@@ -42,6 +42,7 @@ class Residency : public std::enable_shared_from_this<Residency> {
   void trim(const Volume* shown);
 
   MemoryAccount account();
+  const Machine& machine() const { return machine_; }
 
  private:
   struct Draft;

@@ -24,6 +24,7 @@ class Layer {
   Reduction reduction;
   ValueSample values;
   std::shared_ptr<UploadMonitor> monitor;
+  bool recycled = false;  // It was uploaded into the memory of an earlier time step or channel.
 
   const VolumeInfo& info() const { return source->info(); }
   // Of what is resident. Null until it has loaded.

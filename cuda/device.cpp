@@ -110,4 +110,17 @@ void Device::keep_pinned(PinnedSlab slab) {
   pinned_.push_back(std::move(slab));
 }
 
+std::shared_ptr<Ring> Device::exchange_ring(std::shared_ptr<Ring> ring) {
+  const std::scoped_lock lock(mutex_);
+  return std::exchange(ring_, std::move(ring));
+}
+
+bool Device::lost() const {
+  // Such a fault comes back from every call, so no list of its codes is needed.
+  cudaError_t code = cudaSetDevice(ordinal_);
+  if (code == cudaSuccess) code = cudaStreamQuery(stream_.get());
+  static_cast<void>(cudaGetLastError());
+  return code != cudaSuccess && code != cudaErrorNotReady;
+}
+
 }  // namespace pitchlight::cuda

@@ -9,6 +9,8 @@
 
 namespace pitchlight::cuda {
 
+class Ring;
+
 struct MemoryUse {
   std::uint64_t free = 0, total = 0;  // Bytes.
 };
@@ -45,12 +47,20 @@ class Device {
   std::optional<PinnedSlab> take_pinned(std::uint64_t bytes);
   void keep_pinned(PinnedSlab slab);
 
+  // Freeing device memory waits for the frame that is being drawn, so a series keeps its ring from step to
+  // step. Returns the one that was kept before, if any.
+  std::shared_ptr<Ring> exchange_ring(std::shared_ptr<Ring> ring);
+
+  // A fault has ended the context, and every call fails until the program restarts.
+  bool lost() const;
+
  private:
   int ordinal_;
   cudaDeviceProp properties_;
   Stream stream_;
   std::mutex mutex_;
   std::vector<PinnedSlab> pinned_;
+  std::shared_ptr<Ring> ring_;
 };
 
 }  // namespace pitchlight::cuda

@@ -24,9 +24,19 @@ CallResult succeeded() {
 }  // namespace
 
 Ring::Ring(const TexelFormat& format, Size3 slab, int lanes)
-    : format_(format), slab_(slab), pitched_(allocate(Stage::pitched, format.stored, lanes)) {
+    : format_(format), slab_(slab), lanes_(lanes), pitched_(allocate(Stage::pitched, format.stored, lanes)) {
   if (bytes_of(format.texel) < bytes_of(format.stored))
     narrowed_ = allocate(Stage::narrowed, format.texel, lanes);
+}
+
+bool Ring::reuse_for(const TexelFormat& format, Size3 slab, int lanes) {
+  if (format.stored != format_.stored || slab != slab_ || lanes != lanes_) return false;
+  format_ = format;
+  for (AllocationRecord& allocation : allocations_) {
+    allocation.reused = true;
+    allocation.ms = 0;
+  }
+  return true;
 }
 
 copy3d::AnyPitched Ring::allocate(Stage stage, VoxelType type, int lanes) {

@@ -11,6 +11,9 @@ class Ring {
  public:
   Ring(const TexelFormat& format, Size3 slab, int lanes);
 
+  // Readies it for another upload. False where that needs slabs of another shape.
+  bool reuse_for(const TexelFormat& format, Size3 slab, int lanes);
+
   const TexelFormat& format() const { return format_; }
   Size3 slab() const { return slab_; }
   const std::vector<AllocationRecord>& allocations() const { return allocations_; }
@@ -26,6 +29,7 @@ class Ring {
 
   TexelFormat format_;
   Size3 slab_;
+  int lanes_;
   std::vector<AllocationRecord> allocations_;
   copy3d::AnyPitched pitched_;
   std::optional<copy3d::AnyPitched> narrowed_;

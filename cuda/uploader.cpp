@@ -145,13 +145,22 @@ void run_lane(const Upload& upload, Lane& lane, int number) {
   land();
 }
 
+std::shared_ptr<Ring> obtain_ring(Device& device, const UploadReport& plan) {
+  const Size3 slab = plan.slabs.front().region.size;
+  if (std::shared_ptr<Ring> kept = device.exchange_ring(nullptr);
+      kept && kept->reuse_for(plan.format, slab, plan.lanes))
+    return kept;
+  return std::make_shared<Ring>(plan.format, slab, plan.lanes);
+}
+
 }  // namespace
 
 void upload_slabs(Device& device, const VolumeSource& source, Selection selection, VolumeTexture& volume,
                   UploadMonitor& monitor, std::atomic<std::uint64_t>& landed_slices) {
   device.bind();
   const UploadReport plan = monitor.begin(source, selection);
-  Ring ring(plan.format, plan.slabs.front().region.size, plan.lanes);
+  const std::shared_ptr<Ring> owned = obtain_ring(device, plan);
+  Ring& ring = *owned;
   monitor.edit([&](UploadReport& report) {
     report.executed = true;
     volume.describe(report);
@@ -167,6 +176,7 @@ void upload_slabs(Device& device, const VolumeSource& source, Selection selectio
     });
     run_lane(upload, lane, number);
   });
+  if (monitor.tuning().keep_slabs) device.exchange_ring(owned);
   monitor.edit([](UploadReport& report) { report.state = StepState::done; });
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <cmath>
+#include <utility>
 
 #include "io/dicom/dicom_file.hpp"
 #include "io/dicom/series.hpp"
@@ -10,6 +11,8 @@
 #include "io/formats/formats.hpp"
 #include "io/geometry.hpp"
 #include "io/raw/raw_file.hpp"
+#include "io/sequence.hpp"
+#include "io/series_choice.hpp"
 #include "io/text.hpp"
 #include "io/tiff/tiff_file.hpp"
 #include "io/tiff/tiff_stack.hpp"
@@ -58,14 +61,17 @@ StoredVolume open_file(const fs::path& path, const OpenOptions& options, const P
   return open_raw(path, options.raw, progress);
 }
 
+// A folder that holds no DICOM.
 StoredVolume open_folder(const fs::path& folder, const OpenOptions& options, const Progress& progress) {
-  if (options.raw != RawOptions()) refuse(folder, "This is a folder, and a raw layout is for one file.");
-  if (auto volume = dicom::open_series(folder, options.series, progress)) return std::move(*volume);
+  if (options.raw != RawOptions())
+    refuse(folder, "This is a folder, and a raw layout is for one file or for numbered ones.");
   if (auto volume = open_tiff_folder(folder, options.series, progress)) return std::move(*volume);
   Paths headers = files_in(folder);
   std::erase_if(headers, [](const fs::path& file) { return !is_one_of(extension_of(file), ".nhdr .mhd"); });
   if (headers.size() == 1) return open_file(headers.front(), options, progress);
-  refuse(folder, "The folder holds no DICOM images and no TIFF slices. Open one of its files instead.");
+  refuse(folder,
+         "The folder holds no DICOM images, no TIFF slices and no numbered volumes. Open one of its files "
+         "instead.");
 }
 
 void finish_description(const fs::path& path, const OpenOptions& options, VolumeInfo& info) {
@@ -83,26 +89,109 @@ void finish_description(const fs::path& path, const OpenOptions& options, Volume
   }
 }
 
+using Source = std::shared_ptr<const VolumeSource>;
+
+Source as_source(StoredVolume volume, const fs::path& path, const OpenOptions& options) {
+  finish_description(path, options, volume.info);
+  return std::make_shared<StoredSource>(std::move(volume));
+}
+
+bool is_folder(const fs::path& path) {
+  std::error_code reported_on_opening;
+  return is_directory(path, reported_on_opening);
+}
+
+std::optional<StoredVolume> open_dicom_folder(const fs::path& folder, const OpenOptions& options,
+                                              const Progress& progress) {
+  return options.raw == RawOptions() ? dicom::open_series(folder, options.series, progress) : std::nullopt;
+}
+
+Source open_one(const fs::path& path, const OpenOptions& options, const Progress& progress) {
+  if (!is_folder(path)) return as_source(open_file(path, options, progress), path, options);
+  std::optional<StoredVolume> dicom = open_dicom_folder(path, options, progress);
+  return as_source(dicom ? std::move(*dicom) : open_folder(path, options, progress), path, options);
+}
+
+Source open_first_step(const StepFiles& files, const OpenOptions& options, const Progress& progress) {
+  try {
+    return open_one(files.steps.front(), options, progress);
+  } catch (const NeedsLayout& error) {
+    throw InputError(
+        fmt::format("{} Give the layout, or open that file alone and then as a time series.", error.what()));
+  }
+}
+
+Source as_sequence(StepFiles files, Source first, const OpenOptions& options, const Progress& progress) {
+  if (files.steps.size() == 1) return first;
+  return std::make_shared<SequenceSource>(
+      std::move(files), std::move(first),
+      [options](const fs::path& step) { return open_one(step, options, {}); }, progress);
+}
+
+// Null where the folder holds no numbered volumes. Slices count as volumes only where the options insist.
+Source open_numbered_volumes(const fs::path& folder, OpenOptions options, const Progress& progress) {
+  const std::string series = std::exchange(options.series, {});
+  std::vector<StepFiles> sequences;
+  std::vector<Source> firsts;
+  std::vector<SeriesSummary> choices;
+  for (StepFiles& files : sequences_in(folder, options.raw.size.has_value())) {
+    Source first = open_first_step(files, options, progress);
+    if (first->info().size.z == 1 && !options.sequence) continue;
+    choices.push_back({files.pattern, fmt::format("{} time steps", files.steps.size()), first->info().size,
+                       files.steps.size()});
+    firsts.push_back(std::move(first));
+    sequences.push_back(std::move(files));
+  }
+  if (sequences.empty()) return nullptr;
+  const std::size_t chosen = choose_series(folder, std::move(choices), series);
+  return as_sequence(std::move(sequences[chosen]), firsts[chosen], options, progress);
+}
+
+Source open_any_folder(const fs::path& folder, const OpenOptions& options, const Progress& progress) {
+  if (auto dicom = open_dicom_folder(folder, options, progress))
+    return as_source(std::move(*dicom), folder, options);
+  try {
+    return as_source(open_folder(folder, options, progress), folder, options);
+  } catch (const InputError&) {
+    if (Source sequence = open_numbered_volumes(folder, options, progress)) return sequence;
+    throw;
+  }
+}
+
+Source open_any(const fs::path& path, const OpenOptions& options, const Progress& progress) {
+  const bool pattern = is_sequence_pattern(path);
+  if (!pattern && !(options.sequence && volume_exists(path)))
+    return is_folder(path) ? open_any_folder(path, options, progress) : open_one(path, options, progress);
+  if (Source within = is_folder(path) ? open_numbered_volumes(path, options, progress) : nullptr)
+    return within;
+  StepFiles files = pattern ? steps_matching(path) : steps_around(path);
+  if (files.steps.empty())
+    refuse(path, "No file matches this pattern. # stands for a number, and * for any text.");
+  if (files.steps.size() == 1 && !pattern)
+    refuse(path, "There is no time series here: no other file has this name with another number in it.");
+  Source first = open_first_step(files, options, progress);
+  return as_sequence(std::move(files), std::move(first), options, progress);
+}
+
 }  // namespace
 }  // namespace io
 
 std::shared_ptr<const VolumeSource> open_volume(const std::filesystem::path& path, const OpenOptions& options,
                                                 const Progress& progress) {
   progress.advance(0);
-  std::error_code reported_on_opening;
-  const bool is_folder = std::filesystem::is_directory(path, reported_on_opening);
-  io::StoredVolume volume = (is_folder ? io::open_folder : io::open_file)(path, options, progress);
-  io::finish_description(path, options, volume.info);
+  std::shared_ptr<const VolumeSource> source = io::open_any(path, options, progress);
   progress.advance(1);
-  return std::make_shared<io::StoredSource>(std::move(volume));
+  return source;
 }
 
 bool volume_exists(const std::filesystem::path& path) {
   std::error_code unreachable;
-  return exists(path, unreachable);
+  return exists(path, unreachable) ||
+         (io::is_sequence_pattern(path) && !io::steps_matching(path).steps.empty());
 }
 
 std::vector<std::filesystem::path> files_of(const VolumeSource& source) {
+  if (const auto* sequence = dynamic_cast<const io::SequenceSource*>(&source)) return sequence->files();
   const auto* stored = dynamic_cast<const io::StoredSource*>(&source);
   return stored == nullptr ? std::vector<std::filesystem::path>() : stored->files();
 }

@@ -34,8 +34,9 @@ struct NeedsSeries : InputError {
   std::vector<SeriesSummary> series;
 };
 
-// Opens a file or a folder of slices. Uncompressed voxels stay on disk until they are read; compressed ones
-// are decoded here, which is what `progress` follows. Throws InputError, OutOfMemory or Cancelled.
+// Opens a file, a folder of slices, or a time series: a folder of numbered volumes or a pattern. Uncompressed
+// voxels stay on disk until they are read; compressed ones are decoded here, which is what `progress`
+// follows. Throws InputError, OutOfMemory or Cancelled.
 std::shared_ptr<const VolumeSource> open_volume(const std::filesystem::path& path,
                                                 const OpenOptions& options = {},
                                                 const Progress& progress = {});

@@ -43,7 +43,8 @@ void add_open_options(std::vector<Option>& options, OpenOptions& target) {
               parse_byte_size),
        parsed("--spacing", "X,Y,Z", "Distance between voxels, in place of the file's", target.spacing,
               parse_spacing),
-       parsed("--series", "ID", "Which series of a folder to open", target.series, std::identity())});
+       parsed("--series", "ID", "Which series of a folder to open", target.series, std::identity()),
+       flag("--sequence", "Open FILE with its numbered siblings, as time steps", target.sequence)});
 }
 
 std::shared_ptr<const VolumeSource> open_or_advise(const std::filesystem::path& path,

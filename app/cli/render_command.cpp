@@ -4,12 +4,24 @@
 #include "app/cli/open_options.hpp"
 #include "app/cli/render_request.hpp"
 #include "app/cli/values.hpp"
-#include "io/view/film.hpp"
 
 namespace pitchlight::cli {
+namespace {
+
+StepRange parse_steps(const std::string& text) {
+  if (text == "all") return {0, UINT64_MAX};
+  const std::size_t dash = text.find('-');
+  if (dash == std::string::npos || dash == 0)
+    throw UsageError("expected all, or a range such as 0-49 or 10-.");
+  const StepRange steps{parse_count(text.substr(0, dash)),
+                        dash + 1 == text.size() ? UINT64_MAX : parse_count(text.substr(dash + 1))};
+  if (steps.last < steps.first) throw UsageError("the last step comes before the first.");
+  return steps;
+}
+
+}  // namespace
 
 Command render_command() {
-  constexpr int usual_turntable_frames = 120;
   const auto request = std::make_shared<RenderRequest>();
   RenderRequest& r = *request;
   const auto set_frames = [&r](const std::string& text) {
@@ -27,17 +39,17 @@ Command render_command() {
       flag("--transparent", "Alpha in place of the background", r.output.transparent),
       {"--turntable", "FRAMES",
        "One full turn: 120 frames for .mp4 and .gif; OUT.png gives OUT_0000.png and so on", set_frames},
-      {"--fps", "RATE", "Frames a second; 30 if left out",
-       [&r](const std::string& text) { r.output.frames_per_second = parse_number(text); }},
+      {"--steps", "all|FIRST-LAST",
+       "Time steps, from 0, as a film or numbered frames; all of them for a video with no --turntable",
+       [&r](const std::string& text) { r.steps = parse_steps(text); }},
+      {"--fps", "RATE", "Frames a second: 30 for a turntable, and for time steps the scene's or else 10",
+       [&r](const std::string& text) { r.frames_per_second = parse_number(text); }},
       {"--volume", "FILE", "Draw the scene with this volume in place of the one it names",
        [&r](const std::string& text) { r.volume = text; }}};
   add_scene_options(options, r.scene);
   add_open_options(options, r.open);
   add_machine_options(options, r.machine);
-  return {"render", "Write a picture or a turntable film, with no display", std::move(options), [request] {
-            ExportOptions& output = request->output;
-            if (is_video(output.path) && output.turntable_frames == 0)
-              output.turntable_frames = usual_turntable_frames;
+  return {"render", "Write a picture or a film, with no display", std::move(options), [request] {
             render_to_file(*request);
             return exit_done;
           }};

@@ -8,6 +8,7 @@
 #include "app/workbench/visibility.hpp"
 #include "io/open_volume.hpp"
 #include "io/text.hpp"
+#include "io/view/film.hpp"
 #include "render/builtin_volume.hpp"
 
 namespace pitchlight::cli {
@@ -19,7 +20,8 @@ SceneFile scene_to_render(const RenderRequest& request) {
   if (request.open.raw != RawOptions{}) file.volume.options.raw = request.open.raw;
   if (request.open.spacing) file.volume.options.spacing = request.open.spacing;
   if (!request.open.series.empty()) file.volume.options.series = request.open.series;
-  if (request.volume.empty() && !file.volume.path.empty() && !exists(file.volume.path)) {
+  if (request.open.sequence) file.volume.options.sequence = true;
+  if (request.volume.empty() && !file.volume.path.empty() && !volume_exists(file.volume.path)) {
     io::refuse(request.file, fmt::format("its volume is no longer at {}. Say where it is with --volume FILE.",
                                          io::printable(file.volume.path.string())));
   }
@@ -35,6 +37,32 @@ std::shared_ptr<const VolumeSource> open_source(const VolumeReference& volume, c
   }
 }
 
+// A video of a time series shows its steps unless it is to be a turntable, as that of any other volume is.
+ExportOptions output_for(const RenderRequest& request, const SceneFile& file, std::uint64_t frames) {
+  constexpr int usual_turntable_frames = 120;
+  ExportOptions output = request.output;
+  output.steps = request.steps;
+  if (output.steps && output.steps->last == UINT64_MAX)
+    output.steps->last = std::max(frames - 1, output.steps->first);
+  if (is_video(output.path) && output.film_frames() == 0) {
+    if (frames > 1 && !request.scene.frame) {
+      output.steps = {0, frames - 1};
+    } else {
+      output.turntable_frames = usual_turntable_frames;
+    }
+  }
+  if (output.steps && output.turntable_frames == 0) output.frames_per_second = file.steps_per_second;
+  output.frames_per_second = request.frames_per_second.value_or(output.frames_per_second);
+  return output;
+}
+
+void state_reduction(const Volume& volume) {
+  const std::string text = reduction_text(volume.plan, volume.info().size);
+  if (text.empty()) return;
+  fmt::print(stderr, "pitchlight: {}. {}\n", text,
+             io::printable(reduction_reason(volume.plan, volume.info(), volume.residency->account().limits)));
+}
+
 }  // namespace
 
 void render_to_file(const RenderRequest& request) {
@@ -44,7 +72,7 @@ void render_to_file(const RenderRequest& request) {
   if (!from_scene && !request.volume.empty()) throw UsageError("--volume goes with a scene.");
   SceneFile file = from_scene ? scene_to_render(request) : SceneFile{.volume = {request.file, request.open}};
   file.image = request.image.value_or(file.image);
-  check_export(request.output, file.image);
+  check_export(output_for(request, file, 1), file.image);
   if (std::error_code missing; equivalent(request.output.path, file.volume.path, missing))
     throw UsageError("The output would replace the volume.");
 
@@ -54,14 +82,27 @@ void render_to_file(const RenderRequest& request) {
   const VolumeInfo& info = source->info();
   const Selection selection = request.scene.selection_over(file.scene.selection);
   check_selection(info, selection);
-  const ValueSample values = sample_values(*source, selection);
-  if (!from_scene) file.scene = opening_scene(file.volume, info, values, file.image);
-  file.scene.selection = selection;
-  apply_scene_options(request.scene, info, values, file.image, !from_scene, file.scene);
+  if (!from_scene) file.scene = opening_scene(file.volume, *source, selection, file.image);
+  apply_scene_options(request.scene, *source, file.image, !from_scene, file);
+  if (std::error_code missing; file.labels && equivalent(request.output.path, file.labels->path, missing))
+    throw UsageError("The output would replace the labels.");
+  const ExportOptions output = output_for(request, file, info.frames);
+  if (output.steps) {
+    check_selection(info, {0, output.steps->last});
+    file.scene.selection.frame = output.steps->first;
+  }
 
-  const std::unique_ptr<Backend> backend = machine.load(source, selection, progress.stage("Loading"));
-  export_scene(*backend, info, file, request.output, progress.stage("Rendering"));
-  const std::string cause = why_invisible(*backend, info, file.scene, file.image);
+  const DrawingNeeds needs{.pixels = std::min<std::uint64_t>(file.image.pixels(), export_band_pixels),
+                           .light = uses_light(file.scene),
+                           .steps = output.steps.has_value()};
+  const Wants wants =
+      wants_of(file.scene, source,
+               file.labels ? open_source(*file.labels, progress.stage("Opening")) : nullptr, needs);
+  std::shared_ptr<const Volume> volume =
+      std::make_shared<Residency>(machine)->load(wants, nullptr, progress.stage("Loading"));
+  state_reduction(*volume);
+  volume = export_scene(std::move(volume), file, output, progress.stage("Rendering"));
+  const std::string cause = why_invisible(*volume->backend, info, file.scene, file.image, volume->label_ids);
   if (!cause.empty()) fmt::print(stderr, "pitchlight: nothing is visible. {}\n", io::printable(cause));
 }
 

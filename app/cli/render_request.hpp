@@ -13,7 +13,9 @@ struct RenderRequest {
   MachineOptions machine;
   SceneOptions scene;
   std::optional<ImageSize> image;
-  ExportOptions output;
+  ExportOptions output;            // Its steps and frame rate follow from these two and from the volume.
+  std::optional<StepRange> steps;  // A `last` of UINT64_MAX is the volume's last.
+  std::optional<double> frames_per_second;
 };
 
 // Draws with no display, and reports to the terminal.

@@ -14,6 +14,8 @@ namespace {
 struct WindowRequest {
   RenderRequest picture;
   gui::WindowOptions window;
+  bool play = false;
+  std::optional<double> steps_per_second;
 };
 
 // Nobody asked for this file, so it replaces only a picture of our own.
@@ -32,7 +34,7 @@ int show(WindowRequest& request) {
   try {
     gui::run_workbench({picture.file,
                         picture.open,
-                        {picture.scene.selection_over({}), adjust},
+                        {picture.scene.selection_over({}), adjust, request.play, request.steps_per_second},
                         picture.machine,
                         request.window});
   } catch (const gui::NoDisplay& error) {
@@ -54,12 +56,21 @@ Command window_command() {
     if (scale < 0.5 || scale > 4) throw UsageError("expected a factor from 0.5 to 4.");
     r.window.scale = static_cast<float>(scale);
   };
+  const auto set_rate = [&r](const std::string& text) {
+    const double rate = parse_number(text);
+    if (rate < least_steps_per_second || rate > most_steps_per_second)
+      throw UsageError(
+          fmt::format("expected a rate from {} to {}.", least_steps_per_second, most_steps_per_second));
+    r.steps_per_second = rate;
+  };
   std::vector<Option> options{
-      {"FILE", "", "A volume, a folder of slices or a scene; the built-in volume if left out",
+      {"FILE", "", "A volume, a folder of slices, a time series or a scene; the built-in volume if left out",
        [&r](const std::string& text) { r.picture.file = text; }},
       {"--window", "WxH", "The window's size",
        [&r](const std::string& text) { r.window.size = parse_image_size(text); }},
-      {"--ui-scale", "FACTOR", "The size of text and controls; the desktop's if left out", set_scale}};
+      {"--ui-scale", "FACTOR", "The size of text and controls; the desktop's if left out", set_scale},
+      flag("--play", "Start playing a time series", r.play),
+      {"--fps", "RATE", "Time steps a second; the scene's, or else 10", set_rate}};
   add_scene_options(options, r.picture.scene);
   add_open_options(options, r.picture.open);
   add_machine_options(options, r.picture.machine);

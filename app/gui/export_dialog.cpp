@@ -1,5 +1,6 @@
 #include "app/gui/export_dialog.hpp"
 
+#include <fmt/core.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -34,6 +35,9 @@ std::filesystem::path suggested_path(const Document& document, std::string_view 
       document.scene_path.empty() ? document.reference.path : document.scene_path;
   std::filesystem::path name = model.empty() ? "pitchlight" : model.stem();
   if (model.extension() == ".gz") name = name.stem();
+  // Of a pattern, what comes before the number.
+  const std::string stem = name.string().substr(0, name.string().find_first_of("#*%"));
+  if (std::error_code missing; !exists(model, missing)) name = stem.empty() ? "pitchlight" : stem;
   name += extension;
   return access(model.parent_path().c_str(), W_OK) == 0 ? model.parent_path() / name : name;
 }
@@ -59,22 +63,39 @@ void ExportDialog::draw_size() {
   side_field("export height", size_.height, half);
 }
 
+void ExportDialog::draw_motion(const Document& document) {
+  const std::uint64_t steps = document.info().frames;
+  if (steps > 1) {
+    row_label("Motion", "What changes from frame to frame.");
+    segmented("motion", motion_,
+              {{"Time", "Every time step, at the rate that they play at."},
+               {"Turn", "One full turn of the step on show."},
+               {"Both", "One full turn, with the time steps spread over it."}});
+  }
+  if (steps > 1 && motion_ == in_time) {
+    const double rate = document.playback.steps_per_second;
+    row("Length",
+        fmt::format("{} steps at {:.3g} a second: {:.1f} s", steps, rate, static_cast<double>(steps) / rate),
+        "The rate is set in the bar under the view.", 104);
+    return;
+  }
+  row_label("Duration", "The time for one turn about the view's up direction.");
+  slider("duration", seconds_, {1, 60}, "%.1f s", Spacing::logarithmic);
+  row_label("Frame rate", "Frames a second.");
+  if (slider("frame rate", rate_, {5, 60}, "%.0f a second")) rate_ = std::round(rate_);
+}
+
 void ExportDialog::draw_choices(Session& session, FileBrowser& browser) {
   ImGui::SetNextItemWidth(-FLT_MIN);
   if (segmented("kind", kind_,
                 {{"Picture", "A PNG that carries its scene."},
-                 {"MP4", "One full turn, as H.264 video. Needs ffmpeg."},
-                 {"GIF", "One full turn, looping. Needs ffmpeg."},
-                 {"Frames", "One full turn, as numbered PNG files."}}))
+                 {"MP4", "A film, as H.264 video. Needs ffmpeg."},
+                 {"GIF", "A film that loops. Needs ffmpeg."},
+                 {"Frames", "A film, as numbered PNG files."}}))
     size_ = scaled(view_, kind_ == picture ? 2 : 1);
   gap(2);
   draw_size();
-  if (kind_ != picture) {
-    row_label("Duration", "The time for one turn about the view's up direction.");
-    slider("duration", seconds_, {1, 60}, "%.1f s", Spacing::logarithmic);
-    row_label("Frame rate", "Frames a second.");
-    if (slider("frame rate", rate_, {5, 60}, "%.0f a second")) rate_ = std::round(rate_);
-  }
+  if (kind_ != picture) draw_motion(*session.document());
   if (kind_ == picture || kind_ == frames)
     toggle("Transparent background", transparent_, "Alpha in place of the background colour.");
   gap();
@@ -96,18 +117,28 @@ void ExportDialog::draw_choices(Session& session, FileBrowser& browser) {
        .on_chosen = [this, &session](const std::filesystem::path& path) { start(session, path); }});
 }
 
+ExportOptions ExportDialog::options_for(const Document& document, const std::filesystem::path& path) const {
+  ExportOptions options{path, transparent_ && !is_video(path)};
+  if (kind_ == picture) return options;
+  const int motion = document.info().frames > 1 ? motion_ : turning;
+  if (motion != turning) options.steps = {0, document.info().frames - 1};
+  if (motion != in_time) options.turntable_frames = static_cast<int>(std::lround(seconds_ * rate_));
+  options.frames_per_second = motion == in_time ? document.playback.steps_per_second : rate_;
+  return options;
+}
+
 void ExportDialog::start(Session& session, const std::filesystem::path& path) {
   const Document* document = session.document();
-  if (document == nullptr || !document->volume->complete) {
+  if (document == nullptr || session.load_status()) {
     session.notice = {"The volume is still loading. Export it when it is complete.", true};
     return;
   }
   SceneFile file = session.scene_file();
   file.image = size_;
-  const ExportOptions options{path, transparent_ && !is_video(path),
-                              kind_ == picture ? 0 : static_cast<int>(std::lround(seconds_ * rate_)), rate_};
   last_path_ = kind_ == frames ? numbered_frame_path(path, 0) : path;
-  job_ = std::make_unique<ExportJob>(document->volume, std::move(file), options, Window::wake);
+  job_ = std::make_unique<ExportJob>(document->volume, std::move(file), options_for(*document, path),
+                                     Window::wake);
+  session.exporting = true;
 }
 
 void ExportDialog::draw_progress(Session& session) {
@@ -126,6 +157,7 @@ void ExportDialog::draw_progress(Session& session) {
     session.notice = {error.what(), true};
   }
   job_.reset();
+  session.exporting = false;
 }
 
 void ExportDialog::draw(Session& session, FileBrowser& browser) {

@@ -16,14 +16,17 @@ class ExportDialog {
 
  private:
   enum Kind : int { picture, mp4, gif, frames };
+  enum Motion : int { in_time, turning, both };
 
   void draw_size();
+  void draw_motion(const Document& document);
   void draw_choices(Session& session, FileBrowser& browser);
   void draw_progress(Session& session);
+  ExportOptions options_for(const Document& document, const std::filesystem::path& path) const;
   void start(Session& session, const std::filesystem::path& path);
 
   bool choosing_ = false, transparent_ = false;
-  int kind_ = picture;
+  int kind_ = picture, motion_ = in_time;
   ImageSize view_, size_;
   double seconds_ = 6, rate_ = 30;
   std::filesystem::path last_path_;

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "app/gui/icons.hpp"
+#include "app/gui/transport_bar.hpp"
 #include "app/gui/widgets.hpp"
 
 namespace pitchlight::gui {
@@ -52,6 +53,19 @@ void draw_loading(Rect rect, Session& session, const LoadStatus& status) {
   ImGui::End();
 }
 
+void draw_reduction(Rect view, const Volume& volume) {
+  const std::string words = reduction_text(volume.plan, volume.info().size);
+  if (words.empty()) return;
+  const ImVec2 low = view.low + px(12, 12);
+  const ImVec2 size{text_size(words, Font::small).x + px(14), font_size(Font::body) + px(2)};
+  ImGui::GetWindowDrawList()->AddRectFilled(low - px(0, 1), low + size, colour::well, size.y);
+  ImGui::SetCursorScreenPos(low);
+  badge(words, volume.plan.scan.coarse() ? colour::warning : colour::good,
+        reduction_reason(volume.plan, volume.info(), volume.residency->account().limits) +
+            " A crop is loaded at the finest resolution that fits, and the probe reads the file itself.");
+  landmark(words);
+}
+
 void draw_welcome(Rect rect, UiState& ui) {
   draw_text(rect.centre() - px(0, 50), "Drop a volume here", colour::text, Font::title, {0.5F, 0.5F});
   draw_text(rect.centre() - px(0, 22), "DICOM, NIfTI, NRRD, TIFF, MRC, raw and more", colour::muted,
@@ -86,8 +100,10 @@ void Stage::draw_views(Rect rect, Session& session, Presenter& presenter, UiStat
   std::array<Rect, 4> cells = with_slices ? cells_of(rect) : std::array<Rect, 4>{rect};
   session.view_size = ViewArea(cells[0]).image;
   if (with_slices && ui.enlarged_slice) std::swap(cells[0], cells[*ui.enlarged_slice + 1]);
+  if (session.gpu_lost()) return;
   try {
     volume_.draw(ViewArea(cells[0]), document, presenter, ui);
+    draw_reduction(cells[0], *document.volume);
     for (int i = 0; i < 3 && with_slices; ++i) slices_[i].draw(i, ViewArea(cells[i + 1]), document, ui);
   } catch (const Error& error) {
     session.notice = {error.what(), true};
@@ -116,10 +132,18 @@ void Stage::draw_notice(Rect rect, Session& session) {
 }
 
 std::optional<double> Stage::seconds_to_wake() const {
-  return timed_notice_.empty() ? std::nullopt : std::optional(notice_goes_at_ - ImGui::GetTime());
+  if (timed_notice_.empty()) return seconds_to_step_;
+  return std::min(notice_goes_at_ - ImGui::GetTime(), seconds_to_step_.value_or(INFINITY));
 }
 
 void Stage::draw(Rect rect, Session& session, Presenter& presenter, UiState& ui) {
+  const float bar = std::round(px(transport_bar_height));
+  if (session.document() != nullptr && session.document()->info().frames > 1 && rect.height() > 2 * bar) {
+    rect.high.y -= bar;
+    begin_region("transport", {{rect.low.x, rect.high.y}, rect.high + ImVec2(0, bar)}, colour::panel);
+    transport_bar(session);
+    ImGui::End();
+  }
   begin_region("stage", rect, session.document() != nullptr ? colour::line : colour::well);
   ui.pointed.reset();
   if (session.document() != nullptr) {
@@ -129,7 +153,9 @@ void Stage::draw(Rect rect, Session& session, Presenter& presenter, UiState& ui)
     if (!session.load_status()) draw_welcome(rect, ui);
   }
   ImGui::End();
-  if (const std::optional<LoadStatus> status = session.load_status()) draw_loading(rect, session, *status);
+  if (const std::optional<LoadStatus> status = session.load_status(); status && !session.loads_a_step())
+    draw_loading(rect, session, *status);
+  seconds_to_step_ = session.seconds_to_wake();
   draw_notice(rect, session);
 }
 

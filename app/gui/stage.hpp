@@ -6,12 +6,13 @@
 
 namespace pitchlight::gui {
 
-// The middle of the window: the 3D view and the slices, with load progress and notices over them.
+// The middle of the window: the 3D view and the slices, a time series' controls, and load progress and
+// notices.
 class Stage {
  public:
   void draw(Rect rect, Session& session, Presenter& presenter, UiState& ui);
 
-  // The time until a notice is to go, if one is waiting to.
+  // The time until a notice is to go or a time step is due, if either is waiting.
   std::optional<double> seconds_to_wake() const;
 
  private:
@@ -22,6 +23,7 @@ class Stage {
   std::array<SliceView, 3> slices_;
   std::string timed_notice_;
   double notice_goes_at_ = 0;
+  std::optional<double> seconds_to_step_;
 };
 
 // Begins an undecorated window that fills `rect`. Always call ImGui::End().

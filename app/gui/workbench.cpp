@@ -182,8 +182,7 @@ void Workbench::draw_inspector(Rect rect) {
   std::optional<Index3> probed;
   if (document != nullptr && document->scene.annotations.slices.crosshair)
     probed = voxel_at(document->info(), *document->scene.annotations.slices.crosshair);
-  const Volume* volume = document != nullptr ? document->volume.get() : nullptr;
-  if (const auto pace = inspector_.draw(volume, presenter_, machine_, probed)) session_.upload_again(*pace);
+  if (const auto pace = inspector_.draw(session_, presenter_, machine_, probed)) session_.upload_again(*pace);
   ImGui::End();
   splitter("inspector edge", {rect.low, {rect.low.x + strip, rect.high.y}}, inspector_width_, -1);
 }

@@ -2,8 +2,8 @@
 
 #include <filesystem>
 
+#include "app/volume.hpp"
 #include "io/view/scene_file.hpp"
-#include "render/backend.hpp"
 #include "render/progress.hpp"
 
 namespace pitchlight {
@@ -11,18 +11,29 @@ namespace pitchlight {
 inline constexpr int most_turntable_frames = 9999;
 inline constexpr int export_band_pixels = 1 << 18;
 
+struct StepRange {
+  std::uint64_t first = 0, last = 0;
+
+  std::uint64_t count() const { return last - first + 1; }
+};
+
 struct ExportOptions {
   std::filesystem::path path;  // Its extension picks the format: .png, .mp4 or .gif.
   bool transparent = false;
-  int turntable_frames = 0;  // One turn about the camera's up direction. 0 for a still picture.
+  int turntable_frames = 0;  // One turn about the camera's up direction. 0 for none.
   double frames_per_second = 30;
+  std::optional<StepRange> steps;  // Time steps: one a frame, or else spread evenly over the turn.
+
+  std::uint64_t film_frames() const;  // 0 for a still picture.
 };
 
 // Throws UsageError for what cannot be written, before any work is done.
 void check_export(const ExportOptions& options, ImageSize image);
 
-// Draws `file` at its own size, overlays included. Leaves no file behind if it fails or is cancelled.
-void export_scene(Backend& backend, const VolumeInfo& volume, const SceneFile& file,
-                  const ExportOptions& options, const Progress& progress = {});
+// Draws `file` at its own size, overlays included. `volume` is what its scene wants. Other time steps are
+// loaded as they are needed, and can reuse its memory if it is moved in. Leaves no file behind if it fails or
+// is cancelled. Returns the last step that it drew.
+std::shared_ptr<const Volume> export_scene(std::shared_ptr<const Volume> volume, const SceneFile& file,
+                                           const ExportOptions& options, const Progress& progress = {});
 
 }  // namespace pitchlight

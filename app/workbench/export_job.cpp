@@ -14,7 +14,7 @@ ExportJob::ExportJob(std::shared_ptr<const Volume> volume, SceneFile file, Expor
           wake();
         };
         try {
-          export_scene(*volume->backend, volume->info(), file, options, {std::move(stop), advance});
+          export_scene(std::move(volume), file, options, {std::move(stop), advance});
           promise.set_value();
         } catch (...) {
           promise.set_exception(std::current_exception());

@@ -18,6 +18,7 @@ class RecentFiles {
   explicit RecentFiles(std::filesystem::path folder);
 
   const std::vector<std::filesystem::path>& paths() const { return paths_; }  // The newest first.
+  const std::filesystem::path& folder() const { return folder_; }
   void add(const std::filesystem::path& path);
   void clear();
 

@@ -82,6 +82,9 @@ class Session {
   // Until update() must be called for the next step to be on time. Empty where it will be woken.
   std::optional<double> seconds_to_wake() const;
 
+  // The GPU has failed for good. The scene has been saved, and the notice says how to go on.
+  bool gpu_lost() const { return gpu_lost_; }
+
   const StepClock& step_clock() const { return clock_; }
   // The step that plays next, from when its upload begins. Null if there is none.
   const Volume* next_step() const { return next_.get(); }
@@ -138,6 +141,7 @@ class Session {
   void on_finished(const std::shared_ptr<Volume>& volume);
   void on_failed(const std::exception_ptr& error);
   void drop_load();
+  void rescue(const std::string& cause);
   void watch_files();
   void remember_view();
   // False after a failure, which becomes the notice.
@@ -154,6 +158,7 @@ class Session {
   DrawingNeeds drawing_{.window = true, .steps = true};  // It only grows, as the buffers do.
   Stopwatch time_;
   StepClock clock_;
+  bool gpu_lost_ = false;
   std::vector<std::filesystem::path> watched_;
   std::unique_ptr<FileWatch> watch_;
   Loader loader_;

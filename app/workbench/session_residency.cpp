@@ -195,8 +195,30 @@ void Session::follow_scene(bool editing) {
 }
 
 std::optional<double> Session::seconds_to_wake() const {
-  if (!current_ || !current_->playback.playing || load_ || exporting || refused_) return std::nullopt;
+  if (!current_ || !current_->playback.playing || load_ || exporting || gpu_lost_ || refused_)
+    return std::nullopt;
   return next_ ? clock_.seconds_to_next(time_.ms() / 1000, current_->playback.steps_per_second) : 0;
+}
+
+void Session::rescue(const std::string& cause) {
+  gpu_lost_ = true;
+  cancel_load();
+  std::string advice = "Restart";
+  if (current_) {
+    current_->playback.playing = false;
+    const std::filesystem::path path = recent_.folder() / "rescued.scene.json";
+    try {
+      create_directories(absolute(path).parent_path());
+      write_scene(path, scene_file());
+      recent_.add(path);
+      advice = "The scene is saved as " + path.string() + ". Restart and open it";
+    } catch (const std::exception&) {
+      advice = "Save the scene from the File menu and restart";
+    }
+  }
+  notice = {"The GPU has failed, and cannot be used again until Pitchlight restarts. " + cause + " " +
+                advice + ", with --backend cpu if this happens again.",
+            true};
 }
 
 void Session::update(bool editing) {
@@ -205,7 +227,8 @@ void Session::update(bool editing) {
     if (event.kind == LoadEvent::Kind::finished) on_finished(event.volume);
     if (event.kind == LoadEvent::Kind::failed) on_failed(event.error);
   }
-  if (exporting) {
+  if (!gpu_lost_ && notice && notice->failure && loader_.residency().machine().lost()) rescue(notice->text);
+  if (exporting || gpu_lost_) {
     if (load_ && load_->kind == Load::Kind::ahead) drop_load();
     next_.reset();
   } else {

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "app/workbench/export_job.hpp"
+#include "render/first_layers.hpp"
 #include "tests/support/background.hpp"
 #include "tests/support/ball_file.hpp"
 
@@ -101,6 +102,8 @@ TEST_F(SessionTest, AChangeOfChannelLoadsItAndCanBeUndone) {
   for (int i = 0; i < 7 * 5 * 3; ++i) voxels += {static_cast<char>(i), static_cast<char>(i % 9)};
   open(scratch.write("two.raw", voxels),
        {.raw = {.size = Size3{7, 5, 3}, .type = VoxelType::uint8, .channels = 2}});
+  show_channels(scene(), sampled(*session.document()->volume->source, 0), {0});
+  finish_loading();
   const Scene first = scene();
   scene().selection.channel = 1;
   finish_loading();

@@ -1,6 +1,7 @@
 #include "app/gui/inspector/inspector.hpp"
 
 #include <fmt/core.h>
+#include <glm/common.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -48,15 +49,15 @@ bool voxel_fields(Size3 size, Index3& voxel) {
 
 }  // namespace
 
-void Inspector::refresh(const Volume& volume, const Machine& machine) {
+void Inspector::refresh(const Volume& volume, const Machine& machine, bool playing) {
   const bool new_volume = volume.request != request_;
   if (new_volume) {
-    if (volume.info().size != report_.size)
-      voxel_ = {volume.info().size.x / 2, volume.info().size.y / 2, volume.info().size.z / 2};
+    if (const Size3 size = volume.plan.scan.size(); size != report_.size)
+      voxel_ = {size.x / 2, size.y / 2, size.z / 2};
     chosen_slab_.reset();
   }
   const bool finished = volume.complete && !facts_final_;
-  if (new_volume || finished) {
+  if ((new_volume && !playing) || finished) {
     facts_final_ = volume.complete;
     try {
       device_facts_ = machine.facts();
@@ -77,12 +78,19 @@ void Inspector::refresh(const Volume& volume, const Machine& machine) {
 void Inspector::draw_voxel(const Volume& volume, std::optional<Index3> probed) {
   bool changed = voxel_fields(report_.size, voxel_);
   if (probed && probed != last_probed_) {
-    voxel_ = *probed;
+    const Reduction& resident = volume.plan.scan;
+    const glm::vec<3, std::uint64_t> nearest(glm::clamp(glm::round(resident.to_reduced(to_vector(*probed))),
+                                                        glm::dvec3(0.0), to_vector(resident.size()) - 1.0));
+    voxel_ = {nearest.x, nearest.y, nearest.z};
     changed = true;
   }
   last_probed_ = probed;
   // Staging a slab again would slow an upload that is running at full speed.
   if (!volume.complete && volume.monitor->pace() == Pace::full) return;
+  if (volume.evicted()) return;
+  if (volume.plan.scan.size() != volume.info().size)
+    wrapped("Indices count the resident voxels, which are reduced or cropped from the file's.",
+            colour::muted);
   if (changed || (!trail_ && trail_error_.empty())) {
     try {
       trail_ = volume.backend->follow_voxel(voxel_);
@@ -99,9 +107,12 @@ void Inspector::draw_voxel(const Volume& volume, std::optional<Index3> probed) {
   }
 }
 
-std::optional<Pace> Inspector::draw(const Volume* volume, const Presenter& presenter, const Machine& machine,
+std::optional<Pace> Inspector::draw(Session& session, const Presenter& presenter, const Machine& machine,
                                     std::optional<Index3> probed) {
-  if (volume != nullptr) refresh(*volume, machine);
+  const Document* document = session.document();
+  const Volume* volume = document != nullptr ? document->volume.get() : nullptr;
+  const bool playing = document != nullptr && document->playback.playing;
+  if (volume != nullptr) refresh(*volume, machine, playing);
   if (volume == nullptr || report_.slabs.empty()) {
     wrapped("Open a volume to see its way to the GPU.", colour::muted);
     return std::nullopt;
@@ -111,6 +122,13 @@ std::optional<Pace> Inspector::draw(const Volume* volume, const Presenter& prese
   const auto choose = [&](std::optional<std::size_t> chosen) {
     if (chosen) chosen_slab_ = chosen;
   };
+  if (volume->info().frames > 1 &&
+      section("Time steps", "The step that is drawn, and the upload of the next."))
+    step_uploads(*volume, session.next_step());
+  const bool layered = volume->layers().size() > 1 || volume->plan.scan.size() != volume->info().size;
+  if (layered &&
+      section("Resident", "What is in memory. The rest of the inspector follows the first of these."))
+    resident_list(*volume);
   if (section("One row, to scale", "The bytes of one row of voxels at each stage. Hatching is padding."))
     row_drawing(report_, report_.slabs[slab]);
   if (section("Timeline", "When each slab was read, crossed the bus and went into the array.")) {
@@ -122,7 +140,7 @@ std::optional<Pace> Inspector::draw(const Volume* volume, const Presenter& prese
   }
   if (section("Follow a voxel",
               "Click the volume or a slice, or type an index, to see where that voxel lies at each stage."))
-    draw_voxel(*volume, probed);
+    playing ? wrapped("Pause to follow a voxel.", colour::muted) : draw_voxel(*volume, probed);
   if (section("All slabs", "Every slab with the state of its copies.", false))
     choose(slab_list(report_, slab));
   if (section("Allocations", "What was asked of CUDA, and what it gave.", false)) allocation_list(report_);

@@ -2,6 +2,7 @@
 
 #include "app/gui/inspector/sections.hpp"
 #include "app/gui/presenter.hpp"
+#include "app/workbench/session.hpp"
 
 namespace pitchlight::gui {
 
@@ -10,11 +11,11 @@ class Inspector {
  public:
   // Fills the current ImGui window. `probed` is the voxel under the crosshair.
   // Returns a pace when the user asks to see the volume uploaded again.
-  std::optional<Pace> draw(const Volume* volume, const Presenter& presenter, const Machine& machine,
+  std::optional<Pace> draw(Session& session, const Presenter& presenter, const Machine& machine,
                            std::optional<Index3> probed);
 
  private:
-  void refresh(const Volume& volume, const Machine& machine);
+  void refresh(const Volume& volume, const Machine& machine, bool playing);
   void draw_voxel(const Volume& volume, std::optional<Index3> probed);
 
   std::uint64_t request_ = 0, revision_ = 0;
