@@ -51,6 +51,25 @@ Paths data_files(std::string_view value, Lines& rest, const std::filesystem::pat
   return files;
 }
 
+bool has_open_quote(std::string_view value) {
+  bool open = false;
+  for (std::size_t i = 0; i < value.size(); ++i) open ^= value[i] == '"' && (i == 0 || value[i - 1] != '\\');
+  return open;
+}
+
+// Adds a field to what NrrdIO is given, unless it is one that NrrdIO would overrun a buffer or leak memory for.
+void describe(const std::string& name, std::string_view key, std::string value, const std::filesystem::path& path,
+              std::string& description) {
+  if (name.size() + value.size() > longest_field || description.size() > 32 * longest_field)
+    refuse(path, fmt::format("The NRRD field \"{}\" is too long, or is repeated too often.", key));
+  if (is_one_of(key, "units spaceunits") && has_open_quote(value))
+    refuse(path, fmt::format("The NRRD field \"{}\" has a quotation mark that is not closed.", name));
+  std::ranges::replace(value, '\t', ' ');
+  // NrrdIO wants the number of dimensions before anything that has one value for each.
+  const bool leads = is_one_of(key, "dimension space spacedimension");
+  description.insert(leads ? description.find('\n') + 1 : description.size(), name + ": " + printable(value) + "\n");
+}
+
 void read_field(std::string_view line, Lines& rest, const std::filesystem::path& path, SplitHeader& header) {
   const std::size_t colon = line.find(':');
   if (colon == std::string_view::npos) {
@@ -81,13 +100,7 @@ void read_field(std::string_view line, Lines& rest, const std::filesystem::path&
   } else if (is_one_of(key,
                        "type dimension sizes spacings kinds units axismins axismaxs centers centerings space "
                        "spacedimension spacedirections spaceorigin spaceunits sampleunits")) {
-    if (name.size() + value.size() > longest_field || header.description.size() > 32 * longest_field)
-      refuse(path, fmt::format("The NRRD field \"{}\" is too long, or is repeated too often.", key));
-    std::ranges::replace(value, '\t', ' ');
-    // NrrdIO wants the number of dimensions before anything that has one value for each.
-    const bool leads = is_one_of(key, "dimension space spacedimension");
-    header.description.insert(leads ? header.description.find('\n') + 1 : header.description.size(),
-                              name + ": " + value + "\n");
+    describe(name, key, std::move(value), path, header.description);
   } else if (!is_one_of(
                  key, "content number blocksize min max oldmin oldmax thicknesses labels measurementframe")) {
     refuse(path, fmt::format("The NRRD header has an unknown field \"{}\".", name.substr(0, 60)));

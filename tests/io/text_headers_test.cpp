@@ -150,6 +150,16 @@ TEST_F(Nrrd, SpacingsUnitsAndHandedness) {
               HasSubstr("byte order"));
 }
 
+TEST_F(Nrrd, AnOpenQuoteNeverReachesTheLibraryWhichLeaksOnIt) {
+  for (const char* units : {R"("mm" "mm" "mm)", R"("mm" "mm" "mm\")"}) {
+    EXPECT_THAT(refusal(scratch.write("a.nrrd", nrrd(fmt::format("units: {}\n", units)) + noise(24))),
+                HasSubstr("not closed"));
+  }
+  // Nor does a zero byte, which would end the line within the quotes.
+  const std::string zero = replaced(nrrd("units: \"m@\" \"mm\" \"mm\"\n"), "@", std::string(1, '\0'));
+  EXPECT_EQ(refusal(scratch.write("a.nrrd", zero + noise(24))), "opened");
+}
+
 using MetaImage = Files;
 
 std::string meta(std::string_view fields, std::string_view file = "LOCAL") {
