@@ -6,6 +6,43 @@
 
 namespace pitchlight::kernel {
 
+// A ray in a segmentation's coordinates, with the same ticks, and the span of them that lies in its box.
+struct LabelRay {
+  Ray ray;
+  float near, far;
+
+  PITCHLIGHT_KERNEL LabelRay(const LabelLayer& layer, const Ray& through_volume) : ray(through_volume) {
+    ray.entry = layer.from_volume(ray.entry);
+    ray.step = layer.from_volume.linear * ray.step;
+    Span span{0, layer.shown ? through_volume.length : -1, {}, false};
+    const auto keep = [&span](float entry, float step, float size) {
+      span.keep_below(-entry, -step, {}, false);
+      span.keep_below(entry - size, step, {}, false);
+    };
+    keep(ray.entry.x, ray.step.x, layer.size.x);
+    keep(ray.entry.y, ray.step.y, layer.size.y);
+    keep(ray.entry.z, ray.step.z, layer.size.z);
+    near = span.near;
+    far = span.near < span.far ? span.far : -1;
+  }
+};
+
+// A span of a ray, from some tick up to `end`.
+struct Stretch {
+  float end;
+  float majorant;  // No extinction on it is greater. Natural, per world length.
+};
+
+PITCHLIGHT_KERNEL Stretch label_stretch(const LabelLayer& layer, const LabelRay& through, float tick,
+                                        float margin) {
+  if (tick >= through.far) return {longest_ray, 0};
+  if (tick < through.near) return {through.near, 0};
+  const Vec3 index = layer.grid.cell_of(through.ray.at(tick));
+  const int clearance = layer.grid.at(index).clearance;
+  return {exit_tick(through.ray, index, clearance > 0 ? clearance : 1, margin),
+          clearance > 0 ? 0 : layer.extinction};
+}
+
 // Reads a segmentation, whose ids are never blended. Points are in the volume's coordinates.
 template <class Fetch>
 struct LabelSampler {
@@ -29,6 +66,18 @@ struct LabelSampler {
     const bool listed = low < layer.listed_count && layer.listed[low].id == id;
     if (!(listed ? layer.listed[low].visible : layer.unlisted_visible)) return {};
     return Tint{listed ? layer.listed[low].colour : own_colour(id), 1} * layer.extinction;
+  }
+
+  // Up to where a ray leaves its label voxel. A cell's majorant would bring dozens of null collisions in the
+  // background beside an opaque label.
+  PITCHLIGHT_KERNEL Stretch voxel_stretch(const LabelRay& through, float tick, float margin) const {
+    const Vec3 point = through.ray.at(tick), step = through.ray.step;
+    const auto ticks_left = [margin](float at, float pace) {
+      return pace == 0 ? longest_ray : (floorf(at) + 0.5f + copysignf(0.5f - margin, pace) - at) / pace;
+    };
+    return {tick + smaller(ticks_left(point.x, step.x),
+                           smaller(ticks_left(point.y, step.y), ticks_left(point.z, step.z))),
+            density(own_id_at(point)).amount};
   }
 
   // The gradient, along the volume's index axes, of "is `id`" smoothed by a cubic B-spline. It points
@@ -81,42 +130,5 @@ struct LabelSampler {
                   : 0;
   }
 };
-
-// A ray in a segmentation's coordinates, with the same ticks, and the span of them that lies in its box.
-struct LabelRay {
-  Ray ray;
-  float near, far;
-
-  PITCHLIGHT_KERNEL LabelRay(const LabelLayer& layer, const Ray& through_volume) : ray(through_volume) {
-    ray.entry = layer.from_volume(ray.entry);
-    ray.step = layer.from_volume.linear * ray.step;
-    Span span{0, layer.shown ? through_volume.length : -1, {}, false};
-    const auto keep = [&span](float entry, float step, float size) {
-      span.keep_below(-entry, -step, {}, false);
-      span.keep_below(entry - size, step, {}, false);
-    };
-    keep(ray.entry.x, ray.step.x, layer.size.x);
-    keep(ray.entry.y, ray.step.y, layer.size.y);
-    keep(ray.entry.z, ray.step.z, layer.size.z);
-    near = span.near;
-    far = span.near < span.far ? span.far : -1;
-  }
-};
-
-// A span of a ray, from some tick up to `end`.
-struct Stretch {
-  float end;
-  float majorant;  // No extinction on it is greater. Natural, per world length.
-};
-
-PITCHLIGHT_KERNEL Stretch label_stretch(const LabelLayer& layer, const LabelRay& through, float tick,
-                                        float margin) {
-  if (tick >= through.far) return {longest_ray, 0};
-  if (tick < through.near) return {through.near, 0};
-  const Vec3 index = layer.grid.cell_of(through.ray.at(tick));
-  const int clearance = layer.grid.at(index).clearance;
-  return {exit_tick(through.ray, index, clearance > 0 ? clearance : 1, margin),
-          clearance > 0 ? 0 : layer.extinction};
-}
 
 }  // namespace pitchlight::kernel

@@ -88,6 +88,7 @@ struct Medium {
   PITCHLIGHT_KERNEL Stretch stretch(const Ray& ray, const LabelRay& label_ray, float tick) const {
     constexpr float overshoot = -0.005f;
     Stretch found = label_stretch(stack.labels, label_ray, tick, overshoot);
+    if (found.majorant > 0) found = labels().voxel_stretch(label_ray, tick, overshoot);
     if (stack.count == 0) return found;
     const Vec3 cell = stack.channels[0].grid.cell_of(ray.at(tick));
     const std::size_t offset = stack.channels[0].grid.offset_of(cell);

@@ -170,6 +170,7 @@ TEST_P(Layers, LabelsLieWhereTheirOwnMatrixPutsThem) {
     Scene scene = from_above(x, y);
     scene.labels = look;
     scene.mode = mode;
+    scene.cinematic = {.samples = 8000, .bounces = 1};
     return stack.pixel(scene);
   };
   const LabelLook look{.listed = {{7, "", green}}};
@@ -187,6 +188,7 @@ TEST_P(Layers, LabelsLieWhereTheirOwnMatrixPutsThem) {
   EXPECT_EQ(at(42, 18, {.visible = false}).a, 0);
   // Seven label voxels of length 3, which is also their mean spacing.
   EXPECT_NEAR(at(42, 18, {.opacity = 0.1}).a, 1 - std::pow(0.9, 7), 0.04);
+  EXPECT_NEAR(at(42, 18, {.opacity = 0.1}, RenderMode::cinematic).a, 1 - std::pow(0.9, 7), 0.02);
 }
 
 TEST_P(Layers, ALabelIsLitByItsOwnNormal) {
