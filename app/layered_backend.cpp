@@ -87,13 +87,6 @@ class LayeredBackend final : public Backend {
 
   void sample_plane(const SamplePlane& plane, std::span<float> values) override {
     selected().sample_plane(plane, values);
-    const Volume* overview = usable_overview();
-    const Layer* around = overview != nullptr ? overview->channel(volume_.selection.channel) : nullptr;
-    if (around == nullptr) return;
-    std::vector<float> coarse(values.size());
-    around->sample_plane(plane, coarse);
-    std::ranges::transform(values, coarse, values.begin(),
-                           [](float fine, float other) { return std::isnan(fine) ? other : fine; });
   }
 
   // The voxel is one of those that are resident, as the upload's report counts them.

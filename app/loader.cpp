@@ -56,6 +56,12 @@ std::vector<LoadEvent> Loader::poll() {
   return events;
 }
 
+const Volume* Loader::peek() const {
+  if (!current_) return nullptr;
+  const std::scoped_lock lock(current_->mutex);
+  return current_->events.empty() ? nullptr : current_->events.front().volume.get();
+}
+
 std::optional<LoadStatus> Loader::status() const {
   if (!current_) return std::nullopt;
   return LoadStatus{current_->gauge->uploading, current_->gauge->fraction};

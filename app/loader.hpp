@@ -46,6 +46,8 @@ class Loader {
 
   std::vector<LoadEvent> poll();
   std::optional<LoadStatus> status() const;  // Empty when nothing is loading.
+  // The volume that the next poll() will call drawable, if any. It lives until then.
+  const Volume* peek() const;
   Residency& residency() const { return *residency_; }
 
  private:

@@ -240,7 +240,8 @@ std::string reduction_reason(const MemoryPlan& plan, const VolumeInfo& volume, c
                                ? fmt::format("The {} voxels", to_string(volume.size))
                                : fmt::format("Of {} voxels, the {} from {}", to_string(volume.size),
                                              to_string(region.size), to_string(region.origin));
-  return fmt::format("{} are drawn as {}, to fit in {}.", part, to_string(plan.scan.size()), obstacle);
+  return fmt::format("{} are {}, to fit in {}.", part,
+                     plan.scan.coarse() ? "drawn as " + to_string(plan.scan.size()) : "loaded", obstacle);
 }
 
 }  // namespace pitchlight

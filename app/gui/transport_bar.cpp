@@ -54,7 +54,7 @@ void rate_controls(Playback& playback, const StepClock& clock) {
   const bool falls_short = reached < 0.95 * playback.steps_per_second && clock.seconds_played() > 1;
   const std::string format = falls_short ? fmt::format("{:.3g} of %.3g a second", reached) : "%.3g a second";
   ImGui::SameLine();
-  ImGui::SetNextItemWidth(px(140));
+  ImGui::SetNextItemWidth(px(156));
   double& rate = playback.steps_per_second;
   if (slider("step rate", rate, {least_steps_per_second, most_steps_per_second}, format.c_str(),
              Spacing::logarithmic) &&
@@ -80,7 +80,7 @@ void transport_bar(Session& session) {
     document.toggle_playing();
   if (symbol_button("Next step", Symbol::next, "Next step (.)")) document.show_step(frame + 1);
 
-  const float room = ImGui::GetContentRegionAvail().x - px(12), rate_width = px(226);
+  const float room = ImGui::GetContentRegionAvail().x - px(12), rate_width = px(242);
   const bool with_rate = room > rate_width + px(110);
   ImGui::SetNextItemWidth(std::max(with_rate ? room - rate_width : room, 1.0F));
   auto chosen = static_cast<double>(frame);

@@ -87,7 +87,7 @@ class Session {
 
   const StepClock& step_clock() const { return clock_; }
   // The step that plays next, from when its upload begins. Null if there is none.
-  const Volume* next_step() const { return next_.get(); }
+  const Volume* next_step() const;
 
   // What is on show: the incoming volume as soon as it can be drawn. Null if there is none.
   Document* document();

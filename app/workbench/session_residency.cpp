@@ -27,6 +27,10 @@ std::optional<LoadStatus> Session::load_status() const {
   return load_ && load_->kind == Load::Kind::ahead ? std::nullopt : loader_.status();
 }
 
+const Volume* Session::next_step() const {
+  return !next_ && load_ && load_->kind == Load::Kind::ahead ? loader_.peek() : next_.get();
+}
+
 void Session::drop_load() {
   loader_.cancel();
   if (displaced_) current_->volume = std::exchange(displaced_, nullptr);

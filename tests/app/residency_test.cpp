@@ -7,6 +7,7 @@
 #include <cstring>
 
 #include "app/workbench/geometry.hpp"
+#include "app/workbench/layer_samples.hpp"
 #include "render/first_scene.hpp"
 #include "tests/support/each_backend.hpp"
 #include "tests/support/pictures.hpp"
@@ -207,7 +208,9 @@ TEST_P(Residing, AnOverviewThatFitsShowsWhatLiesOutsideTheCrop) {
   const auto whole = residency->load({source});
   const auto detail = residency->load({.source = source, .crop = crop_to({{9, 9, 9}, small}, large)}, whole);
   EXPECT_FALSE(detail->plan.scan.coarse());
-  EXPECT_NEAR(value_in(*detail->backend, {250, 120, 40}), Waves::value_at({250, 120, 40}, {}), 0.6);
+  EXPECT_NEAR(
+      channel_samples(*detail, 0, {.origin = {250, 120, 40}, .size = {1, 1}, .interpolate = true}).front(),
+      Waves::value_at({250, 120, 40}, {}), 0.6);
   const Scene scene = scene_of(*source);
   EXPECT_EQ(picture_of(*detail->backend, scene).pixels, picture_of(*whole->backend, scene).pixels);
   EXPECT_NE(residency->assemble({source}, detail), nullptr);

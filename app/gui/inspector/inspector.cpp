@@ -124,7 +124,7 @@ std::optional<Pace> Inspector::draw(Session& session, const Presenter& presenter
   };
   if (volume->info().frames > 1 &&
       section("Time steps", "The step that is drawn, and the upload of the next."))
-    step_uploads(*volume, session.next_step());
+    step_uploads(*volume, session.next_step(), playing);
   const bool layered = volume->layers().size() > 1 || volume->plan.scan.size() != volume->info().size;
   if (layered &&
       section("Resident", "What is in memory. The rest of the inspector follows the first of these."))

@@ -23,7 +23,7 @@ void resident_list(const Volume& volume) {
     const Size3 size = layer->reduction.size();
     row(layer == volume.labels ? "Labels" : fmt::format("Channel {}", layer->selection.channel),
         fmt::format("{} {}{}", to_string(size), name_of(layer->info().type),
-                    size == layer->info().size ? "" : ", from " + to_string(layer->reduction.region.size)));
+                    layer->reduction.coarse() ? ", from " + to_string(layer->reduction.region.size) : ""));
   }
   const MemoryAccount account = volume.residency->account();
   row("Memory",
@@ -37,22 +37,27 @@ void resident_list(const Volume& volume) {
   }
 }
 
-void step_uploads(const Volume& drawn, const Volume* next) {
+void step_uploads(const Volume& drawn, const Volume* next, bool playing) {
   const Layer& shown = *drawn.channels.front();
   row(fmt::format("Drawn: step {}", drawn.selection.frame), memory_text(shown, shown.monitor->report()));
-  if (next == nullptr) return wrapped("While a series plays, its next step is uploaded here.", colour::muted);
-  const UploadReport report = next->monitor->report();
-  row(fmt::format("Next: step {}", next->selection.frame), memory_text(*next->channels.front(), report));
-  landmark(fmt::format("next step {}", next->selection.frame));
+  if (!playing) return wrapped("While a series plays, its next step is uploaded here.", colour::muted);
+  // Until the next upload has begun, the last one holds its place, so that the rows below stay still.
+  const bool begun = next != nullptr && next->monitor->revision() > 0;
+  const Volume& latest = begun ? *next : drawn;
+  const UploadReport report = latest.monitor->report();
+  row(next != nullptr ? fmt::format("Next: step {}", next->selection.frame) : "Next",
+      begun ? memory_text(*next->channels.front(), report) : "opening");
+  if (begun) landmark(fmt::format("next step {}", next->selection.frame));
+  row(fmt::format("Upload of {}", latest.selection.frame),
+      latest.complete ? "took " + duration_text(report.resident_ms) : "in flight");
   const auto sent =
       std::ranges::find_if(report.slabs, [](const SlabRecord& slab) { return slab.bus.stream != 0; });
-  row("Upload", next->complete ? "ready after " + duration_text(report.resident_ms) : "in flight");
-  row("Streams",
-      sent == report.slabs.end() ? fmt::format("{} lanes", report.lanes)
-                                 : fmt::format("{} of its own, from {:#x}", report.lanes, sent->bus.stream),
-      "Each lane has a stream that is not the one that draws, so copies and frames overlap.");
+  row(report.executed ? "Streams" : "Threads",
+      fmt::format("{} of its own{}", report.lanes,
+                  sent == report.slabs.end() ? "" : fmt::format(", such as {:#x}", sent->bus.stream)),
+      "None of them is the one that draws, so uploads and frames overlap.");
   ImGui::PushID("next step");
-  if (report.lanes > 0) timeline(report, next->complete ? 0 : next->monitor->now_ms(), report.slabs.size());
+  timeline(report, latest.complete ? 0 : latest.monitor->now_ms(), report.slabs.size());
   ImGui::PopID();
 }
 

@@ -33,7 +33,7 @@ void allocation_list(const UploadReport& report);
 void voxel_arithmetic(const UploadReport& report, const VoxelTrail& trail);
 void fact_list(const std::vector<Fact>& facts);
 void resident_list(const Volume& volume);
-void step_uploads(const Volume& drawn, const Volume* next);
+void step_uploads(const Volume& drawn, const Volume* next, bool playing);
 void frame_times(const Presenter& presenter);
 
 }  // namespace pitchlight::gui
