@@ -159,13 +159,13 @@ TEST_P(Residing, StepsTakeTurnsInTwoSetsOfMemoryAndLeaveTheShownOneWhole) {
 
 TEST_P(Residing, AReducedVolumeLooksLikeTheWholeOneAndLiesInItsPlace) {
   const auto source = std::make_shared<Waves>(large);
-  const auto volume = within(48)->load({source});
-  ASSERT_TRUE(volume->plan.scan.coarse());
+  const auto volume = within(machine.uses_cuda() ? 36 : 24)->load({source});
+  ASSERT_EQ(volume->plan.scan.factor, (Size3{2, 2, 2}));
   EXPECT_NEAR(value_in(*volume->backend, {50, 120, 40}), Waves::value_at({50, 120, 40}, {}), 0.6);
   Scene scene = scene_of(*source);
   scene.crop = {{0.1, 0.2, 0.3}, {0.7, 0.9, 0.8}};
   EXPECT_TRUE(
-      pictures_match(picture_of(*machine.load(source), scene), picture_of(*volume->backend, scene), 35));
+      pictures_match(picture_of(*machine.load(source), scene), picture_of(*volume->backend, scene), 30));
 }
 
 TEST_P(Residing, ACropEqualsItsRegionLoadedAloneAndTheBudgetHolds) {
