@@ -163,6 +163,9 @@ void show_whole_file(Scene& scene, const SampledVolume& volume) {
 }
 
 void follow_labels(Scene& scene, const SampledVolume& volume) {
+  if (!volume.under_labels && std::ranges::none_of(channels_of(scene), &Channel::visible)) {
+    for (const Channel& channel : channels_of(scene)) visibility_of(scene, channel.index) = true;
+  }
   SampledVolume before = volume;
   before.under_labels = !volume.under_labels;
   for (const Channel& channel : channels_of(scene)) {

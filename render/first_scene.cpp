@@ -7,6 +7,8 @@
 #include <numeric>
 #include <span>
 
+#include "render/transfer_edits.hpp"
+
 namespace pitchlight {
 namespace {
 
@@ -144,14 +146,19 @@ TransferFunction glass_transfer(const VolumeInfo& volume, const ValueSample& val
 }
 
 TransferFunction rgb_transfer(const VolumeInfo& volume, const ValueSample& values) {
-  const double top = values.quantile(1) > 0 ? values.quantile(1) : 1;
-  // Black, or no alpha, is empty. So is a dark background's noise, where there is such a background.
+  const double top = std::max(usual_range(values).high, 1e-30);
+  // Mostly ambient, so that colours stay near to what the file holds.
+  TransferFunction transfer{.opacities = {{0, 0}, {top, 1}},
+                            .opacity_unit = opacity_unit(volume),
+                            .lighting = {.ambient = 0.85, .diffuse = 0.25, .specular = 0.1}};
+  if (volume.channels > 3) return transfer;
+  // With no alpha, black is empty, and so is the noise of a dark background. Opacity rises late, or the dark
+  // rim that interpolation gives every bright thing would hide it.
   const Levels levels = find_levels(values);
-  const double onset =
-      levels.peak > levels.onset && volume.channels == 3 ? std::clamp(levels.onset, 0.0, top / 5) : 0;
-  return {.opacities = {{onset, 0}, {top, 1}},
-          .opacity_unit = opacity_unit(volume),
-          .lighting = {.ambient = 0.65, .diffuse = 0.4}};
+  const double onset = levels.peak > levels.onset ? std::clamp(levels.onset, 0.0, top / 5) : 0;
+  transfer.opacities = {
+      {onset, 0}, {std::lerp(onset, top, 0.2), 0.03}, {std::lerp(onset, top, 0.5), 0.4}, {top, 1}};
+  return transfer;
 }
 
 TransferFunction label_transfer() {

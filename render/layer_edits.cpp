@@ -39,6 +39,7 @@ void remove_channel(Scene& scene, std::uint64_t index) {
   if (scene.other_channels.empty()) return;
   if (index == scene.selection.channel) select_channel(scene, scene.other_channels.front().index);
   std::erase_if(scene.other_channels, [index](const Channel& channel) { return channel.index == index; });
+  if (scene.other_channels.empty()) scene.visible = true;
 }
 
 TransferFunction& transfer_of(Scene& scene, std::uint64_t index) {

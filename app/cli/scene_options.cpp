@@ -235,17 +235,4 @@ void apply_scene_options(const SceneOptions& options, const VolumeSource& source
   apply_camera(options, volume.info, image, fresh, scene);
 }
 
-void apply_scene_options(const SceneOptions& options, const VolumeInfo& volume, const ValueSample& values,
-                         ImageSize image, bool fresh, Scene& scene) {
-  scene.mode = options.mode.value_or(scene.mode);
-  if (fresh && scene.mode != RenderMode::dvr) scene.transfer = automatic_transfer(volume, values, scene.mode);
-  if (!options.transfer.empty()) apply_transfer(options.transfer, options, volume, values, scene.transfer);
-  apply_light_options(options.light, scene);
-  scene.iso_value = options.iso_value.value_or(scene.iso_value);
-  scene.background = options.background.value_or(scene.background);
-  scene.annotations.overlays = options.overlays.value_or(scene.annotations.overlays);
-  apply_cuts(options, volume, scene);
-  apply_camera(options, volume, image, fresh, scene);
-}
-
 }  // namespace pitchlight::cli

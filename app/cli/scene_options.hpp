@@ -37,7 +37,5 @@ void add_scene_options(std::vector<Option>& options, SceneOptions& target);
 // Afterwards the scene may select another channel, and name a segmentation.
 void apply_scene_options(const SceneOptions& options, const VolumeSource& source, ImageSize image, bool fresh,
                          SceneFile& file);
-void apply_scene_options(const SceneOptions& options, const VolumeInfo& volume, const ValueSample& values,
-                         ImageSize image, bool fresh, Scene& scene);
 
 }  // namespace pitchlight::cli

@@ -77,6 +77,7 @@ void draw_stepper(Document& document, float width) {
 
 void channel_panel(Document& document) {
   Scene& scene = document.scene;
+  if (!scene.visible && scene.other_channels.empty()) toggle("Show the volume", scene.visible);
   if (document.info().channels < 2 || scene.colouring == Colouring::rgb) return;
   if (scene.colouring == Colouring::labels) return draw_stepper(document, share_of_line(1));
   if (scene.other_channels.empty()) {

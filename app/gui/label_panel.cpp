@@ -171,6 +171,7 @@ void LabelPanel::draw(Session& session, UiState& ui) {
   Document& document = *session.document();
   if (!has_labels(document)) return draw_invitation(session, ui);
   LabelLook& look = document.scene.labels;
+  if (!document.labels && !look.visible) toggle("Visible", look.visible, "Draws the labels.  (L)");
   row_label("Opacity", "How much light one voxel of a label stops.");
   slider("label opacity", look.opacity, {0.002, 1}, "%.3g", Spacing::logarithmic);
   find_matches(document);

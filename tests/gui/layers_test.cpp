@@ -13,6 +13,8 @@ namespace {
 using namespace three_balls;
 using ::testing::HasSubstr;
 
+constexpr ImageSize narrow{660, 720};  // Layers are slow to draw on a CPU.
+
 class LayersInWindow : public ::testing::Test {
  protected:
   SceneFile saved(WindowDriver& window) {
@@ -28,8 +30,9 @@ class LayersInWindow : public ::testing::Test {
 };
 
 TEST_F(LayersInWindow, ChannelsAreHiddenEditedRemovedAndAdded) {
-  WindowDriver window({write_channels(scratch, 3), "--view=anterior", "--channel-colours=red,green,blue"});
-  EXPECT_GT(pixels_of_hue(window.picture("view"), {0, 1, 0}), 1000);
+  WindowDriver window({write_channels(scratch, 3), "--view=anterior", "--channel-colours=red,green,blue"},
+                      narrow);
+  EXPECT_GT(pixels_of_hue(window.picture("view"), {0, 1, 0}), 200);
   window.click("channel 1 eye");
   EXPECT_EQ(pixels_of_hue(window.picture("view"), {0, 1, 0}), 0);
 
@@ -50,7 +53,7 @@ TEST_F(LayersInWindow, ChannelsAreHiddenEditedRemovedAndAdded) {
 }
 
 TEST_F(LayersInWindow, ASegmentationIsOpenedNamedSearchedAndClosed) {
-  WindowDriver window({write_scan(scratch), "--view=anterior"});
+  WindowDriver window({write_scan(scratch), "--view=anterior"}, narrow);
   window.click("Labels");
   window.click("Open a segmentation…");
   window.enter(write_labels(scratch, {500, 0, 0}));
@@ -59,7 +62,7 @@ TEST_F(LayersInWindow, ASegmentationIsOpenedNamedSearchedAndClosed) {
   window.enter(write_labels(scratch));
   ASSERT_TRUE(window.shows("Search 3 labels"));
   window.drop(scratch.write("names.ctbl", "3 lung 255 0 0 255\n2035 liver 0 0 255 255\n"));
-  EXPECT_GT(pixels_of_hue(window.picture("view"), {1, 0, 0}), 1000);
+  EXPECT_GT(pixels_of_hue(window.picture("view"), {1, 0, 0}), 200);
 
   window.click(window.where("view").centre());
   ASSERT_TRUE(window.shows("Name of label 17"));
@@ -85,7 +88,7 @@ TEST_F(LayersInWindow, ASegmentationIsOpenedNamedSearchedAndClosed) {
 }
 
 TEST_F(LayersInWindow, TheKeyLightIsDraggedAndTheCinematicPictureIsTheRenderedOne) {
-  WindowDriver window({write_labels(scratch), "--samples=3", "--overlays=none"});
+  WindowDriver window({write_labels(scratch), "--samples=3", "--overlays=none"}, narrow);
   window.click("Label ids");
   window.click("Light");
   const Area dial = window.where("key light");

@@ -139,8 +139,10 @@ TEST_F(Layers, AnUntouchedScanTurnsToGlassWhileItHasLabels) {
   open_segmentation(session, write_labels(scratch));
   finish();
   EXPECT_LT(scene().transfer.opacity_at(1000), solid.opacity_at(1000) / 5);
+  scene().visible = false;
   session.close_labels();
   finish();
+  EXPECT_TRUE(scene().visible);
   EXPECT_EQ(scene().transfer, solid);
 
   scene().transfer.opacities.back().opacity = 0.123;
