@@ -9,6 +9,7 @@
 #include <span>
 
 #include "io/text.hpp"
+#include "render/colour_maps.hpp"
 #include "render/errors.hpp"
 
 namespace pitchlight {
@@ -22,6 +23,13 @@ struct Line {
   std::string_view text;
 };
 
+// A row may start with # too: with a colour, or with a spreadsheet's error.
+bool is_comment(std::string_view content) {
+  const std::string first = io::lower_case(content.substr(0, content.find_first_of("\t,;|\"")));
+  return first.starts_with('#') && !(first.size() < content.size() && colour_from_text(first)) &&
+         !io::is_one_of(first, "#n/a #ref! #value! #name? #num! #div/0! #null!");
+}
+
 // All but comments and empty lines, a spreadsheet's included.
 std::vector<Line> lines_of(std::string_view text) {
   std::vector<Line> lines;
@@ -30,7 +38,7 @@ std::vector<Line> lines_of(std::string_view text) {
     text.remove_prefix(line.size());
     text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<std::size_t>(text.size(), 1));
     const std::string_view content = io::trimmed(line, " \t,;\"\x1a");
-    if (!content.empty() && !content.starts_with('#')) lines.push_back({number, line});
+    if (!content.empty() && !is_comment(content)) lines.push_back({number, line});
   }
   return lines;
 }

@@ -32,6 +32,7 @@ TEST(LabelTable, EveryProgramsTableGivesTheSameLabels) {
         "4\t0 102 204 0\n",
         "index\tname\tabbreviation\tcolor\n2\tLeft lung\tn/a\t#FF3300\n17\tArea 4\tA4\t#0066cc\n",
         "2 Left lung 255 51 0\n17 Area 4 0 102 204", "2 1 0.2 0 Left lung\n17 0 0.4 0.8 Area 4\n",
+        "color\tname\tindex\n#ff3300\tLeft lung\t2\n# more\n#0066cc\tArea 4\t17\n",
         "17,Area 4,#0066cc\r2,Left lung,#ff3300\r",
         "\xEF\xBB\xBF"
         "2024 atlas;;;;\r\nName;Label ID;Red;Green;Blue\r\n Left lung ;2,0;1;0,2;0\r\n;;;;\r\nArea "
@@ -65,6 +66,7 @@ TEST(LabelTable, NamesTheLineAtFaultAndChangesNothing) {
   const std::vector<std::array<std::string, 2>> cases{
       {"1 liver\nspleen 2\n", "line 2: the id \"spleen\""},
       {"1 liver\r\n\r\n2.5 spleen\r\n", "line 3: the id \"2.5\""},
+      {"id,name\n#REF!,liver\n2,spleen\n", "line 2: the id \"#REF!\""},
       {"1 liver 10 20 300\n", "line 1: the colour level \"300\""},
       {"1 liver 10 20 30\n2 spleen 10 20\n", "line 2: the colour needs"},
       {"index,name,color\n1,liver,reddish\n", "line 2: the colour \"reddish\""},
