@@ -71,6 +71,11 @@ void tooltip(std::string_view help) {
   if (help.empty() || ImGui::IsAnyMouseDown() || !ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled) ||
       !dwelt_on_item())
     return;
+  // In a dialog's first frame the item behind it still counts as hovered, and ImGui 1.86 aborts on its
+  // tooltip.
+  if (ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup) &&
+      !ImGui::IsWindowFocused(ImGuiFocusedFlags_RootAndChildWindows))
+    return;
   ImGui::PushStyleVar(ImGuiStyleVar_Alpha, 1);
   ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, px(10, 8));
   ImGui::BeginTooltip();

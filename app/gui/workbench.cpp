@@ -198,6 +198,7 @@ void Workbench::set_title() {
 }
 
 void Workbench::draw(const FrameInput& input) {
+  const int samples_in_sidebar = presenter_.samples_taken();  // It is drawn before the view.
   session_.update(ui_.interacting() || ImGui::IsAnyItemActive());
   follow_input(input);
 
@@ -229,7 +230,8 @@ void Workbench::draw(const FrameInput& input) {
   ImGui::End();
   set_title();
 
-  const bool drawing = session_.document() != nullptr && !presenter_.settled();
+  const bool drawing = session_.document() != nullptr &&
+                       (!presenter_.settled() || presenter_.samples_taken() != samples_in_sidebar);
   unfinished_ = ((gallery_.take_wants_frame() || drawing) && !ImGui::IsAnyMouseDown()) || ui_.wheeling();
 }
 
