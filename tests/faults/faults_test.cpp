@@ -34,11 +34,12 @@ class Faults : public OnGpu {
     scene.light.shadows = scene.light.occlusion = true;
     scene.cinematic.samples = 2;
   }
-  // Pinned slabs are kept for the next upload.
-  Saboteur::Holdings held_on_gpu() {
-    Saboteur::Holdings held = saboteur.held();
-    held.erase("pinned");
-    return held;
+  // Without what the device keeps for the next upload, which therefore has to allocate all of it again.
+  Saboteur::Holdings held() {
+    machine.cuda_device()->exchange_ring(nullptr);
+    while (machine.cuda_device()->take_pinned(0)) {
+    }
+    return saboteur.held();
   }
 
   Saboteur& saboteur = Saboteur::only();
@@ -48,49 +49,47 @@ class Faults : public OnGpu {
 };
 
 TEST_F(Faults, EachCallOfALoadIsReportedFreedAndCanBeTriedAgain) {
-  const Saboteur::Holdings before = saboteur.held();
+  const Saboteur::Holdings before = held();
   // Of more than one slab, and of a type that is narrowed on the way.
   const auto large =
-      scratch.write("large_129x127x67_float64.raw", std::string(std::size_t{129} * 127 * 67 * 8, '@'));
+      scratch.write("large_129x127x37_float64.raw", std::string(std::size_t{129} * 127 * 37 * 8, '@'));
   std::vector<std::string> failed;
   for (long sound_calls = 0;; ++sound_calls) {
     {
       const Scratch state;
-      // A machine of its own has no pinned slabs yet, and its first volume needs fewer of them.
-      Session session(Machine(), state.path(), [] {});
+      Session session(machine, state.path(), [] {});
       open(session, scratch.write("small_3x2x2_uint8.raw", "abcdefghijkl"));
       const Image shown = draw(session);
-      const Saboteur::Holdings resident = held_on_gpu();
+      const Saboteur::Holdings resident = held();
 
       saboteur.fail_after(sound_calls);
       open(session, large);
       const std::string call = saboteur.disarm();
       if (call.empty()) break;
       failed.push_back(call);
-      SCOPED_TRACE(call + ", call " + std::to_string(sound_calls));
+      std::fprintf(stderr, "Failed call %ld, %s.\n", sound_calls, call.c_str());
       ASSERT_TRUE(session.notice && session.notice->failure);
       EXPECT_EQ(session.document()->info().size, (Size3{3, 2, 2}));
       EXPECT_TRUE(draw(session) == shown);
       // The loader's thread may still be letting go.
-      for (int tries = 0; tries < 400 && held_on_gpu() != resident; ++tries) {
+      for (int tries = 0; tries < 400 && held() != resident; ++tries) {
         session.update(false);
         std::this_thread::sleep_for(std::chrono::milliseconds(5));
       }
-      EXPECT_EQ(held_on_gpu(), resident);
+      ASSERT_EQ(held(), resident);
 
       open(session, large);
       EXPECT_FALSE(session.notice.has_value()) << session.notice->text;
       EXPECT_EQ(session.document()->reference.path, large);
     }
-    ASSERT_EQ(saboteur.held(), before);
+    ASSERT_EQ(held(), before);
   }
   EXPECT_THAT(failed, IsSupersetOf({"cudaMalloc3DArray", "cudaMalloc3D", "cudaMalloc", "cudaHostRegister",
                                     "cudaCreateTextureObject", "cudaMemcpy3DAsync", "cudaMemcpyAsync"}));
-  std::printf("Failed %zu calls in turn.\n", failed.size());
 }
 
 TEST_F(Faults, EachCallOfAFrameIsReportedAndTheNextFrameIsRight) {
-  const Saboteur::Holdings before = held_on_gpu();
+  const Saboteur::Holdings before = held();
   std::vector<std::string> failed;
   for (const RenderMode mode : all_render_modes) {
     Image expected;
@@ -117,9 +116,9 @@ TEST_F(Faults, EachCallOfAFrameIsReportedAndTheNextFrameIsRight) {
           << name_of(mode) << ", " << call << ", call " << sound_calls;
     }
   }
-  EXPECT_EQ(held_on_gpu(), before);
+  EXPECT_EQ(held(), before);
   EXPECT_THAT(failed, IsSupersetOf({"cudaMalloc", "cudaMemcpyAsync"}));
-  std::printf("Failed %zu calls in turn.\n", failed.size());
+  std::fprintf(stderr, "Failed %zu calls in turn.\n", failed.size());
 }
 
 TEST_F(Faults, FiveHundredRoundsLeaveMemoryFlat) {
@@ -141,17 +140,18 @@ TEST_F(Faults, FiveHundredRoundsLeaveMemoryFlat) {
       set_look(session, all_render_modes.at(round % all_render_modes.size()));
       draw(session, {200 + round * 37 % 400, 150 + round * 53 % 300});
       EXPECT_FALSE(session.notice.has_value());
+      if (round % 100 == 99) std::fprintf(stderr, "%d rounds.\n", round + 1);
     }
     open(session, first);
     std::this_thread::sleep_for(std::chrono::milliseconds(200));  // For the cancelled load's thread to end.
     session.update(false);
     const struct mallinfo2 heap = mallinfo2();
     const cuda::MemoryUse gpu = machine.cuda_device()->memory();
-    return Use{held_on_gpu(), static_cast<double>(heap.uordblks + heap.hblkhd) / 0x1p20,
+    return Use{held(), static_cast<double>(heap.uordblks + heap.hblkhd) / 0x1p20,
                static_cast<double>(gpu.total - gpu.free) / 0x1p20};
   };
   const Use warm = run_rounds(24), last = run_rounds(500);
-  std::printf("Heap %.2f to %.2f MiB, GPU %.1f to %.1f MiB.\n", warm.heap_mib, last.heap_mib, warm.gpu_mib,
+  std::fprintf(stderr, "Heap %.2f to %.2f MiB, GPU %.1f to %.1f MiB.\n", warm.heap_mib, last.heap_mib, warm.gpu_mib,
               last.gpu_mib);
   EXPECT_EQ(last.resources, warm.resources);
   EXPECT_LT(last.heap_mib - warm.heap_mib, 6);

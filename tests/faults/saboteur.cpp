@@ -34,7 +34,8 @@ bool Saboteur::fails(const char* call) {
 
 cudaError_t Saboteur::count(const char* kind, long change, cudaError_t result) {
   const std::scoped_lock lock(mutex_);
-  if (result == cudaSuccess && (held_[kind] += change) == 0) held_.erase(kind);
+  if (result == cudaSuccess) held_[kind] += change;
+  if (held_[kind] == 0) held_.erase(kind);
   return result;
 }
 

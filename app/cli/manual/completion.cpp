@@ -64,7 +64,7 @@ std::string zsh_case(const Command& command) {
   std::vector<std::string> specifications{"'--help[List the options]'"};
   for (const Option& option : command.options) {
     if (option.takes_rest) {
-      specifications.emplace_back("'*::program:_normal'");
+      specifications.emplace_back("'*::program:_pitchlight_program'");
     } else if (is_positional(option)) {
       specifications.push_back(
           shell_word(command.name.empty() ? "::command or file:_pitchlight_first" : ":" + zsh_value(option)));
@@ -125,6 +125,10 @@ _pitchlight_first() {{
 {}    )
     _describe command names
     _files
+}}
+_pitchlight_program() {{
+    while [[ $CURRENT -gt 1 && ( $words[1] == -- || -z $words[1] ) ]]; do shift words; ((CURRENT--)); done
+    _normal
 }}
 local name=
 ((CURRENT == 2)) || name=$words[2]

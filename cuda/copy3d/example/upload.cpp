@@ -1,7 +1,7 @@
 #include <copy3d/copy3d.hpp>
 #include <vector>
 
-int main() {
+int main() {  // NOLINT(bugprone-exception-escape): uncaught, an error still prints its message.
   const copy3d::Extent size{copy3d::Elements{61}, 50, 40};
   const std::vector<float> voxels(size.count(), 1.0F);
   copy3d::Pitched<float> staging(size);
