@@ -104,7 +104,7 @@ void check_labels_fit(const VolumeInfo& labels, const VolumeInfo& scan) {
 }
 
 Box bounds_in(const VolumeInfo& to, const VolumeInfo& from, const Box& box) {
-  Box bounds{glm::dvec3(INFINITY), glm::dvec3(-INFINITY)};
+  Box bounds{glm::dvec3(HUGE_VAL), glm::dvec3(-HUGE_VAL)};
   for (int corner = 0; corner < 8; ++corner) {
     const glm::dvec3 side(corner & 1, (corner >> 1) & 1, corner >> 2);
     const glm::dvec3 index = to.to_index(from.to_world(glm::mix(box.low, box.high, side)));

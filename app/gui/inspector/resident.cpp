@@ -11,7 +11,7 @@ namespace pitchlight::gui {
 namespace {
 
 std::string memory_text(const Layer& layer, const UploadReport& report) {
-  const std::string memory = layer.recycled ? "reused memory" : "new memory";
+  const char* memory = layer.recycled ? "reused memory" : "new memory";
   if (!report.executed || report.allocations.empty()) return memory;
   return fmt::format("{}, array {:#x}", memory, report.allocations.front().pointer.address);
 }
