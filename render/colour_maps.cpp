@@ -66,8 +66,8 @@ std::optional<glm::dvec3> colour_from_text(std::string_view text) {
   }
   if (text.starts_with('#')) text.remove_prefix(1);
   std::uint32_t hex = 0;
-  if (text.size() != 6 || std::from_chars(text.data(), text.data() + 6, hex, 16).ptr != text.data() + 6)
-    return std::nullopt;
+  const char* const end = std::from_chars(text.data(), text.data() + text.size(), hex, 16).ptr;
+  if (text.size() != 6 || end != text.data() + text.size()) return std::nullopt;
   return colour_from_hex(hex);
 }
 

@@ -50,19 +50,14 @@ void Document::toggle_playing() {
     scene.selection.frame = 0;
 }
 
-Scene opening_scene(const VolumeReference& reference, const VolumeInfo& volume, const ValueSample& values,
-                    ImageSize image) {
-  Scene scene = reference.path.empty() ? builtin_scene() : first_scene(volume, values);
-  // The built-in scene is composed for a picture that is at least as wide as it is tall.
-  scene.camera = reference.path.empty() ? zoomed(scene.camera, std::min(1.0, aspect_of(image)))
-                                        : framed(scene.camera, volume, aspect_of(image));
-  return scene;
-}
-
 Scene opening_scene(const VolumeReference& reference, const VolumeSource& source, Selection selection,
                     ImageSize image) {
   const SampledVolume volume = sampled(source, selection.frame);
-  Scene scene = opening_scene(reference, volume.info, volume.values(selection.channel), image);
+  Scene scene =
+      reference.path.empty() ? builtin_scene() : first_scene(volume.info, volume.values(selection.channel));
+  // The built-in scene is composed for a picture that is at least as wide as it is tall.
+  scene.camera = reference.path.empty() ? zoomed(scene.camera, std::min(1.0, aspect_of(image)))
+                                        : framed(scene.camera, volume.info, aspect_of(image));
   scene.selection = selection;
   show_whole_file(scene, volume);
   return scene;

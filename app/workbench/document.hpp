@@ -36,8 +36,6 @@ struct Document {
 };
 
 // The scene in which a volume is first shown, framed for a picture of this size.
-Scene opening_scene(const VolumeReference& reference, const VolumeInfo& volume, const ValueSample& values,
-                    ImageSize image);
 Scene opening_scene(const VolumeReference& reference, const VolumeSource& source, Selection selection,
                     ImageSize image);
 

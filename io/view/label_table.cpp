@@ -104,7 +104,7 @@ std::optional<std::filesystem::path> label_table_beside(const std::filesystem::p
   if (lower_case_extension(stem) == ".gz") stem.replace_extension();
   stem.replace_extension();
   for (const char* ending : {".tsv", "_ColorTable.ctbl", ".ctbl"}) {
-    const std::filesystem::path table = stem.string() + ending;
+    std::filesystem::path table = stem.string() + ending;
     if (std::error_code unreachable; is_regular_file(table, unreachable)) return table;
   }
   return std::nullopt;
