@@ -10,13 +10,13 @@ namespace pitchlight {
 struct Light {
   // For direct volume rendering. With either, the key light takes the place of the one at the camera.
   bool shadows = false, occlusion = false;
-  double azimuth = -40, elevation = 35;  // Degrees to the right of the camera, and above it.
+  double azimuth = -45, elevation = 35;  // Degrees to the right of the camera, and above it.
 
   // The rest is for the cinematic mode. At strength 1, a light shows a white surface that faces it as white.
-  double key_strength = 1.1;
+  double key_strength = 1.7;
   glm::dvec3 key_colour{1.0, 0.96, 0.9};
   double key_width = 20;  // Degrees across. Wider gives softer shadows.
-  double sky_strength = 0.45;
+  double sky_strength = 0.25;
   glm::dvec3 sky_colour{0.86, 0.92, 1.0}, ground_colour{0.5, 0.46, 0.42};
 
   bool operator==(const Light&) const = default;
