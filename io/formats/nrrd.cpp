@@ -57,9 +57,10 @@ bool has_open_quote(std::string_view value) {
   return open;
 }
 
-// Adds a field to what NrrdIO is given, unless it is one that NrrdIO would overrun a buffer or leak memory for.
-void describe(const std::string& name, std::string_view key, std::string value, const std::filesystem::path& path,
-              std::string& description) {
+// Adds a field to what NrrdIO is given, unless it is one that NrrdIO would overrun a buffer or leak memory
+// for.
+void describe(const std::string& name, std::string_view key, std::string value,
+              const std::filesystem::path& path, std::string& description) {
   if (name.size() + value.size() > longest_field || description.size() > 32 * longest_field)
     refuse(path, fmt::format("The NRRD field \"{}\" is too long, or is repeated too often.", key));
   if (is_one_of(key, "units spaceunits") && has_open_quote(value))
@@ -67,7 +68,8 @@ void describe(const std::string& name, std::string_view key, std::string value, 
   std::ranges::replace(value, '\t', ' ');
   // NrrdIO wants the number of dimensions before anything that has one value for each.
   const bool leads = is_one_of(key, "dimension space spacedimension");
-  description.insert(leads ? description.find('\n') + 1 : description.size(), name + ": " + printable(value) + "\n");
+  description.insert(leads ? description.find('\n') + 1 : description.size(),
+                     name + ": " + printable(value) + "\n");
 }
 
 void read_field(std::string_view line, Lines& rest, const std::filesystem::path& path, SplitHeader& header) {
@@ -126,6 +128,9 @@ SplitHeader split_header(const Input& input, Lines& lines) {
 }
 
 NrrdOwner parse_description(std::string description, const std::filesystem::path& path) {
+  // NrrdIO would say so too, but leaks if it meets the kinds first.
+  if (description.find("\ndimension: ") == std::string::npos)
+    refuse(path, "The NRRD header has no dimension.");
   static std::mutex error_stack;  // NrrdIO keeps its messages in a global.
   const std::scoped_lock lock(error_stack);
   description += "\n";

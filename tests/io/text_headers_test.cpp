@@ -160,6 +160,11 @@ TEST_F(Nrrd, AnOpenQuoteNeverReachesTheLibraryWhichLeaksOnIt) {
   EXPECT_EQ(refusal(scratch.write("a.nrrd", zero + noise(24))), "opened");
 }
 
+TEST_F(Nrrd, NorDoKindsWithNoDimension) {
+  EXPECT_THAT(refusal(scratch.write("a.nrrd", "NRRD0005\nkinds: domain\n\nx")),
+              HasSubstr("has no dimension"));
+}
+
 using MetaImage = Files;
 
 std::string meta(std::string_view fields, std::string_view file = "LOCAL") {
