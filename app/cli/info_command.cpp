@@ -75,7 +75,8 @@ void print_text(const VolumeSource& source, Selection selection, const Summary& 
   line("Size",
        fmt::format("{} {} ({})", to_string(info.size), name_of(info.type), binary_size(info.stored_bytes())));
   if (info.channels > 1)
-    line("Channels", fmt::format("{}{} (values are of channel {})", info.channels, info.rgb ? ", as colours" : "", selection.channel));
+    line("Channels", fmt::format("{}{} (values are of channel {})", info.channels,
+                                 info.rgb ? ", as colours" : "", selection.channel));
   if (info.frames > 1)
     line("Frames", fmt::format("{} (values are of frame {})", info.frames, selection.frame));
   line("Spacing", three(info.spacing()) + (info.in_millimetres ? " mm" : " (no unit)"));

@@ -88,7 +88,8 @@ class LayerCompositor {
     const bool integrates = stack_.mixing == Mixing::transfer && stack_.frame.interpolate;
     Tint sum{};
     for (int i = 0; i < count_ && i < medium_.channel_parts(); ++i) {
-      Part part = integrates ? mean_part(i, from, to, continues, last_values[i]) : medium_.channel_part(i, ray_.at(middle));
+      Part part = integrates ? mean_part(i, from, to, continues, last_values[i])
+                             : medium_.channel_part(i, ray_.at(middle));
       if (!(part.density.amount > 0)) continue;
       const FrameParams& channel = stack_.channels[part.channel];
       const bool weighted = integrates && channel.marcher == Marcher::general;

@@ -66,7 +66,8 @@ TEST_P(Shadows, InFogFollowBeersLaw) {
     scene.transfer = {.opacities = {{0, 0.02}}, .lighting = {.shade = false}};
     scene.light = {.shadows = true, .azimuth = -90, .elevation = 0};
     // Light is looked up a little nearer the eye, which for the top 7% of the ray is outside the fog.
-    EXPECT_NEAR(mean_pixel(*backend, scene, true).r, 0.3 + 0.7 * std::lerp(std::pow(0.98, x), 1, 0.07), 0.02) << x;
+    EXPECT_NEAR(mean_pixel(*backend, scene, true).r, 0.3 + 0.7 * std::lerp(std::pow(0.98, x), 1, 0.07), 0.02)
+        << x;
   }
 }
 

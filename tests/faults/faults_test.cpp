@@ -151,8 +151,8 @@ TEST_F(Faults, FiveHundredRoundsLeaveMemoryFlat) {
                static_cast<double>(gpu.total - gpu.free) / 0x1p20};
   };
   const Use warm = run_rounds(24), last = run_rounds(500);
-  std::fprintf(stderr, "Heap %.2f to %.2f MiB, GPU %.1f to %.1f MiB.\n", warm.heap_mib, last.heap_mib, warm.gpu_mib,
-              last.gpu_mib);
+  std::fprintf(stderr, "Heap %.2f to %.2f MiB, GPU %.1f to %.1f MiB.\n", warm.heap_mib, last.heap_mib,
+               warm.gpu_mib, last.gpu_mib);
   EXPECT_EQ(last.resources, warm.resources);
   EXPECT_LT(last.heap_mib - warm.heap_mib, 6);
   EXPECT_LT(last.gpu_mib - warm.gpu_mib, 6);

@@ -162,8 +162,9 @@ TEST_F(Tiff, ACutThatLibtiffPassesOverIsRefused) {
   EXPECT_THAT(refusal(scratch.write("a.tif", file.substr(0, link + 2))), HasSubstr("cut short"));
 
   // OME's writers put the description last. Without it, the channels would pass for slices.
-  const std::string moved = replaced(file, bytes(static_cast<int>(text.size() + 1)) + bytes(static_cast<int>(file.find(text))),
-                                     bytes(static_cast<int>(text.size() + 1)) + bytes(static_cast<int>(file.size())));
+  const std::string moved =
+      replaced(file, bytes(static_cast<int>(text.size() + 1)) + bytes(static_cast<int>(file.find(text))),
+               bytes(static_cast<int>(text.size() + 1)) + bytes(static_cast<int>(file.size())));
   EXPECT_EQ(open("a.tif", moved + text + '\0')->info().channels, 2U);
   EXPECT_THAT(refusal(scratch.write("a.tif", moved + text.substr(0, 9))), HasSubstr("cut short"));
 }

@@ -81,7 +81,8 @@ std::vector<std::string> label_seeds() {
 }
 
 std::vector<std::string> preset_seeds() {
-  const std::string clut =      "[FLT]\nmin=100\nmax=900\n[INT]\nnumnodes=2\n[BYT]\nnodeintensity0=0\nnodeintensity1=255\n"
+  const std::string clut =
+      "[FLT]\nmin=100\nmax=900\n[INT]\nnumnodes=2\n[BYT]\nnodeintensity0=0\nnodeintensity1=255\n"
       "[RGBA255]\nnodergba0=0|0|0|0\nnodergba1=255|200|90|128\n";
   return {
       std::string(embedded::transfer_version_1()),
@@ -90,7 +91,7 @@ std::vector<std::string> preset_seeds() {
            "RGBPoints": [1, 0.2, 0.3, 0.7, 90, 0.7, 0, 0.1], "Points": [1, 0, 0.3, 0.5, 90, 1, 0.5, 0]},
           {"IndexedColors": [1, 0, 0, 0, 1, 0], "Annotations": ["3", "liver", "7", "spleen"]},])",
       R"({"R": [0, 90, 255], "G": [0, 9, 255], "B": [0, 0, 9], "A": [0, 9, 64], "I": [0, 128, 255], "min": 1, "max": 9})",
-clut};
+      clut};
 }
 
 }  // namespace
