@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "io/numbered_names.hpp"
 #include "io/open_volume.hpp"
 #include "io/text.hpp"
 
@@ -12,95 +13,40 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view digits = "0123456789";
-
-// words[0] numbers[0] words[1] ... words.back()
-struct Name {
-  fs::path path;
-  std::vector<std::string> words, numbers;
-  std::vector<double> values;
-};
-
-std::size_t end_of_digits(std::string_view text, std::size_t at) {
-  return std::min(text.find_first_not_of(digits, at), text.size());
-}
-
-std::size_t end_of_decimal(std::string_view text, std::size_t at) {
-  const std::size_t point = end_of_digits(text, at);
-  const bool goes_on =
-      point < text.size() && text[point] == '.' && end_of_digits(text, point + 1) > point + 1;
-  return goes_on ? end_of_digits(text, point + 1) : point;
-}
-
-Name take_apart(const fs::path& path, bool decimals) {
-  const std::string text = path.filename().string();
-  Name name{path};
-  for (std::size_t at = 0;;) {
-    const std::size_t start = text.find_first_of(digits, at);
-    name.words.push_back(text.substr(at, start - at));
-    if (start == std::string::npos) return name;
-    at = decimals ? end_of_decimal(text, start) : end_of_digits(text, start);
-    name.numbers.push_back(text.substr(start, at - start));
-    name.values.push_back(to_number(name.numbers.back()).value_or(0));
-  }
-}
-
 // Names with the same words, each family in the order of its numbers. 0.25 comes before 0.5, unless reading
 // decimals would make run1.1 and run1.10 one step.
-std::vector<std::vector<Name>> families_of(const Paths& paths, bool decimals = true) {
-  std::map<std::vector<std::string>, std::vector<Name>> by_words;
+std::vector<std::vector<NumberedName>> families_of(const Paths& paths, bool decimals = true) {
+  std::map<std::vector<std::string>, std::vector<NumberedName>> by_words;
   for (const fs::path& path : paths) {
-    Name name = take_apart(path, decimals);
+    NumberedName name = take_apart(path, path.filename().string(), decimals);
     by_words[name.words].push_back(std::move(name));
   }
-  std::vector<std::vector<Name>> families;
+  std::vector<std::vector<NumberedName>> families;
   for (auto& [words, names] : by_words) {
-    std::ranges::sort(names, [](const Name& a, const Name& b) {
+    std::ranges::sort(names, [](const NumberedName& a, const NumberedName& b) {
       return std::tie(a.values, a.path) < std::tie(b.values, b.path);
     });
-    if (decimals && std::ranges::adjacent_find(names, {}, &Name::values) != names.end())
+    if (decimals && std::ranges::adjacent_find(names, {}, &NumberedName::values) != names.end())
       return families_of(paths, false);
     families.push_back(std::move(names));
   }
   return families;
 }
 
-std::size_t variety(const std::vector<Name>& names, std::size_t field) {
-  std::set<std::string_view> seen;
-  for (const Name& name : names) seen.insert(name.numbers[field]);
-  return seen.size();
+bool marks_time(std::string_view word) {
+  const std::string before = lower_case(std::string(word));
+  const std::vector<std::string_view> words = split(before, "_-=. ");
+  return !words.empty() && is_one_of(words.back(), "t tp tm time frame step");
 }
 
-// The number that varies and follows a word for time or, failing that, the first of those that vary most.
-std::size_t time_field(const std::vector<Name>& names) {
-  std::vector<std::pair<bool, std::size_t>> ranks;
-  for (std::size_t field = 0; field < names.front().numbers.size(); ++field) {
-    const std::string before = lower_case(names.front().words[field]);
-    const std::vector<std::string_view> words = split(before, "_-=. ");
-    const std::size_t values = variety(names, field);
-    ranks.emplace_back(values > 1 && !words.empty() && is_one_of(words.back(), "t tp tm time frame step"),
-                       values);
-  }
-  return std::ranges::max_element(ranks) - ranks.begin();
-}
-
-// The other numbers, such as a channel's, part a family into sequences, unless time tells all its names
-// apart.
 std::vector<StepFiles> sequences_of(const Paths& paths) {
   std::vector<StepFiles> sequences;
-  for (const std::vector<Name>& names : families_of(paths)) {
+  for (const std::vector<NumberedName>& names : families_of(paths)) {
     if (names.front().numbers.empty()) continue;
-    const std::size_t time = time_field(names);
-    const bool one = variety(names, time) == names.size();
-    std::map<std::string, std::multimap<double, fs::path>> by_pattern;
-    for (const Name& name : names) {
-      const Name& model = one ? names.front() : name;
-      std::string pattern = model.words.front();
-      for (std::size_t i = 0; i < model.numbers.size(); ++i)
-        pattern += (i == time ? "#" : model.numbers[i]) + model.words[i + 1];
-      by_pattern[pattern].emplace(name.values[time], name.path);
-    }
-    for (const auto& [pattern, steps] : by_pattern) {
+    const CountedNames counted = part_family(names, marks_time, "#");
+    for (const auto& [pattern, members] : counted.by_pattern) {
+      std::multimap<double, fs::path> steps;
+      for (const NumberedName& name : members) steps.emplace(name.values[counted.field], name.path);
       sequences.push_back({pattern});
       for (const auto& [value, path] : steps) sequences.back().steps.push_back(path);
     }
@@ -185,7 +131,7 @@ StepFiles steps_matching(const fs::path& pattern) {
   std::ranges::sort(steps, natural_less,
                     [](const fs::path& path) -> std::string_view { return path.native(); });
   if (const auto families = families_of(steps); families.size() == 1)
-    std::ranges::transform(families.front(), steps.begin(), &Name::path);
+    std::ranges::transform(families.front(), steps.begin(), &NumberedName::path);
   return found;
 }
 
