@@ -9,6 +9,7 @@
 #include "io/dicom/series.hpp"
 #include "io/folder.hpp"
 #include "io/formats/formats.hpp"
+#include "io/formats/segments.hpp"
 #include "io/geometry.hpp"
 #include "io/raw/raw_file.hpp"
 #include "io/sequence.hpp"
@@ -30,6 +31,15 @@ StoredVolume open_raw(const fs::path& path, const RawOptions& layout, const Prog
   return volume;
 }
 
+// Empty for a file that is no header.
+std::optional<StoredVolume> open_header(const Input& input, const Progress& progress) {
+  std::optional<Header> header = read_header(input);
+  if (!header) return std::nullopt;
+  const auto segments = header->volume.info.channels > 1 ? read_segments(input) : std::vector<Segment>();
+  StoredVolume volume = attach_data(std::move(*header), input.path, progress);
+  return segments.empty() ? std::move(volume) : merge_layers(std::move(volume), segments, progress);
+}
+
 // Empty for a file with no header, in it or beside it.
 std::optional<StoredVolume> open_described(const fs::path& path, const OpenOptions& options,
                                            const Progress& progress) {
@@ -38,8 +48,7 @@ std::optional<StoredVolume> open_described(const fs::path& path, const OpenOptio
   if (!input.gzipped && dicom::looks_like_dicom(input.head))
     return dicom::open_series(path, options.series, progress);
   if (!input.gzipped && has_tiff_signature(input.head)) return open_tiff(path, options.series, progress);
-  if (auto header = read_header(input)) return attach_data(std::move(*header), path, progress);
-  return std::nullopt;
+  return open_header(input, progress);
 }
 
 StoredVolume open_file(const fs::path& path, const OpenOptions& options, const Progress& progress) {
@@ -51,7 +60,7 @@ StoredVolume open_file(const fs::path& path, const OpenOptions& options, const P
     return std::move(*volume);
   }
   if (const auto header = laid_out ? std::nullopt : find_header_of(path)) {
-    return attach_data(read_header(Input(*header)).value(), *header, progress);
+    return open_header(Input(*header), progress).value();
   }
   if (is_one_of(extension_of(path), ".nii .hdr .nrrd .nhdr .npy .vtk .tif .tiff .dcm .mrc .ccp4")) {
     refuse(path,

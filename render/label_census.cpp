@@ -90,6 +90,11 @@ std::vector<std::int32_t> find_label_ids(const VolumeSource& source, Selection s
 }
 
 void check_labels_fit(const VolumeInfo& labels, const VolumeInfo& scan) {
+  if (labels.channels > 1) {
+    throw InputError(fmt::format(
+        "{} has {} channels, but a segmentation has one id in each voxel. Save it as a label map.",
+        labels.name, labels.channels));
+  }
   if (!reaches(labels, scan) || !reaches(scan, labels)) {
     throw InputError(fmt::format(
         "The labels of {} do not overlap {}: they lie from {}, and the scan from {}. Check that both files "

@@ -13,7 +13,7 @@ namespace pitchlight {
 std::vector<std::int32_t> find_label_ids(const VolumeSource& source, Selection selection,
                                          const Progress& progress = {});
 
-// Throws InputError where a segmentation lies apart from the scan, or has other time steps.
+// Throws InputError where a segmentation has channels, lies apart from the scan, or has other time steps.
 void check_labels_fit(const VolumeInfo& labels, const VolumeInfo& scan);
 
 // The bounds, in the index space of `to`, of a box in the index space of `from`.

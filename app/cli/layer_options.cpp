@@ -189,8 +189,8 @@ void apply_label_options(const LayerOptions& options, SceneFile& file) {
     throw UsageError("The options for labels need --labels FILE or --show-as labels.");
 
   std::optional<std::filesystem::path> table;
-  if (options.labels) table = label_table_beside(*options.labels);
-  if (options.show_as == Colouring::labels) table = label_table_beside(file.volume.path);
+  if (options.labels) table = label_table_of(*options.labels);
+  if (options.show_as == Colouring::labels) table = label_table_of(file.volume.path);
   if (!look.listed.empty()) table.reset();
   if (!options.label_table.empty()) table = options.label_table;
   if (table) read_label_table(*table, look);

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "app/workbench/looks.hpp"
+#include "io/view/label_table.hpp"
 #include "io/view/whole_file.hpp"
 #include "render/builtin_volume.hpp"
 #include "render/first_scene.hpp"
@@ -60,6 +61,12 @@ Scene opening_scene(const VolumeReference& reference, const VolumeSource& source
                                         : framed(scene.camera, volume.info, aspect_of(image));
   scene.selection = selection;
   show_whole_file(scene, volume);
+  // The name decides, because programs copy a header's segments into whatever they compute from it.
+  if (lower_case_extension(reference.path.stem()) == ".seg" &&
+      why_not_labels(volume.values(selection.channel)).empty()) {
+    show_as(scene, volume, Colouring::labels);
+    if (const auto table = label_table_of(reference.path)) read_label_table(*table, scene.labels);
+  }
   return scene;
 }
 

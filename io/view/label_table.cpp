@@ -6,6 +6,7 @@
 #include <cmath>
 #include <map>
 
+#include "io/formats/segments.hpp"
 #include "io/text.hpp"
 #include "io/view/json.hpp"
 #include "io/view/label_rows.hpp"
@@ -86,20 +87,36 @@ std::size_t merge(const std::vector<LabelRow>& rows, LabelLook& look) {
   return first_rows.size();
 }
 
+// Empty unless this is a segmentation of 3D Slicer's.
+std::vector<LabelRow> segment_rows(const std::filesystem::path& path) {
+  std::vector<LabelRow> rows;
+  if (std::error_code unreachable;
+      !io::is_one_of(lower_case_extension(path), ".nrrd .nhdr") || !is_regular_file(path, unreachable))
+    return rows;
+  for (const io::Segment& segment : io::read_segments(io::Input(path))) {
+    LabelRow& row = rows.emplace_back(LabelRow{segment.line, std::to_string(segment.id), segment.name});
+    for (const std::string_view level : io::split(segment.colour)) row.colour.emplace_back(level);
+    if (!row.colour.empty()) row.colour.resize(3);
+  }
+  return rows;
+}
+
 }  // namespace
 
 std::size_t read_label_table(const std::filesystem::path& path, LabelLook& look) {
-  const std::string text = read_whole_file(path, most_table_bytes);
+  const std::vector<LabelRow> segments = segment_rows(path);
+  const std::string text = segments.empty() ? read_whole_file(path, most_table_bytes) : "";
   try {
     if (text.find('\0') != std::string::npos)
       throw InputError("not UTF-8 text. Save the table as CSV or text, in UTF-8.");
-    return merge(label_rows(text), look);
+    return merge(segments.empty() ? label_rows(text) : segments, look);
   } catch (const InputError& error) {
     io::refuse(path, error.what());
   }
 }
 
-std::optional<std::filesystem::path> label_table_beside(const std::filesystem::path& segmentation) {
+std::optional<std::filesystem::path> label_table_of(const std::filesystem::path& segmentation) {
+  if (!segment_rows(segmentation).empty()) return segmentation;
   std::filesystem::path stem = segmentation;
   if (lower_case_extension(stem) == ".gz") stem.replace_extension();
   stem.replace_extension();

@@ -35,6 +35,10 @@ void add_nrrds(Samples& samples, const Phantom& phantom) {
         "note:=text\nendian: little\nencoding: {}\n{}\n",
         encoding, more);
   };
+  const std::string layers =
+      "NRRD0004\ntype: uchar\ndimension: 4\nsizes: 2 13 9 7\nkinds: list domain domain domain\nencoding: "
+      "raw\n"
+      "Segment0_Name:=a\nSegment1_Layer:=1\nSegment1_LabelValue:=2\nSegment1_Color:=1 0 0\n\n";
   const std::string hex = fmt::format("{:02x}", fmt::join(std::as_bytes(std::span(voxels)), ""));
   Sample slices{"nrrd",
                 {{"a.nhdr", header("raw", "line skip: 0\nbyte skip: -1\ndata file: s%02d.raw 0 6 1")}}};
@@ -48,6 +52,7 @@ void add_nrrds(Samples& samples, const Phantom& phantom) {
        {"nrrd", {{"a.nrrd", header("hex") + hex}}},
        {"nrrd", {{"a.nrrd", header("text") + fmt::format("{}\n", fmt::join(phantom.values, " "))}}},
        {"nrrd", {{"a.nhdr", header("raw", "data file: LIST\nd.raw")}, {"d.raw", voxels}}},
+       {"nrrd", {{"a.nrrd", layers + voxels}}},
        slices});
 }
 

@@ -57,6 +57,19 @@ TEST(LabelTable, AListOfNamesKeepsEverythingElse) {
   }
 }
 
+TEST(LabelTable, SegmentsInLayersAreNumberedInOrder) {
+  const Scratch scratch;
+  const auto path = scratch.write(
+      "a.seg.nrrd",
+      "NRRD0004\r\nSegment10_Name:=Cyst_2 #1\r\nSegment10_Layer:=1\r\nSegment10_LabelValue:=5\r\n"
+      "Segment10_Color:=0 0.5 1\r\nSegment9_Name:=Leber: groß\r\nSegment9_Layer:=0\r\n"
+      "Segment9_LabelValue:=5\r\nSegment9_Color:=1 0 0\r\nSegmentation_Name:=no segment\r\n\r\n");
+  LabelLook look;
+  read_label_table(label_table_of(path).value(), look);
+  const std::vector<Label> expected{{1, "Leber: groß", {1, 0, 0}}, {2, "Cyst_2 #1", {0, 0.5, 1}}};
+  EXPECT_TRUE(look.listed == expected);
+}
+
 TEST(LabelTable, KeepsWhatItkSnapHid) {
   EXPECT_FALSE(labels_in("1 255 0 0 1 0 1 \"Hidden\"\n").at(0).visible);
 }

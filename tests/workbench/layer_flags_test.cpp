@@ -103,6 +103,20 @@ TEST_F(LayerFlags, LabelsShowAloneAndThroughTheirScan) {
   EXPECT_FALSE(read_scene(out).labels);
 }
 
+TEST_F(LayerFlags, ASlicerSegmentationOpensAsLabelsWithItsNamesAndColours) {
+  std::string file = read_file(write_labels(scratch));
+  file.insert(file.find("\n\n"),
+              "\nSegment0_Name:=Left lung\nSegment0_LabelValue:=3\nSegment0_Color:=1 0 0"
+              "\nSegment1_Name:=Heart\nSegment1_LabelValue:=17\nSegment1_Color:=0 1 0"
+              "\nSegment2_Name:=Liver\nSegment2_LabelValue:=2035\nSegment2_Color:=0 0 1");
+  const auto segmentation = scratch.write("Organs.SEG.nrrd", file);
+  EXPECT_EQ(render(segmentation).colouring, Colouring::labels);
+  EXPECT_EQ(seen(), "rgb");
+  render(write_scan(scratch), {"--labels", segmentation, "--hide-labels=heart"});
+  EXPECT_EQ(seen(), "rb");
+  EXPECT_EQ(render(scratch.write("smoothed.nrrd", file)).colouring, Colouring::transfer);
+}
+
 TEST_F(LayerFlags, EveryLightFlagReachesTheScene) {
   const Scene scene =
       render(write_scan(scratch),
@@ -130,6 +144,7 @@ TEST_F(LayerFlags, MistakesAreNamedAndWriteNothing) {
       {{"--hide-labels=3"}, 2, "--labels FILE"},
       {{"--labels", labels, "--show-labels=spleen"}, 1, "No label is named \"spleen\""},
       {{"--labels", labels, "--label-opacity=50"}, 2, "from 0 to 1"},
+      {{"--labels", two}, 1, "has 2 channels"},
       {{"--samples=0"}, 2, "from 1 to 65536"},
       {{"--key-direction=0,120"}, 2, "elevation"}};
   for (const auto& [flags, status, message] : cases) {
