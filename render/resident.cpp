@@ -6,6 +6,28 @@
 #include "render/stopwatch.hpp"
 
 namespace pitchlight {
+namespace {
+
+// The colours' places stay, since they set the span of the transfer table.
+void bleach(TransferFunction& transfer) {
+  for (ColourPoint& point : transfer.colours) point.colour = {};
+  transfer.lighting = {};
+}
+
+// The scene less what cannot change how much light gets through. A field that is not named here counts.
+Scene matter_of(Scene scene) {
+  scene.camera = {};
+  scene.light = {.occlusion = scene.light.occlusion};
+  scene.cinematic = {};
+  scene.background = {};
+  scene.annotations = {};
+  bleach(scene.transfer);
+  for (Channel& channel : scene.other_channels) bleach(channel.transfer);
+  for (Label& label : scene.labels.listed) label = {.id = label.id, .visible = label.visible};
+  return scene;
+}
+
+}  // namespace
 
 Resident::Resident(std::shared_ptr<const VolumeSource> source, Selection selection)
     : source_(std::move(source)), selection_(selection) {
@@ -26,11 +48,7 @@ const Statistics& Resident::statistics() const {
 }
 
 Resident::Lit Resident::lit_by(const StackPlan& plan, const Scene& scene) {
-  Lit lit{.matter = scene};
-  lit.matter.camera = {};
-  lit.matter.transfer.lighting = {};
-  lit.matter.light = {.occlusion = scene.light.occlusion};
-  lit.matter.annotations = {};
+  Lit lit{.matter = matter_of(scene)};
   for (const Resident* channel : plan.channels) lit.contents.push_back(channel->contents_);
   if (plan.labels != nullptr) lit.contents.push_back(plan.labels->contents_);
   const kernel::Vec3 direction = plan.params.key.direction;
