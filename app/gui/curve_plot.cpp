@@ -15,10 +15,6 @@ namespace {
 
 constexpr float handle_reach = 9;
 
-ImDrawList& canvas() {
-  return *ImGui::GetWindowDrawList();
-}
-
 template <class Point, class Place>
 std::optional<std::size_t> nearest_to_mouse(const std::vector<Point>& points, Place place_of) {
   std::optional<std::size_t> nearest;

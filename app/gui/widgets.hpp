@@ -63,6 +63,10 @@ void close_dialog();  // Call inside the dialog, on its last frame.
 bool escape_pressed();
 bool enter_pressed();
 
+inline ImDrawList& canvas() {
+  return *ImGui::GetWindowDrawList();
+}
+
 // For drawings. `anchor` is the point of the text that lies at `position`: (0, 0) is its top left corner.
 ImVec2 text_size(std::string_view words, Font face = Font::body);
 void draw_text(ImVec2 position, std::string_view words, ImU32 ink, Font face = Font::small,

@@ -40,6 +40,10 @@ bool same_labels(const std::optional<VolumeReference>& a, const std::optional<Vo
   return a && b ? same_volume(*a, *b) : a == b;
 }
 
+SceneFile file_of(const Document& document, ImageSize image) {
+  return {document.reference, image, document.scene, document.labels, document.playback.steps_per_second};
+}
+
 }  // namespace
 
 Session::Session(const Machine& machine, const fs::path& state_folder, std::function<void()> wake)
@@ -68,8 +72,7 @@ Document* Session::document() {
 }
 
 SceneFile Session::scene_file() {
-  return {document()->reference, view_size, document()->scene, document()->labels,
-          document()->playback.steps_per_second};
+  return file_of(*document(), view_size);
 }
 
 void Session::open(const fs::path& path, const OpenOptions& options, const Opening& opening) {
@@ -249,9 +252,7 @@ void Session::watch_files() {
 }
 
 void Session::remember_view() {
-  if (current_ && !current_->reference.path.empty())
-    recent_.keep_view({current_->reference, view_size, current_->scene, current_->labels,
-                       current_->playback.steps_per_second});
+  if (current_ && !current_->reference.path.empty()) recent_.keep_view(file_of(*current_, view_size));
 }
 
 }  // namespace pitchlight
