@@ -88,7 +88,7 @@ class DeviceBuffer : private Handle<void*, cudaFree> {
     check(cudaMemsetAsync(raw_, 0, count_ * sizeof(T), stream.get()), "cudaMemsetAsync");
   }
 
-  // Pageable memory is staged before the call returns, so `values` need not outlive it.
+  // `values` must last until the stream has been waited for: CUDA may stage them at once, but need not.
   void write(std::span<const T> values, const Stream& stream) {
     check(cudaMemcpyAsync(raw_, values.data(), values.size_bytes(), cudaMemcpyHostToDevice, stream.get()),
           "cudaMemcpyAsync");
