@@ -6,6 +6,7 @@
 #include <array>
 #include <fstream>
 #include <nlohmann/json.hpp>
+#include <utility>
 
 #include "render/errors.hpp"
 #include "render/quantities.hpp"
@@ -42,23 +43,36 @@ void check_shape(std::string_view text) {
   }
 }
 
+// The library would cast any number to the type that is asked for.
+template <class Whole = std::uint64_t>
+Whole whole(const Json& parent, const char* key) {
+  const Json& value = parent.at(key);
+  if (value.is_number_unsigned()
+          ? !std::in_range<Whole>(value.get<std::uint64_t>())
+          : !value.is_number_integer() || !std::in_range<Whole>(value.get<std::int64_t>()))
+    throw InputError(
+        fmt::format("The trace record is damaged: \"{}\" is not a whole number in its range.", key));
+  return value.get<Whole>();
+}
+
 Record parse(const Json& json) {
   Record record;
   json.at("command").get_to(record.command);
-  json.at("status").get_to(record.status);
+  record.status = whole<int>(json, "status");
   json.at("notes").get_to(record.notes);
   const Json& totals = json.at("totals");
-  record.totals = {totals.at("processes"), totals.at("allocations"), totals.at("copies"),
-                   totals.at("textures"), totals.at("unlisted_calls")};
+  record.totals = {whole(totals, "processes"), whole(totals, "allocations"), whole(totals, "copies"),
+                   whole(totals, "textures"), whole(totals, "unlisted_calls")};
   for (const Json& call : json.at("calls")) {
-    record.calls.push_back({call.at("function"), call.at("stack"), {}, call.at("result"), call.at("count")});
+    record.calls.push_back(
+        {call.at("function"), call.at("stack"), {}, call.at("result"), whole(call, "count")});
     for (const auto& [name, value] : call.at("fields").items())
       record.calls.back().fields.push_back({name, value});
   }
   for (const Json& entry : json.at("findings")) {
     const copy3d::Finding finding{entry.at("rule"), entry.at("field"), entry.at("message"), entry.at("fix"),
                                   entry.at("severity") == "error"};
-    record.findings.push_back({finding, entry.at("call"), entry.at("count")});
+    record.findings.push_back({finding, whole(entry, "call"), whole(entry, "count")});
     if (record.findings.back().call >= record.calls.size())
       throw InputError("The trace record is damaged: a finding names a call that it does not hold.");
   }
@@ -115,7 +129,7 @@ Record record_from_json(std::string_view text) {
     if (!json.is_object() || json.value("format", "") != format_name) {
       throw InputError("This is not a trace record. Make one with: pitchlight trace --save FILE -- PROGRAM");
     }
-    if (const int version = json.at("version"); version != record_version) {
+    if (const std::uint64_t version = whole(json, "version"); version != record_version) {
       throw InputError(fmt::format("The trace record has version {}, and this Pitchlight reads version {}.",
                                    version, record_version));
     }

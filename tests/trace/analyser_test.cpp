@@ -1,5 +1,6 @@
 #include "cuda/trace/analyser.hpp"
 
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include <csignal>
@@ -166,6 +167,16 @@ TEST(TraceRecord, Version1OpensAndDamageIsNamed) {
   };
   EXPECT_THAT(changed("\"version\": 1", "\"version\": 2"), ThrowsMessage<InputError>(HasSubstr("version 2")));
   EXPECT_THAT(changed("\"call\": ", "\"call\": 9"), ThrowsMessage<InputError>(HasSubstr("does not hold")));
+  for (const auto& [key, number] : {std::pair<std::string, std::string>{"version", "1.3e76"},
+                                    {"status", "4294967296"},
+                                    {"copies", "-2"},
+                                    {"call", "0.5"},
+                                    {"count", "1e30"}}) {
+    const std::size_t at = text.find('"' + key + "\":");
+    EXPECT_THAT(
+        changed(text.substr(at, text.find_first_of(",\n", at) - at), fmt::format("\"{}\": {}", key, number)),
+        ThrowsMessage<InputError>(HasSubstr(key + "\" is not a whole number")));
+  }
   EXPECT_THAT(changed("pitchlight-trace", "other"),
               ThrowsMessage<InputError>(HasSubstr("not a trace record")));
   for (std::size_t size = 0; size + 2 < text.size(); size += 37)
