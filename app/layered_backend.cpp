@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "app/volume.hpp"
 
@@ -68,15 +69,18 @@ class LayeredBackend final : public Backend {
     select(resident, drawing);
     adapt_to_reduction(resident, drawing, volume_.labels.get());
 
-    const Layer::Hold own = drawing.hold();
+    // In one order, since another thread may draw the same layers with another of them selected.
+    std::map<const Layer*, Layer::Hold> holds;
+    for (const std::shared_ptr<Layer>& layer : volume_.layers()) {
+      if (layer.get() == &drawing || layer->statistics() != nullptr) holds.try_emplace(layer.get());
+    }
+    for (auto& [layer, hold] : holds) hold = layer->hold();
+    const Layer::Hold& own = holds.at(&drawing);
     FrameRequest layered = request;
     layered.companions = {};
-    std::vector<Layer::Hold> others;
-    for (const std::shared_ptr<Layer>& layer : volume_.layers()) {
-      if (layer.get() == &drawing || layer->statistics() == nullptr || own.evicted) continue;
-      const Layer::Hold& other = others.emplace_back(layer->hold());
-      if (other.evicted) continue;
-      if (layer == volume_.labels) {
+    for (const auto& [layer, other] : holds) {
+      if (layer == &drawing || own.evicted || other.evicted) continue;
+      if (layer == volume_.labels.get()) {
         layered.companions.labels = other.backend;
       } else {
         layered.companions.channels.push_back(other.backend);
