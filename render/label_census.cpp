@@ -90,11 +90,6 @@ std::vector<std::int32_t> find_label_ids(const VolumeSource& source, Selection s
 }
 
 void check_labels_fit(const VolumeInfo& labels, const VolumeInfo& scan) {
-  if (labels.channels > 1) {
-    throw InputError(fmt::format(
-        "{} has {} channels, but a segmentation has one id in each voxel. Save it as a label map.",
-        labels.name, labels.channels));
-  }
   if (!reaches(labels, scan) || !reaches(scan, labels)) {
     throw InputError(fmt::format(
         "The labels of {} do not overlap {}: they lie from {}, and the scan from {}. Check that both files "
@@ -106,6 +101,12 @@ void check_labels_fit(const VolumeInfo& labels, const VolumeInfo& scan) {
         fmt::format("{} has {} time steps and {} has {}. Labels need as many as the scan, or one.",
                     labels.name, labels.frames, scan.name, scan.frames));
   }
+}
+
+std::string label_channels_note(const VolumeInfo& labels) {
+  if (labels.channels == 1) return "";
+  return fmt::format("{} has {} channels. Only the first is read as label ids.", labels.name,
+                     labels.channels);
 }
 
 Box bounds_in(const VolumeInfo& to, const VolumeInfo& from, const Box& box) {

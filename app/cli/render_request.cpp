@@ -10,6 +10,7 @@
 #include "io/text.hpp"
 #include "io/view/film.hpp"
 #include "render/builtin_volume.hpp"
+#include "render/label_census.hpp"
 
 namespace pitchlight::cli {
 namespace {
@@ -101,6 +102,8 @@ void render_to_file(const RenderRequest& request) {
   std::shared_ptr<const Volume> volume =
       std::make_shared<Residency>(machine)->load(wants, nullptr, progress.stage("Loading"));
   state_reduction(*volume);
+  if (const std::string note = wants.labels ? label_channels_note(wants.labels->info()) : ""; !note.empty())
+    fmt::print(stderr, "pitchlight: {}\n", note);
   volume = export_scene(std::move(volume), file, output, progress.stage("Rendering"));
   const std::string cause = why_invisible(*volume->backend, info, file.scene, file.image, volume->label_ids);
   if (!cause.empty()) fmt::print(stderr, "pitchlight: nothing is visible. {}\n", io::printable(cause));

@@ -5,6 +5,7 @@
 #include "app/workbench/looks.hpp"
 #include "app/workbench/session.hpp"
 #include "render/first_scene.hpp"
+#include "render/label_census.hpp"
 
 // The half of Session that keeps what is resident in step with the scene.
 namespace pitchlight {
@@ -116,6 +117,10 @@ void Session::on_finished(const std::shared_ptr<Volume>& volume) {
       follow_labels(current_->scene, sampled(*current_));
     if (load.look) current_->scene.labels = *load.look;
     if (notice && notice->failure) notice.reset();
+  }
+  if (volume->labels && (load.kind == Load::Kind::open || load.look)) {
+    if (std::string note = label_channels_note(volume->labels->info()); !note.empty())
+      notice = {std::move(note)};
   }
   if (!load.follows_scene()) watch_files();
 }

@@ -117,6 +117,12 @@ TEST_F(LayerFlags, ASlicerSegmentationOpensAsLabelsWithItsNamesAndColours) {
   EXPECT_EQ(render(scratch.write("smoothed.nrrd", file)).colouring, Colouring::transfer);
 }
 
+TEST_F(LayerFlags, ChannelsThatASegmentationLosesAreMentioned) {
+  const Outcome outcome = attempt(write_scan(scratch), {"--labels", write_rgb(scratch)});
+  EXPECT_EQ(outcome.status, 0);
+  EXPECT_THAT(outcome.err, HasSubstr("has 3 channels. Only the first"));
+}
+
 TEST_F(LayerFlags, EveryLightFlagReachesTheScene) {
   const Scene scene =
       render(write_scan(scratch),
@@ -144,7 +150,6 @@ TEST_F(LayerFlags, MistakesAreNamedAndWriteNothing) {
       {{"--hide-labels=3"}, 2, "--labels FILE"},
       {{"--labels", labels, "--show-labels=spleen"}, 1, "No label is named \"spleen\""},
       {{"--labels", labels, "--label-opacity=50"}, 2, "from 0 to 1"},
-      {{"--labels", two}, 1, "has 2 channels"},
       {{"--samples=0"}, 2, "from 1 to 65536"},
       {{"--key-direction=0,120"}, 2, "elevation"}};
   for (const auto& [flags, status, message] : cases) {

@@ -133,6 +133,14 @@ TEST_F(Layers, LabelsOnAnotherGridArePickedProbedAndSliced) {
   }
 }
 
+TEST_F(Layers, ChannelsThatASegmentationLosesAreMentioned) {
+  open_labelled_scan();
+  EXPECT_FALSE(session.notice);
+  open_segmentation(session, write_rgb(scratch));
+  finish();
+  EXPECT_THAT(session.notice.value().text, HasSubstr("has 3 channels. Only the first"));
+}
+
 TEST_F(Layers, AnUntouchedScanTurnsToGlassWhileItHasLabels) {
   open(write_scan(scratch));
   const TransferFunction solid = scene().transfer;
