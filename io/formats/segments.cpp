@@ -41,6 +41,14 @@ std::map<std::uint64_t, Listed> listed_segments(std::string_view head) {
   return listed;
 }
 
+std::optional<std::uint64_t> count_in(const Listed& listed, std::uint64_t index, std::string_view key,
+                                      const std::filesystem::path& path) {
+  const auto field = listed.fields.find(key);
+  if (field == listed.fields.end()) return std::nullopt;
+  if (const auto number = to_count(field->second)) return number;
+  refuse(path, fmt::format("Segment{}_{} is \"{:.40}\", and not a whole number.", index, key, field->second));
+}
+
 // Calls `visit(segment, first_voxel, voxels)` for each run of a segment along x, on all cores. A voxel's
 // layers are visited by one thread.
 template <class Visit>
@@ -75,17 +83,11 @@ void for_each_run(const VolumeSource& source, const std::vector<Segment>& segmen
 std::vector<Segment> read_segments(const Input& input) {
   std::vector<Segment> segments;
   for (auto& [index, listed] : listed_segments(input.head)) {
-    const auto count = [&path = input.path, index = index,
-                        &fields = listed.fields](std::string_view key) -> std::optional<std::uint64_t> {
-      if (!fields.contains(key)) return std::nullopt;
-      if (const auto number = to_count(fields[key])) return number;
-      refuse(path,
-             fmt::format("Segment{}_{} is \"{:.40}\", and not a whole number.", index, key, fields[key]));
-    };
-    const std::optional<std::uint64_t> value = count("LabelValue");
+    const std::optional<std::uint64_t> value = count_in(listed, index, "LabelValue", input.path);
     // Before Slicer 4.11 each segment had a layer to itself.
     segments.push_back({listed.line, std::string(listed.fields["Name"]), std::string(listed.fields["Color"]),
-                        count("Layer").value_or(value ? 0 : index), value, value.value_or(1)});
+                        count_in(listed, index, "Layer", input.path).value_or(value ? 0 : index), value,
+                        value.value_or(1)});
   }
   if (std::ranges::any_of(segments, &Segment::layer)) {
     for (std::size_t i = 0; i < segments.size(); ++i) segments[i].id = i + 1;
