@@ -133,6 +133,10 @@ bool Window::will_sleep() const {
   return state_->frames_owed == 0 && state_->input.empty();
 }
 
+void Window::stay_awake() {
+  state_->frames_owed = settling_frames;
+}
+
 bool Window::wait(std::optional<double> most_seconds) {
   if (!will_sleep() || (most_seconds && *most_seconds <= 0)) {
     glfwPollEvents();

@@ -30,6 +30,7 @@ class Window {
   // Sleeps until there is input, wake() is called or `most_seconds` have passed. False once it is closed.
   bool wait(std::optional<double> most_seconds);
   bool will_sleep() const;
+  void stay_awake();   // For as many frames as follow an event.
   static void wake();  // From any thread, while a Window exists.
 
   FrameInput begin_frame();

@@ -243,13 +243,16 @@ void run_workbench(const WorkbenchOptions& options) {
   machine.gl_is_current = true;
   Workbench workbench(window, Machine(machine));
   TestReport report;
+  bool busy = false;
   for (bool first = true; window.wait(workbench.seconds_to_wake()); first = false) {
     const FrameInput input = window.begin_frame();
     workbench.draw(input);
     // After a frame, so that the first picture is framed for the view's real shape.
     if (first) workbench.session().open(options.file, options.open, options.opening);
     window.end_frame();
-    report.write(input, window.will_sleep() && !workbench.busy());
+    // Work that ended in this frame may have been taken in after its panel was drawn.
+    if (std::exchange(busy, workbench.busy()) && !busy) window.stay_awake();
+    report.write(input, window.will_sleep() && !busy);
   }
 }
 
