@@ -12,8 +12,7 @@
 #include <mutex>
 
 #include "io/folder.hpp"
-#include "io/formats/formats.hpp"
-#include "io/formats/text_header.hpp"
+#include "io/formats/nrrd_lines.hpp"
 #include "io/geometry.hpp"
 #include "io/text.hpp"
 
@@ -109,14 +108,9 @@ void read_field(std::string_view line, Lines& rest, const std::filesystem::path&
   }
 }
 
-SplitHeader split_header(const Input& input, Lines& lines) {
+SplitHeader split_header(const Input& input, NrrdLines& lines) {
   SplitHeader header;
-  const bool detached =
-      extension_of(input.path) == ".nhdr" && lower_case(input.head).find("file:") != std::string::npos;
-  while (const auto line = lines.next()) {
-    if (line->empty() && !detached) break;
-    if (!line->empty() && !line->starts_with('#')) read_field(*line, lines, input.path, header);
-  }
+  while (const auto line = lines.next()) read_field(*line, lines.rest(), input.path, header);
   input.check_header_end(lines.position());
   if (header.data.files.empty()) {
     if (lines.position() == input.size)
@@ -242,11 +236,9 @@ void place(const Nrrd& nrrd, std::string_view letters, VolumeInfo& info) {
 }  // namespace
 
 std::optional<Header> read_nrrd(const Input& input) {
-  Lines lines(input.head);
-  std::optional<std::string_view> first = lines.next();
-  while (first && (first->empty() || first->starts_with('#'))) first = lines.next();
-  if (input.gzipped || !first || !first->starts_with("NRRD00")) return std::nullopt;
-  SplitHeader parts = split_header(input, lines);
+  std::optional<NrrdLines> lines = NrrdLines::of(input);
+  if (!lines) return std::nullopt;
+  SplitHeader parts = split_header(input, *lines);
   const NrrdOwner nrrd = parse_description(parts.description, input.path);
 
   Header header{.volume = {.type = type_of(*nrrd), .order = parts.order.value_or(std::endian::little)},

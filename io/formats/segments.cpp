@@ -7,7 +7,7 @@
 #include <atomic>
 #include <limits>
 
-#include "io/formats/text_header.hpp"
+#include "io/formats/nrrd_lines.hpp"
 #include "io/text.hpp"
 
 namespace pitchlight::io {
@@ -21,13 +21,12 @@ struct Listed {
 };
 
 // From lines such as "Segment3_Name:=Liver", by their numbers.
-std::map<std::uint64_t, Listed> listed_segments(std::string_view head) {
+std::map<std::uint64_t, Listed> listed_segments(const Input& input) {
   constexpr std::string_view prefix = "Segment";
   std::map<std::uint64_t, Listed> listed;
-  Lines lines(head);
-  std::optional<std::string_view> line = lines.next();
-  if (!line || !line->starts_with("NRRD00")) return {};
-  for (std::size_t number = 2; (line = lines.next()) && !line->empty(); ++number) {
+  std::optional<NrrdLines> lines = NrrdLines::of(input);
+  if (!lines) return {};
+  while (const auto line = lines->next()) {
     const std::size_t bar = line->find('_'), sign = line->find(":=");
     if (!line->starts_with(prefix) || sign == std::string_view::npos || bar > sign) continue;
     const std::string_view key = line->substr(bar + 1, sign - bar - 1),
@@ -36,7 +35,7 @@ std::map<std::uint64_t, Listed> listed_segments(std::string_view head) {
     if (is_one_of(key, "MasterRepresentation SourceRepresentation") && value.starts_with("Fractional"))
       return {};
     if (const auto index = to_count(line->substr(prefix.size(), bar - prefix.size())))
-      listed.try_emplace(*index, Listed{number}).first->second.fields[key] = value;
+      listed.try_emplace(*index, Listed{lines->number()}).first->second.fields[key] = value;
   }
   return listed;
 }
@@ -82,7 +81,7 @@ void for_each_run(const VolumeSource& source, const std::vector<Segment>& segmen
 
 std::vector<Segment> read_segments(const Input& input) {
   std::vector<Segment> segments;
-  for (auto& [index, listed] : listed_segments(input.head)) {
+  for (auto& [index, listed] : listed_segments(input)) {
     const std::optional<std::uint64_t> value = count_in(listed, index, "LabelValue", input.path);
     // Before Slicer 4.11 each segment had a layer to itself.
     segments.push_back({listed.line, std::string(listed.fields["Name"]), std::string(listed.fields["Color"]),

@@ -44,6 +44,17 @@ TEST_F(Segments, OldFilesGiveEachALayer) {
   EXPECT_THAT(values_of(*source), ElementsAre(1, 2, 0, 3, 3, 0));
 }
 
+TEST_F(Segments, AreFoundInAHeaderThatWasEditedByHand) {
+  scratch.write("a.raw", std::string("\1\0\0\1", 4));
+  const auto source = open("a.seg.nhdr",
+                           "# Checked\r\n\r\nNRRD0004\r\ntype: uchar\r\ndimension: 4\r\nsizes: 2 2 1 "
+                           "1\r\nkinds: list domain domain domain\r\n"
+                           "encoding: raw\r\ndata file: a.raw\r\n\r\n" +
+                               segment(0, 0, 1) + "\n" + segment(1, 1, 1));
+  EXPECT_EQ(source->info().channels, 1U);
+  EXPECT_THAT(values_of(*source), ElementsAre(1, 2));
+}
+
 TEST_F(Segments, FractionsStayChannelsAndABrokenListIsNamed) {
   const auto with = [&](const std::string& segments) {
     return scratch.write("a.seg.nrrd", layered(segments, {counting(6), counting(6), counting(6)}));
