@@ -188,12 +188,12 @@ void apply_label_options(const LayerOptions& options, SceneFile& file) {
   if (asked && !file.labels && file.scene.colouring != Colouring::labels)
     throw UsageError("The options for labels need --labels FILE or --show-as labels.");
 
-  std::optional<std::filesystem::path> table;
-  if (options.labels) table = label_table_of(*options.labels);
-  if (options.show_as == Colouring::labels) table = label_table_of(file.volume.path);
-  if (!look.listed.empty()) table.reset();
-  if (!options.label_table.empty()) table = options.label_table;
-  if (table) read_label_table(*table, look);
+  if (!options.label_table.empty()) {
+    read_label_table(options.label_table, look);
+  } else if (look.listed.empty()) {
+    if (options.labels) read_labels_of(*options.labels, look);
+    if (options.show_as == Colouring::labels) read_labels_of(file.volume.path, look);
+  }
   for (const auto& [item, name] : options.label_names) assign(look, item, &Label::name, name);
   for (const auto& [item, colour] : options.label_colours) assign(look, item, &Label::colour, colour);
   const bool all = options.shown_labels == std::vector<std::string>{"all"};

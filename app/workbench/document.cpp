@@ -65,7 +65,7 @@ Scene opening_scene(const VolumeReference& reference, const VolumeSource& source
   if (lower_case_extension(reference.path.stem()) == ".seg" &&
       why_not_labels(volume.values(selection.channel)).empty()) {
     show_as(scene, volume, Colouring::labels);
-    if (const auto table = label_table_of(reference.path)) read_label_table(*table, scene.labels);
+    read_labels_of(reference.path, scene.labels);
   }
   return scene;
 }

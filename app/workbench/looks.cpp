@@ -50,8 +50,7 @@ void set_colouring(Session& session, Colouring colouring) {
     document.set_aside.clear();
     if (colouring != Colouring::labels) return;
     if (scene.mode != RenderMode::cinematic) scene.mode = RenderMode::dvr;
-    const auto table = label_table_of(document.reference.path);
-    if (table && scene.labels.listed.empty()) read_label_table(*table, scene.labels);
+    if (scene.labels.listed.empty()) read_labels_of(document.reference.path, scene.labels);
   });
 }
 
@@ -69,7 +68,7 @@ void open_segmentation(Session& session, const std::filesystem::path& path) {
     LabelLook look;
     std::optional<Notice> unread;
     try {
-      if (const auto table = label_table_of(path)) read_label_table(*table, look);
+      read_labels_of(path, look);
     } catch (const InputError& error) {
       unread = {error.what(), true};
     }

@@ -101,30 +101,43 @@ std::vector<LabelRow> segment_rows(const std::filesystem::path& path) {
   return rows;
 }
 
-}  // namespace
-
-std::size_t read_label_table(const std::filesystem::path& path, LabelLook& look) {
-  const std::vector<LabelRow> segments = segment_rows(path);
-  const std::string text = segments.empty() ? read_whole_file(path, most_table_bytes) : "";
+// Merges what `rows()` gives, and puts the file's name in any complaint.
+template <class Rows>
+std::size_t merge_from(const std::filesystem::path& path, Rows rows, LabelLook& look) {
   try {
-    if (text.find('\0') != std::string::npos)
-      throw InputError("not UTF-8 text. Save the table as CSV or text, in UTF-8.");
-    return merge(segments.empty() ? label_rows(text) : segments, look);
+    return merge(rows(), look);
   } catch (const InputError& error) {
     io::refuse(path, error.what());
   }
 }
 
-std::optional<std::filesystem::path> label_table_of(const std::filesystem::path& segmentation) {
-  if (!segment_rows(segmentation).empty()) return segmentation;
+// How many segments the file lists.
+std::size_t read_segment_list(const std::filesystem::path& path, LabelLook& look) {
+  const std::vector<LabelRow> segments = segment_rows(path);
+  return segments.empty() ? 0 : merge_from(path, [&] { return segments; }, look);
+}
+
+}  // namespace
+
+std::size_t read_label_table(const std::filesystem::path& path, LabelLook& look) {
+  if (const std::size_t count = read_segment_list(path, look)) return count;
+  const std::string text = read_whole_file(path, most_table_bytes);
+  if (text.find('\0') != std::string::npos)
+    io::refuse(path, "not UTF-8 text. Save the table as CSV or text, in UTF-8.");
+  return merge_from(path, [&] { return label_rows(text); }, look);
+}
+
+void read_labels_of(const std::filesystem::path& segmentation, LabelLook& look) {
+  if (read_segment_list(segmentation, look) > 0) return;
   std::filesystem::path stem = segmentation;
   if (lower_case_extension(stem) == ".gz") stem.replace_extension();
   stem.replace_extension();
   for (const char* ending : {".tsv", "_ColorTable.ctbl", ".ctbl"}) {
-    std::filesystem::path table = stem.string() + ending;
-    if (std::error_code unreachable; is_regular_file(table, unreachable)) return table;
+    const std::filesystem::path table = stem.string() + ending;
+    if (std::error_code unreachable; !is_regular_file(table, unreachable)) continue;
+    read_label_table(table, look);
+    return;
   }
-  return std::nullopt;
 }
 
 bool holds_label_table(const std::filesystem::path& path) {

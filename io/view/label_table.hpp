@@ -12,9 +12,10 @@ namespace pitchlight {
 // InputError that names the file and the line, and then changes nothing.
 std::size_t read_label_table(const std::filesystem::path& path, LabelLook& look);
 
-// The file itself where it lists its segments, as Slicer's do. Else for NAME.nii.gz or the like: NAME.tsv as
-// BIDS has it, NAME_ColorTable.ctbl as Slicer does, or NAME.ctbl. Throws InputError for a broken list.
-std::optional<std::filesystem::path> label_table_of(const std::filesystem::path& segmentation);
+// The same from the list of segments in the file itself, where it has one as Slicer's do. Else, for
+// NAME.nii.gz or the like, from NAME.tsv as BIDS has it, NAME_ColorTable.ctbl as Slicer does, or NAME.ctbl,
+// if any.
+void read_labels_of(const std::filesystem::path& segmentation, LabelLook& look);
 
 // By its name, or for ".txt" by its content.
 bool holds_label_table(const std::filesystem::path& path);

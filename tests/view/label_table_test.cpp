@@ -65,7 +65,7 @@ TEST(LabelTable, SegmentsInLayersAreNumberedInOrder) {
       "Segment10_Color:=0 0.5 1\r\nSegment9_Name:=Leber: groß\r\nSegment9_Layer:=0\r\n"
       "Segment9_LabelValue:=5\r\nSegment9_Color:=1 0 0\r\nSegmentation_Name:=no segment\r\n\r\n");
   LabelLook look;
-  read_label_table(label_table_of(path).value(), look);
+  read_labels_of(path, look);
   const std::vector<Label> expected{{1, "Leber: groß", {1, 0, 0}}, {2, "Cyst_2 #1", {0, 0.5, 1}}};
   EXPECT_TRUE(look.listed == expected);
 }
