@@ -148,7 +148,7 @@ bool Window::wait(std::optional<double> most_seconds) {
     most_seconds ? glfwWaitEventsTimeout(*most_seconds) : glfwWaitEvents();
     const bool timed_out = most_seconds && glfwGetTime() - start >= tooltip_delay_seconds;
     state_->tooltip_may_be_due = !timed_out;
-    state_->frames_owed = settling_frames;
+    stay_awake();
   }
   return glfwWindowShouldClose(state_->window) == GLFW_FALSE;
 }
