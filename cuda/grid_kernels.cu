@@ -51,7 +51,7 @@ void launch_measure_cells(const TexelTexture& texture, Int3 grid_size, void* ran
                     [&](int first, int slices) {
                       const dim3 blocks(blocks_for(grid_size.x, block.x), blocks_for(grid_size.y, block.y),
                                         slices / kernel::cell_voxels);
-                      visit_texel_bytes(texture.texel_bytes, [&](auto zero) {
+                      visit_texel(texture.texel, [&](auto zero) {
                         using Pair = kernel::RangesView::Pair<decltype(zero)>;
                         measure_cells<<<blocks, block, 0, stream>>>(
                             texture, grid, first / kernel::cell_voxels, static_cast<Pair*>(ranges), overall);

@@ -22,13 +22,6 @@ void in_runs_of_slices(kernel::Int3 size, int granule, Launch launch) {
   for (int first = 0; first < size.z; first += run) launch(first, std::min(run, size.z - first));
 }
 
-template <class Visitor>
-void visit_texel_bytes(int bytes, Visitor visitor) {
-  if (bytes == 1) return visitor(std::uint8_t{});
-  if (bytes == 2) return visitor(std::uint16_t{});
-  return visitor(float{});
-}
-
 template <class Texel>
 struct TexelFetch {
   cudaTextureObject_t texture;

@@ -109,7 +109,7 @@ void launch_checksums(const TexelTexture& texture, int slab_rows, int slab_slice
                       cudaStream_t stream) {
   in_runs_of_slices(texture.size, 1, [&](int first, int slices) {
     const dim3 grid(1, blocks_for(texture.size.y, block_rows), slices);
-    visit_texel_bytes(texture.texel_bytes, [&](auto zero) {
+    visit_texel(texture.texel, [&](auto zero) {
       sum_rows<decltype(zero)><<<grid, row_block, 0, stream>>>(texture, first, slab_rows, slab_slices,
                                                                reinterpret_cast<Counter*>(sums));
     });
@@ -120,7 +120,7 @@ void launch_checksums(const TexelTexture& texture, int slab_rows, int slab_slice
 void launch_read_texels(const TexelTexture& texture, Int3 origin, Int3 size, float* texels,
                         cudaStream_t stream) {
   const dim3 grid(blocks_for(size.x, warp_threads), blocks_for(size.y, block_rows), size.z);
-  visit_texel_bytes(texture.texel_bytes, [&](auto zero) {
+  visit_texel(texture.texel, [&](auto zero) {
     read_texels<decltype(zero)><<<grid, row_block, 0, stream>>>(texture, origin, size, texels);
   });
   check_launch("The read-back kernel");
@@ -131,7 +131,7 @@ void launch_histogram(const TexelTexture& texture, kernel::Binning binning, std:
   in_runs_of_slices(texture.size, histogram_column, [&](int first, int slices) {
     const dim3 grid(blocks_for(texture.size.x, warp_threads), blocks_for(texture.size.y, block_rows),
                     blocks_for(slices, histogram_column));
-    visit_texel_bytes(texture.texel_bytes, [&](auto zero) {
+    visit_texel(texture.texel, [&](auto zero) {
       count_bins<decltype(zero)>
           <<<grid, row_block, 0, stream>>>(texture, first, binning, reinterpret_cast<Counter*>(counts));
     });

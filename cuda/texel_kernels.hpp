@@ -12,7 +12,7 @@ namespace pitchlight::cuda {
 struct TexelTexture {
   cudaTextureObject_t handle;
   kernel::Int3 size;
-  int texel_bytes;
+  VoxelType texel;
 };
 
 struct SlabConversion {

@@ -66,7 +66,7 @@ VolumeTexture::VolumeTexture(const Device& device, const VolumeSource& source)
       exact_(array_.handle(), settings(cudaFilterModePoint, false)) {}
 
 TexelTexture VolumeTexture::texels() const {
-  return {exact_.get(), to_int3(size_), static_cast<int>(bytes_of(format_.texel))};
+  return {exact_.get(), to_int3(size_), format_.texel};
 }
 
 void VolumeTexture::describe(UploadReport& report) const {

@@ -24,14 +24,6 @@ struct TexelFormat {
   double physical_to_value(double physical) const { return (physical - intercept) / (slope * full_scale); }
 };
 
-// Calls `visitor` with a zero of the texel's type.
-template <class Visitor>
-decltype(auto) visit_texel(VoxelType texel, Visitor visitor) {
-  if (texel == VoxelType::uint8) return visitor(std::uint8_t{});
-  if (texel == VoxelType::uint16) return visitor(std::uint16_t{});
-  return visitor(float{});
-}
-
 void convert_to_texels(const TexelFormat& format, std::span<const std::byte> stored,
                        std::span<std::byte> texels);
 

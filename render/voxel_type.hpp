@@ -53,4 +53,12 @@ std::optional<VoxelType> voxel_type_named(std::string_view name);
 void decode_voxels(std::span<const std::byte> stored, VoxelType type, std::endian order,
                    std::span<double> values);
 
+// Calls `visitor` with a zero of the texel's type.
+template <class Visitor>
+decltype(auto) visit_texel(VoxelType texel, Visitor visitor) {
+  if (texel == VoxelType::uint8) return visitor(std::uint8_t{});
+  if (texel == VoxelType::uint16) return visitor(std::uint16_t{});
+  return visitor(float{});
+}
+
 }  // namespace pitchlight
