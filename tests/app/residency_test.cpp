@@ -196,7 +196,7 @@ TEST_P(Residing, ACropEqualsItsRegionLoadedAloneAndTheBudgetHolds) {
   EXPECT_GT(coverage(expected), 0.1);
   EXPECT_EQ(picture_of(*detail->backend, cropped).pixels, expected.pixels);
   measure.advance(1);
-  if (peak == 0) GTEST_SKIP() << "A sanitizer's allocator cannot be measured.";
+  if (peak == 0 && !machine.uses_cuda()) GTEST_SKIP() << "A sanitizer's allocator cannot be measured.";
   EXPECT_GT(peak, 2 * region.size.voxels());
   EXPECT_LE(peak, budget * mebibyte);
   RecordProperty("peak_bytes", std::to_string(peak));
