@@ -1,6 +1,6 @@
 pitchlight_add_folders(copy3d)
 if(PITCHLIGHT_HAS_CUDA)
-  pitchlight_layer(cuda SOURCES *.cpp *.cu PUBLIC pitchlight_render copy3d::copy3d CUDA::cudart_static)
+  pitchlight_layer(cuda SOURCES *.cpp *.cu PUBLIC pitchlight_render copy3d::copy3d CUDA::cudart_static PRIVATE TBB::tbb)
   # Only what draws: the other kernels must match the host to the bit.
   set_source_files_properties(march_kernels.cu stack_kernels.cu PROPERTIES COMPILE_OPTIONS --use_fast_math)
 endif()

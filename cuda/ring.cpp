@@ -64,6 +64,7 @@ Lane::Lane(Device& device, Ring& ring, int number)
       ring_(ring),
       pitched_(ring.voxels(number)),
       texels_(ring.texels(number)),
+      layout_(ring.slab(), ring.format().stored),
       pinned_(obtain_pinned(number)) {}
 
 Lane::~Lane() {
@@ -73,7 +74,7 @@ Lane::~Lane() {
 
 PinnedSlab Lane::obtain_pinned(int number) {
   const Stopwatch stopwatch;
-  const std::uint64_t wanted = ring_.slab().voxels() * bytes_of(ring_.format().stored);
+  const std::uint64_t wanted = layout_.bytes();
   std::optional<PinnedSlab> slab = device_.take_pinned(wanted);
   const bool reused = slab.has_value();
   if (!reused) slab.emplace(wanted);
@@ -90,15 +91,21 @@ PinnedSlab Lane::obtain_pinned(int number) {
   return std::move(*slab);
 }
 
+PinnedLayout::Place Lane::turn_pinned(Size3 region) {
+  const PinnedLayout::Place place = layout_.place(region, pinned_offset_ == 0);
+  pinned_offset_ = place.offset;
+  return place;
+}
+
 // A region is narrower than the slab in y only where both are one slice deep, so its rows always start the
 // slab's.
 std::span<std::byte> Lane::pinned(Size3 region) {
-  return pinned_.bytes().first(region.voxels() * bytes_of(ring_.format().stored));
+  return {pinned_start(), region.voxels() * bytes_of(ring_.format().stored)};
 }
 
 copy3d::Copy Lane::bus_copy(Size3 region) {
-  const auto host = copy3d::host<void>(pinned_.bytes().data(), Bytes{bytes_of(ring_.format().stored)},
-                                       to_extent(ring_.slab()));
+  const auto host =
+      copy3d::host<void>(pinned_start(), Bytes{bytes_of(ring_.format().stored)}, to_extent(ring_.slab()));
   return {host.region({}, to_extent(region)), pitched_.region({}, to_extent(region))};
 }
 
@@ -123,9 +130,9 @@ CopyRecord Lane::record_of(const copy3d::Copy& copy) const {
   const auto side = [&](cudaArray_t array, const cudaPitchedPtr& pointer, cudaPos position) {
     const Index3 index{position.x, position.y, position.z};
     if (array != nullptr) return CopySide{Stage::array, {reinterpret_cast<std::uintptr_t>(array)}, index};
-    const Stage stage = pointer.ptr == pinned_.bytes().data() ? Stage::pinned
-                        : pointer.ptr == pitched_.pointer()   ? Stage::pitched
-                                                              : Stage::narrowed;
+    const Stage stage = pointer.ptr == pinned_start()       ? Stage::pinned
+                        : pointer.ptr == pitched_.pointer() ? Stage::pitched
+                                                            : Stage::narrowed;
     return CopySide{stage, to_record(pointer), index};
   };
   return {.source = side(call.srcArray, call.srcPtr, call.srcPos),

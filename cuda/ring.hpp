@@ -2,6 +2,7 @@
 
 #include "copy3d/copy.hpp"
 #include "cuda/volume_texture.hpp"
+#include "render/upload_plan.hpp"
 
 namespace pitchlight::cuda {
 
@@ -48,6 +49,9 @@ class Lane {
   const AllocationRecord& allocation() const { return allocation_; }
   const Stream& stream() const { return stream_; }
 
+  // Moves the pinned slab to the other end of its buffer, and says which of a region's rows may be written
+  // before the last bus copy is done.
+  PinnedLayout::Place turn_pinned(Size3 region);
   // Where the tightly packed voxels of a region go.
   std::span<std::byte> pinned(Size3 region);
 
@@ -64,10 +68,13 @@ class Lane {
 
  private:
   PinnedSlab obtain_pinned(int number);
+  std::byte* pinned_start() const { return &pinned_.bytes()[pinned_offset_]; }
 
   Device& device_;
   const Ring& ring_;
   copy3d::View<void> pitched_, texels_;
+  PinnedLayout layout_;
+  std::uint64_t pinned_offset_ = 0;
   AllocationRecord allocation_;
   Stream stream_;
   PinnedSlab pinned_;

@@ -1,6 +1,9 @@
 #include "cuda/uploader.hpp"
 
+#include <tbb/spin_mutex.h>
+
 #include <algorithm>
+#include <mutex>
 
 #include "cuda/ring.hpp"
 
@@ -32,6 +35,9 @@ struct Upload {
   const UploadReport& plan;
   std::atomic<std::uint64_t>& landed_slices;
   Epoch epoch;
+  // Held while a lane queues work. Lanes that meet in the driver sleep on its lock, and since waking one
+  // takes longer than a call does, they never catch up.
+  mutable tbb::spin_mutex queueing{};
 };
 
 // One of a slab's two copies, with the events that say how far it is.
@@ -43,12 +49,10 @@ class WatchedCopy {
   void submit(std::size_t slab, const copy3d::Copy& copy) {
     slab_ = slab;
     record_ = lane_.record_of(copy);
-    start_.record(lane_.stream());
-    const cudaError_t code = copy.submit(lane_.stream().get());
+    const cudaError_t code = queue(copy);
     record_.result = {code, cudaGetErrorName(code)};
     publish(code == cudaSuccess ? StepState::queued : StepState::failed);
     check(code, "cudaMemcpy3DAsync");
-    end_.record(lane_.stream());
   }
 
   // Waits for the copy that was last submitted, if that has not been done yet, and returns its slab.
@@ -64,6 +68,14 @@ class WatchedCopy {
   }
 
  private:
+  cudaError_t queue(const copy3d::Copy& copy) {
+    const std::scoped_lock lock(upload_.queueing);
+    start_.record(lane_.stream());
+    const cudaError_t code = copy.submit(lane_.stream().get());
+    if (code == cudaSuccess) end_.record(lane_.stream());
+    return code;
+  }
+
   void publish(StepState state) {
     record_.state = state;
     upload_.monitor.edit([&](UploadReport& report) { report.slabs[slab_].*which_ = record_; });
@@ -77,40 +89,40 @@ class WatchedCopy {
   Event start_, end_;
 };
 
-// Reads a slab in pieces that are still in the core's cache when they are summed.
-std::uint64_t read_and_sum(const Upload& upload, const Region& region, std::span<std::byte> pinned) {
-  constexpr std::uint64_t piece_bytes = 256 << 10;
-  const auto [origin, size] = region;
+// Returns the rows' checksum, or 0 if the upload is not to be verified.
+std::uint64_t read_rows(const Upload& upload, const Region& slab, RowSpan rows, std::span<std::byte> pinned) {
+  // So much is still in the core's cache when it is summed.
+  constexpr std::uint64_t cached_bytes = 256 << 10;
+  const bool verify = upload.monitor.tuning().verify;
+  const auto [origin, size] = slab;
   const std::uint64_t row_bytes = size.x * bytes_of(upload.plan.format.stored);
-  const std::uint64_t rows = std::max<std::uint64_t>(piece_bytes / row_bytes, 1),
-                      slices = std::max<std::uint64_t>(rows / size.y, 1);
+  const std::uint64_t most_rows = verify ? divide_up(cached_bytes, row_bytes) : rows.end;
   std::uint64_t checksum = 0;
-  for (std::uint64_t z = 0; z < size.z; z += slices) {
-    for (std::uint64_t y = 0; y < size.y; y += rows) {
-      const Size3 piece{size.x, std::min(rows, size.y - y), std::min(slices, size.z - z)};
-      const std::span<std::byte> bytes =
-          pinned.subspan((z * size.y + y) * row_bytes, piece.y * piece.z * row_bytes);
-      upload.source.read({{origin.x, origin.y + y, origin.z + z}, piece}, upload.selection, bytes);
-      checksum += texel_checksum(upload.plan.format, bytes, size.x, z * size.y + y);
-    }
+  for (std::uint64_t row = rows.first; row < rows.end;) {
+    const std::uint64_t y = row % size.y, wanted = std::min(most_rows, rows.end - row);
+    Size3 piece{size.x, std::min(wanted, size.y - y), 1};
+    if (piece.y == size.y) piece.z = wanted / size.y;
+    const std::span<std::byte> bytes = pinned.subspan(row * row_bytes, piece.y * piece.z * row_bytes);
+    upload.source.read({{origin.x, origin.y + y, origin.z + row / size.y}, piece}, upload.selection, bytes);
+    if (verify) checksum += texel_checksum(upload.plan.format, bytes, size.x, row);
+    row += piece.y * piece.z;
   }
   return checksum;
 }
 
-void read_slab(const Upload& upload, int lane, std::size_t slab, std::span<std::byte> pinned) {
+// `bus` may still be sending the lane's previous slab.
+void read_slab(const Upload& upload, Lane& lane, int number, std::size_t slab, WatchedCopy& bus) {
   UploadMonitor& monitor = upload.monitor;
   monitor.edit([&](UploadReport& report) {
-    report.slabs[slab].lane = lane;
+    report.slabs[slab].lane = number;
     report.slabs[slab].reading = StepState::in_flight;
     report.slabs[slab].read_time.start_ms = monitor.now_ms();
   });
   const Region& region = upload.plan.slabs[slab].region;
-  std::uint64_t checksum = 0;
-  if (monitor.tuning().verify) {
-    checksum = read_and_sum(upload, region, pinned);
-  } else {
-    upload.source.read(region, upload.selection, pinned);
-  }
+  const PinnedLayout::Place place = lane.turn_pinned(region.size);
+  std::uint64_t checksum = read_rows(upload, region, place.clear, lane.pinned(region.size));
+  bus.confirm();
+  checksum += read_rows(upload, region, place.overlapped, lane.pinned(region.size));
   monitor.edit([&](UploadReport& report) {
     report.slabs[slab].reading = StepState::done;
     report.slabs[slab].read_time.end_ms = monitor.now_ms();
@@ -122,12 +134,13 @@ void run_lane(const Upload& upload, Lane& lane, int number) {
   UploadMonitor& monitor = upload.monitor;
   WatchedCopy bus(upload, lane, &SlabRecord::bus), array(upload, lane, &SlabRecord::array);
   const auto land = [&] {
+    bus.confirm();
     if (const auto slab = array.confirm()) monitor.land(*slab, upload.landed_slices);
   };
   while (const auto slab = monitor.next_slab()) {
     const Region& region = upload.plan.slabs[*slab].region;
     monitor.await_turn();
-    read_slab(upload, number, *slab, lane.pinned(region.size));
+    read_slab(upload, lane, number, *slab, bus);
     land();
 
     monitor.await_turn();
@@ -135,11 +148,12 @@ void run_lane(const Upload& upload, Lane& lane, int number) {
     if (monitor.pace() != Pace::full) bus.confirm();
 
     monitor.await_turn();
-    lane.convert(region.size);
+    {
+      const std::scoped_lock lock(upload.queueing);
+      lane.convert(region.size);
+    }
     array.submit(*slab, lane.array_copy(region, upload.volume.array()));
-    // The pinned slab is free once the bus is done with it. At full pace the array copy runs during the next
-    // read.
-    bus.confirm();
+    // At full pace both copies run during the next read.
     if (monitor.pace() != Pace::full) land();
   }
   land();

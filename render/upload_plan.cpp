@@ -8,7 +8,7 @@
 namespace pitchlight {
 namespace {
 
-constexpr std::uint64_t usual_row_alignment = 512;
+constexpr std::uint64_t usual_row_alignment = 512, page_bytes = 4096;
 constexpr int most_lanes = 16;
 
 std::uint64_t usual_pitch(std::uint64_t row_bytes) {
@@ -47,6 +47,18 @@ std::uint64_t slab_memory(Size3 size, VoxelType stored, const UploadTuning& tuni
   // One more lane serves to follow a voxel.
   const int lanes = (tuning.lanes > 0 ? tuning.lanes : usual_lanes()) + 1;
   return lanes * (pitches * slab.y * slab.z + more_a_lane);
+}
+
+PinnedLayout::PinnedLayout(Size3 slab, VoxelType stored)
+    : rows_(slab.y * slab.z),
+      slab_bytes_(slab.voxels() * bytes_of(stored)),
+      clear_rows_(divide_up(rows_, 3)),
+      shift_(divide_up(clear_rows_ * slab.x * bytes_of(stored), page_bytes) * page_bytes) {}
+
+PinnedLayout::Place PinnedLayout::place(Size3 region, bool at_far_end) const {
+  const std::uint64_t rows = region.y * region.z,
+                      cut = std::min(rows, at_far_end ? rows_ - clear_rows_ : clear_rows_);
+  return at_far_end ? Place{shift_, {cut, rows}, {0, cut}} : Place{0, {0, cut}, {cut, rows}};
 }
 
 std::string_view name_of(StepState state) {
@@ -106,7 +118,7 @@ UploadReport plan_upload(const VolumeSource& source, Selection selection, const 
                             side.pointer,
                             side.pointer.pitch * extent.y * extent.z};
   };
-  const std::uint64_t slab_bytes = row_bytes * slab.y * slab.z;
+  const std::uint64_t pinned_bytes = PinnedLayout(slab, info.type).bytes();
   report.allocations = {
       {Stage::array,
        "cudaMalloc3DArray",
@@ -115,7 +127,7 @@ UploadReport plan_upload(const VolumeSource& source, Selection selection, const 
        WidthUnit::elements,
        {},
        texel_row_bytes * info.size.y * info.size.z},
-      {Stage::pinned, "cudaHostRegister", 0, {slab_bytes, 1, 1}, WidthUnit::bytes, {}, slab_bytes},
+      {Stage::pinned, "cudaHostRegister", 0, {pinned_bytes, 1, 1}, WidthUnit::bytes, {}, pinned_bytes},
       device_slab(pitched)};
   if (narrows) report.allocations.push_back(device_slab(narrowed));
   return report;

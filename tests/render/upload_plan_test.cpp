@@ -47,6 +47,32 @@ TEST(UploadPlan, SlabsCoverAnyVolumeOnceInOrderAndStaySmall) {
   }
 }
 
+TEST(UploadPlan, ClearRowsNeverTouchTheSlabAtTheOtherEndOfThePinnedBuffer) {
+  std::mt19937_64 random(12);
+  const auto up_to = [&](std::uint64_t most) { return 1 + random() % most; };
+  for (int round = 0; round < 2000; ++round) {
+    const Size3 slab{up_to(3000), up_to(1U << random() % 9), up_to(4)};
+    const Size3 region{slab.x, slab.z == 1 ? up_to(slab.y) : slab.y, up_to(slab.z)};
+    SCOPED_TRACE(to_string(region) + " in " + to_string(slab));
+    const VoxelType type = all_voxel_types.at(random() % 8);
+    const std::uint64_t row_bytes = slab.x * bytes_of(type), slab_bytes = slab.voxels() * bytes_of(type);
+    const PinnedLayout layout(slab, type);
+    const PinnedLayout::Place near = layout.place(region, false), far = layout.place(region, true);
+    ASSERT_GT(far.offset, near.offset);
+    ASSERT_LE(far.offset + slab_bytes, layout.bytes());
+    ASSERT_LE(near.offset + near.clear.end * row_bytes, far.offset);
+    ASSERT_TRUE(far.clear.first == far.clear.end ||
+                far.offset + far.clear.first * row_bytes >= near.offset + slab_bytes);
+    // The two spans are all of the region, once.
+    const std::uint64_t rows = region.y * region.z;
+    ASSERT_EQ((std::array{near.clear.first, near.clear.end, near.overlapped.end}),
+              (std::array<std::uint64_t, 3>{0, near.overlapped.first, rows}));
+    ASSERT_EQ((std::array{far.overlapped.first, far.overlapped.end, far.clear.end}),
+              (std::array<std::uint64_t, 3>{0, far.clear.first, rows}));
+    ASSERT_GE(3 * (near.clear.end - near.clear.first), rows);
+  }
+}
+
 TEST(Checksum, ChangesWithAnyOneBitAndWithRowsOutOfPlace) {
   constexpr Size3 size{13, 5, 3};
   const auto source = testing::field_volume({.size = size, .type = VoxelType::int16},
