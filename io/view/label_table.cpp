@@ -113,8 +113,8 @@ std::size_t merge_from(const std::filesystem::path& path, Rows rows, LabelLook& 
 
 // How many segments the file lists.
 std::size_t read_segment_list(const std::filesystem::path& path, LabelLook& look) {
-  const std::vector<LabelRow> segments = segment_rows(path);
-  return segments.empty() ? 0 : merge_from(path, [&] { return segments; }, look);
+  std::vector<LabelRow> segments = segment_rows(path);
+  return segments.empty() ? 0 : merge_from(path, [&] { return std::move(segments); }, look);
 }
 
 }  // namespace
