@@ -191,8 +191,8 @@ void apply_label_options(const LayerOptions& options, SceneFile& file) {
   if (!options.label_table.empty()) {
     read_label_table(options.label_table, look);
   } else if (look.listed.empty()) {
-    if (options.labels) read_labels_of(*options.labels, look);
-    if (options.show_as == Colouring::labels) read_labels_of(file.volume.path, look);
+    const auto segmentation = options.show_as == Colouring::labels ? file.volume.path : options.labels;
+    if (segmentation) read_labels_of(*segmentation, look);
   }
   for (const auto& [item, name] : options.label_names) assign(look, item, &Label::name, name);
   for (const auto& [item, colour] : options.label_colours) assign(look, item, &Label::colour, colour);
