@@ -18,10 +18,6 @@ constexpr std::uint64_t fewest_useful_voxels = 32;
 constexpr std::uint64_t mebibyte = 1 << 20;
 constexpr std::array axes{&Size3::x, &Size3::y, &Size3::z};
 
-std::uint64_t round_up(std::uint64_t count, std::uint64_t granule) {
-  return divide_up(count, granule) * granule;
-}
-
 std::uint64_t texel_bytes(VoxelType stored) {
   return std::min<std::uint64_t>(bytes_of(stored), sizeof(float));
 }

@@ -13,6 +13,10 @@ constexpr std::uint64_t divide_up(std::uint64_t count, std::uint64_t divisor) {
   return count / divisor + (count % divisor == 0 ? 0 : 1);
 }
 
+constexpr std::uint64_t round_up(std::uint64_t count, std::uint64_t granule) {
+  return divide_up(count, granule) * granule;
+}
+
 // A count of voxels along each axis; x runs fastest in memory.
 struct Size3 {
   std::uint64_t x = 0, y = 0, z = 0;

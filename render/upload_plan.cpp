@@ -12,7 +12,7 @@ constexpr std::uint64_t usual_row_alignment = 512, page_bytes = 4096;
 constexpr int most_lanes = 16;
 
 std::uint64_t usual_pitch(std::uint64_t row_bytes) {
-  return divide_up(row_bytes, usual_row_alignment) * usual_row_alignment;
+  return round_up(row_bytes, usual_row_alignment);
 }
 
 Size3 slab_size(const VolumeInfo& info, std::uint64_t most_bytes) {
@@ -53,7 +53,7 @@ PinnedLayout::PinnedLayout(Size3 slab, VoxelType stored)
     : rows_(slab.y * slab.z),
       slab_bytes_(slab.voxels() * bytes_of(stored)),
       clear_rows_(divide_up(rows_, 3)),
-      shift_(divide_up(clear_rows_ * slab.x * bytes_of(stored), page_bytes) * page_bytes) {}
+      shift_(round_up(clear_rows_ * slab.x * bytes_of(stored), page_bytes)) {}
 
 PinnedLayout::Place PinnedLayout::place(Size3 region, bool at_far_end) const {
   const std::uint64_t rows = region.y * region.z,

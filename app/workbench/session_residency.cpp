@@ -12,8 +12,7 @@ namespace pitchlight {
 
 DrawingNeeds Session::drawing_needs() {
   // In whole bands, so that an export is covered and a resize seldom changes the plan.
-  drawing_.pixels =
-      std::max(drawing_.pixels, divide_up(view_size.pixels(), export_band_pixels) * export_band_pixels);
+  drawing_.pixels = std::max(drawing_.pixels, round_up(view_size.pixels(), export_band_pixels));
   drawing_.light = drawing_.light || (current_ && uses_light(current_->scene));
   return drawing_;
 }

@@ -112,7 +112,7 @@ std::vector<double> siemens_numbers(const DicomFile& file, const std::string& na
       const std::size_t length = number_at<std::uint32_t>(header, item + 4);
       const std::string_view text = header.substr(item + 16, length);
       if (const auto number = to_number(text.substr(0, text.find('\0')))) numbers.push_back(*number);
-      item += 16 + divide_up(length, 4) * 4;
+      item += 16 + round_up(length, 4);
     }
     break;
   }

@@ -152,7 +152,7 @@ std::string siemens_entry(std::string name, const std::vector<std::string>& item
   std::string entry = name + bytes(1) + "IS  " + bytes(0) + bytes(static_cast<int>(items.size())) + bytes(77);
   for (std::string item : items) {
     const auto length = static_cast<int>(item.size() + 1);
-    item.resize(divide_up(length, 4) * 4);
+    item.resize(round_up(length, 4));
     entry += bytes(length) + bytes(length) + bytes(77) + bytes(length) + item;
   }
   return entry;
