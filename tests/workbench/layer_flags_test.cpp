@@ -149,6 +149,7 @@ TEST_F(LayerFlags, MistakesAreNamedAndWriteNothing) {
       {{"--show-as=rgb"}, 1, "three channels"},
       {{"--hide-labels=3"}, 2, "--labels FILE"},
       {{"--labels", labels, "--show-labels=spleen"}, 1, "No label is named \"spleen\""},
+      {{"--labels", labels, "--show-as=labels"}, 2, "itself shown as labels"},
       {{"--labels", labels, "--label-opacity=50"}, 2, "from 0 to 1"},
       {{"--samples=0"}, 2, "from 1 to 65536"},
       {{"--key-direction=0,120"}, 2, "elevation"}};
