@@ -46,8 +46,8 @@ class Enlarged final : public VolumeSource {
 
   const VolumeInfo& info() const override { return info_; }
 
-  void read(const Region& region, Selection selection, std::span<std::byte> out) const override {
-    check_read(info_, region, selection, out);
+  void read_voxels(const Region& region, Selection /*selection*/, std::span<std::byte> out,
+                   const std::stop_token& /*stop*/) const override {
     std::vector<float> line(original_->size.x);
     std::byte* target = out.data();
     for (const Tap& z : std::span(z_).subspan(region.origin.z, region.size.z)) {

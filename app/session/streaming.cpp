@@ -71,7 +71,6 @@ void Streaming::drop_load() {
   if (std::exchange(state_, State::idle) != State::idle) loader_.cancel();
   if (displaced_) document_.lease = *std::exchange(displaced_, std::nullopt);
   incoming_.reset();
-  next_.reset();
 }
 
 void Streaming::cancel() {
@@ -81,14 +80,13 @@ void Streaming::cancel() {
 }
 
 void Streaming::stop_reading_ahead() {
-  if (state_ == State::reading_ahead) drop_load();
-  next_.reset();
+  if (state_ == State::reading_ahead || state_ == State::idle) drop_load();
   document_.playback.clock.stop();
 }
 
 void Streaming::release() {
   document_.lease.release();
-  next_.reset();
+  if (state_ == State::idle) incoming_.reset();
 }
 
 void Streaming::put_scene_back(const VoxelRequest& failed) {
@@ -132,9 +130,7 @@ void Streaming::poll() {
   }
   if (!incoming_) return;
   if (news.finished) {
-    Lease lease = *std::exchange(incoming_, std::nullopt);
-    if (std::exchange(state_, State::idle) != State::reading_ahead) return adopt(std::move(lease));
-    next_ = std::move(lease);
+    if (std::exchange(state_, State::idle) != State::reading_ahead) adopt(*std::exchange(incoming_, {}));
   } else if (!displaced_ && state_ != State::reading_ahead && (shows_filling_ || !document_.lease.pinned())) {
     displaced_ = std::exchange(document_.lease, *incoming_);
   }
@@ -142,7 +138,7 @@ void Streaming::poll() {
 
 void Streaming::bring(State state, const VoxelRequest& request) {
   const bool ahead = state == State::reading_ahead;
-  next_.reset();
+  incoming_.reset();
   std::optional<Lease> resident;
   try {
     if (request.sources.back()) resident = loader_.cache().find(request, &document_.lease);
@@ -152,7 +148,7 @@ void Streaming::bring(State state, const VoxelRequest& request) {
   }
   if (!resident) return start(state, request, {.playing = ahead});
   if (!ahead) return adopt(*std::move(resident));
-  next_ = std::move(resident);
+  incoming_ = std::move(resident);
 }
 
 void Streaming::play() {
@@ -163,15 +159,15 @@ void Streaming::play() {
   const double now = seconds_now();
   if (playback.playing && !playback.clock.running()) playback.clock.start(now);
   if (state_ != State::idle) return;
-  if (next_ && (!playback.playing || next_->request().step != following())) next_.reset();
-  if (next_ && playback.clock.seconds_to_next(now, playback.steps_per_second) <= 0) {
-    document_.scene.step = next_->request().step;
-    adopt(*std::exchange(next_, std::nullopt));
+  if (incoming_ && (!playback.playing || incoming_->request().step != following())) incoming_.reset();
+  if (incoming_ && playback.clock.seconds_to_next(now, playback.steps_per_second) <= 0) {
+    document_.scene.step = incoming_->request().step;
+    adopt(*std::exchange(incoming_, std::nullopt));
     playback.clock.note_step(now, playback.steps_per_second);
   }
   const std::optional<std::uint64_t> step = following();
   if (!step) playback.playing = false;
-  if (step && playback.playing && !next_)
+  if (step && playback.playing && !incoming_)
     bring(State::reading_ahead, document_.lease.request().at_step(*step));
 }
 
@@ -196,7 +192,7 @@ void Streaming::follow(ImageSize view, bool editing) {
 std::optional<double> Streaming::seconds_to_wake() const {
   const Playback& playback = document_.playback;
   if (!playback.playing || state_ != State::idle || refused_) return std::nullopt;
-  return next_ ? playback.clock.seconds_to_next(seconds_now(), playback.steps_per_second) : 0;
+  return incoming_ ? playback.clock.seconds_to_next(seconds_now(), playback.steps_per_second) : 0;
 }
 
 }  // namespace pitchlight

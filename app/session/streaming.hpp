@@ -33,7 +33,7 @@ class Streaming {
   void release();  // Gives the memory to another document.
 
   const Lease* next_step() const {
-    return state_ == State::reading_ahead && incoming_ ? &*incoming_ : next_ ? &*next_ : nullptr;
+    return incoming_ && (state_ == State::reading_ahead || state_ == State::idle) ? &*incoming_ : nullptr;
   }
   // Until follow() must be called for the next step to be on time. Empty where the loader will wake it.
   std::optional<double> seconds_to_wake() const;
@@ -53,9 +53,8 @@ class Streaming {
   State state_ = State::idle;
   VoxelRequest loading_;
   bool shows_filling_ = false;
-  std::optional<Lease> incoming_;        // From when it can be drawn until it is complete.
+  std::optional<Lease> incoming_;        // From when it can be drawn until shown. While idle, it plays next.
   std::optional<Lease> displaced_;       // The document's own, while the incoming one fills in in its place.
-  std::optional<Lease> next_;            // The step that plays next, complete.
   std::optional<VoxelRequest> refused_;  // Not to be tried again.
 };
 

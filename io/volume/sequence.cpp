@@ -173,13 +173,13 @@ bool SequenceSource::stores_alike(const VolumeSource& step) const {
   return same_values(step.info(), info_) && (step.byte_order() == order_ || bytes_of(info_.type) == 1);
 }
 
-void SequenceSource::read(const Region& region, Selection selection, std::span<std::byte> out) const {
-  check_read(info_, region, selection, out);
+void SequenceSource::read_voxels(const Region& region, Selection selection, std::span<std::byte> out,
+                                 const std::stop_token& stop) const {
   const std::shared_ptr<const VolumeSource> source = step(selection.frame);
-  if (stores_alike(*source)) return source->read(region, {selection.channel, 0}, out);
+  if (stores_alike(*source)) return source->read(region, {selection.channel, 0}, out, stop);
   const VolumeInfo& own = source->info();
   std::vector<std::byte> stored(region.size.voxels() * bytes_of(own.type));
-  source->read(region, {selection.channel, 0}, stored);
+  source->read(region, {selection.channel, 0}, stored, stop);
   std::vector<double> values(region.size.x);
   for (std::uint64_t first = 0; first < region.size.voxels(); first += values.size()) {
     decode_voxels(std::span(stored).subspan(first * bytes_of(own.type)), own.type, source->byte_order(),

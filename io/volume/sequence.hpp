@@ -31,7 +31,8 @@ class SequenceSource final : public VolumeSource {
   const VolumeInfo& info() const override { return info_; }
   VolumeInfo info_at(std::uint64_t frame) const override;
   std::endian byte_order() const override { return order_; }
-  void read(const Region& region, Selection selection, std::span<std::byte> out) const override;
+  void read_voxels(const Region& region, Selection selection, std::span<std::byte> out,
+                   const std::stop_token& stop) const override;
   std::optional<FileLayout> file_layout(Selection selection) const override;
 
   const Paths& files() const { return steps_; }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <stop_token>
 
@@ -16,6 +17,13 @@ struct Progress {
   void advance(double fraction) const {
     if (stop.stop_requested()) throw Cancelled();
     if (on_advance) on_advance(fraction);
+  }
+
+  // The `index`th of `count` equal shares of the job.
+  Progress share(std::uint64_t index, std::uint64_t count) const {
+    return {stop, [index, count, tell = on_advance](double fraction) {
+              if (tell) tell((static_cast<double>(index) + fraction) / static_cast<double>(count));
+            }};
   }
 };
 

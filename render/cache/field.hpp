@@ -41,9 +41,7 @@ class Field {
   const VolumeSource& source() const { return *source_; }
   Selection selection() const { return selection_; }
   const TexelFormat& format() const { return format_; }
-  std::span<const double> sampled_values() const {
-    return sampled_values_;
-  }  // Distinct, as the texture has them.
+  std::span<const double> sampled_values() const { return sampled_values_; }  // Distinct texture values.
   std::uint64_t landed_slices() const { return landed_slices_; }
   const Contents* contents() const { return complete_ ? &contents_ : nullptr; }  // Null until all has landed.
 

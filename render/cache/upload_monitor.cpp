@@ -73,7 +73,6 @@ void UploadMonitor::land(std::size_t slab, std::atomic<std::uint64_t>& slices) {
     while (first_missing_ < landed_.size() && landed_[first_missing_]) ++first_missing_;
     const bool all = first_missing_ == landed_.size();
     slices = all ? report.size.z : report.slabs[first_missing_].region.origin.z;
-    landed_slices_ = slices.load();
     fraction_ = static_cast<double>(first_missing_) / static_cast<double>(landed_.size());
     if (all) report.resident_ms = now_ms();
   });

@@ -23,8 +23,6 @@ class UploadMonitor {
   UploadReport report() const;
   // Rises with every change to the report.
   std::uint64_t revision() const { return revision_; }
-  // Slices from z = 0 that have all landed.
-  std::uint64_t landed_slices() const { return landed_slices_; }
 
   Pace pace() const { return pace_; }
   void set_pace(Pace pace);
@@ -44,7 +42,7 @@ class UploadMonitor {
   void run_lanes(const std::function<void(int lane)>& work);
   // Hands out the slabs in order. Empty when none is left.
   std::optional<std::size_t> next_slab();
-  // Says that a slab can be drawn, and sets `slices` as landed_slices() is set.
+  // Says that a slab can be drawn, and sets `slices` to the count from z = 0 that have all landed.
   void land(std::size_t slab, std::atomic<std::uint64_t>& slices);
   void fail(const std::exception& error);
 
@@ -53,7 +51,7 @@ class UploadMonitor {
   UploadTuning tuning_;
   std::chrono::steady_clock::time_point start_;
   std::atomic<Pace> pace_;
-  std::atomic<std::uint64_t> revision_ = 0, landed_slices_ = 0;
+  std::atomic<std::uint64_t> revision_ = 0;
   std::atomic<std::size_t> next_slab_ = 0;
   std::atomic<double> fraction_ = 0;
   std::atomic<bool> abandoned_ = false;

@@ -13,14 +13,6 @@ bool same_shape(const CacheEntry& a, const CacheEntry& b) {
   return a.source == b.source && a.reduction == b.reduction && a.labels == b.labels;
 }
 
-// The `index`th of `count` equal shares of a job.
-Progress share_of(const Progress& progress, std::size_t index, std::size_t count) {
-  if (!progress.on_advance) return progress;
-  return {progress.stop, [index, count, tell = progress.on_advance](double fraction) {
-            tell((static_cast<double>(index) + fraction) / static_cast<double>(count));
-          }};
-}
-
 // A slab is the least that can be cancelled, and a reduced one stands for many times its own bytes.
 UploadTuning tuning_for(const CacheEntry& entry, UploadTuning tuning, bool playing) {
   constexpr std::uint64_t most_read_bytes = 32 << 20, least_slab_bytes = 64 << 10;
@@ -185,7 +177,7 @@ void VoxelCache::upload(Lease& lease, const Entries& missing, const LoadOptions&
     if (!entry.field_) entry.field_ = device_->make_field(source->info());
     entry.field_->assign(source, entry.selection, entry.labels ? ValueSample() : entry.sample);
     entry.serial = entry.field_->serial();
-    entry.monitor = std::make_shared<UploadMonitor>(share_of(options.progress, i, missing.size()),
+    entry.monitor = std::make_shared<UploadMonitor>(options.progress.share(i, missing.size()),
                                                     i == 0 ? options.pace : Pace::full,
                                                     tuning_for(entry, lease.plan_.tuning, options.playing));
   }

@@ -10,8 +10,7 @@ namespace pitchlight {
 struct LoadOptions {
   Pace pace = Pace::full;  // Of the first field.
   bool again = false;      // Upload the first field even if it is resident.
-  bool playing =
-      false;  // One step of many: it keeps the earlier one's sample of values, and is not verified.
+  bool playing = false;    // One step of many: it keeps the earlier sample of values, and is not verified.
 
   Progress progress;
   // Both are called on the loading thread. The first says that the load waits for leases to be released;

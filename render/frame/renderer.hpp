@@ -37,7 +37,7 @@ struct StackPlan {
 };
 
 // Draws scenes from leased fields, and owns all that it derives from them: tables, classified grids and light
-// fields. There is one for each view, and it belongs to one thread. Calls return when the result is complete.
+// fields. It belongs to one thread. Calls return when the result is complete.
 class Renderer {
  public:
   virtual ~Renderer() = default;

@@ -49,17 +49,25 @@ float clear_below(const kernel::TransferTable& table, double scale, double bias)
   return node == 0 ? -INFINITY : static_cast<float>((node - 0.1 - bias) / scale);
 }
 
-// The mean density between two values. Cutting at the corners keeps spikes that are narrower than a bin.
-glm::dvec4 mean_density(const TransferCurve& curve, const std::vector<double>& corners, double from,
-                        double to) {
-  glm::dvec4 sum(0.0);
-  double start = from;
-  for (auto corner = std::ranges::upper_bound(corners, from); start < to; ++corner) {
-    const double end = corner == corners.end() ? to : std::min(*corner, to);
-    sum += curve.density((start + end) / 2) * (end - start);
-    start = end;
+// The mean density in each bin of the tabulated part. Cutting at the corners keeps spikes that are narrower
+// than a bin, and between them the tint is straight.
+std::vector<glm::dvec4> mean_densities(const TransferCurve& curve, const std::vector<double>& corners,
+                                       double scale, double bias) {
+  std::vector<glm::dvec4> densities(table_nodes);
+  double start = 1;  // In bins.
+  for (auto corner = corners.begin(); start < table_nodes; corner += corner == corners.end() ? 0 : 1) {
+    const double end =
+        corner == corners.end() ? table_nodes : std::min<double>(*corner * scale + bias, table_nodes);
+    const double first = std::lerp(start, end, 0.25), half = (end - start) / 2;
+    const glm::dvec4 near = curve.tint((first - bias) / scale),
+                     far = curve.tint((first + half - bias) / scale);
+    for (double next = start; start < end; start = next) {
+      next = std::min(std::floor(start) + 1, end);
+      const glm::dvec4 tint = near + (far - near) * (((start + next) / 2 - first) / half);
+      densities[static_cast<int>(start)] += TransferCurve::density_of(tint) * (next - start);
+    }
   }
-  return sum / (to - from);
+  return densities;
 }
 
 // Fills the integrals and the roughness, and returns the extinction of one fixed-point count.
@@ -74,7 +82,7 @@ double integrate(const std::vector<glm::dvec4>& densities, kernel::TransferTable
     table.integrals[bin] = {sum.r, sum.g, sum.b, sum.a};
     table.roughness[bin] = {static_cast<float>(densities[bin].a * std::numbers::ln2),
                             static_cast<float>(variation * std::numbers::ln2)};
-    sum += glm::ivec4(glm::round(densities[bin] / quantum));
+    sum += glm::ivec4(densities[bin] * (1 / quantum) + 0.5);
   }
   return quantum;
 }
@@ -119,12 +127,11 @@ BuiltTransfer build_transfer(const TransferCurve& curve, const ValueSpread& spre
   BuiltTransfer built{.table = std::make_unique<kernel::TransferTable>(),
                       .varying = {static_cast<float>(varying.low), static_cast<float>(varying.high)}};
   kernel::TransferTable& table = *built.table;
-  std::vector<glm::dvec4> densities(table_nodes);
+  std::vector<glm::dvec4> densities = mean_densities(curve, corners, scale, bias);
   for (int bin = 0; bin < table_nodes; ++bin) {
-    const double from = (bin - bias) / scale, to = (bin + 1 - bias) / scale;
-    const bool at_end = from < low || to > high;
-    const double value = !at_end ? (from + to) / 2 : from < low ? values.low : values.high;
-    densities[bin] = at_end ? curve.density(value) : mean_density(curve, corners, from, to);
+    const bool below = bin<kernel::table_first, above = bin + 1> kernel::table_last;
+    const double value = below ? values.low : above ? values.high : (bin + 0.5 - bias) / scale;
+    if (below || above) densities[bin] = curve.density(value);
     if (!composites(mode)) table.tints[bin] = to_tint(curve.tint(value));
   }
   const double quantum = integrate(densities, table);

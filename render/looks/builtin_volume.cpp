@@ -70,8 +70,8 @@ class Nautilus final : public VolumeSource {
  public:
   const VolumeInfo& info() const override { return info_; }
 
-  void read(const Region& region, Selection selection, std::span<std::byte> out) const override {
-    check_read(info_, region, selection, out);
+  void read_voxels(const Region& region, Selection /*selection*/, std::span<std::byte> out,
+                   const std::stop_token& /*stop*/) const override {
     const auto [origin, size] = region;
     std::byte* target = out.data();
     for (std::uint64_t z = origin.z; z < origin.z + size.z; ++z) {

@@ -11,9 +11,6 @@
 
 namespace pitchlight {
 
-inline constexpr std::array all_render_modes{RenderMode::dvr,  RenderMode::mip, RenderMode::minip,
-                                             RenderMode::mean, RenderMode::iso, RenderMode::cinematic};
-
 inline constexpr std::size_t most_channels = 4;
 
 // In world space. Cuts away the side that the normal points to.

@@ -63,9 +63,10 @@ class NumberedSource final : public VolumeSource {
 
   const VolumeInfo& info() const override { return info_; }
 
-  void read(const Region& region, Selection selection, std::span<std::byte> out) const override {
+  void read_voxels(const Region& region, Selection selection, std::span<std::byte> out,
+                   const std::stop_token& stop) const override {
     std::vector<std::byte> stored(region.size.voxels() * bytes_of(labels_->info().type));
-    labels_->read(region, selection, stored);
+    labels_->read(region, selection, stored, stop);
     for_each_run(*labels_, stored, [&](LabelId id, std::size_t first, std::size_t end) {
       const auto number = static_cast<std::uint32_t>(std::ranges::upper_bound(ids_, id) - ids_.begin());
       for (; first < end; ++first) std::memcpy(&out[first * sizeof number], &number, sizeof number);
@@ -97,11 +98,7 @@ std::string place_text(const VolumeInfo& info) {
 
 std::vector<LabelId> find_label_ids(const VolumeSource& source, Selection selection,
                                     const Progress& progress) {
-  constexpr std::uint64_t piece_bytes = 256 << 10;
   const VolumeInfo& info = source.info();
-  const Size3 size = info.size;
-  const std::uint64_t row_bytes = size.x * bytes_of(info.type);
-  const std::uint64_t rows = std::clamp<std::uint64_t>(piece_bytes / row_bytes, 1, size.y);
   tbb::enumerable_thread_specific<std::unordered_set<LabelId>> found;
   const auto check_count = [&](std::size_t count) {
     if (count > most_labels)
@@ -109,17 +106,13 @@ std::vector<LabelId> find_label_ids(const VolumeSource& source, Selection select
           fmt::format("{} holds more than {} different labels.", info.name, grouped(most_labels)));
   };
   std::atomic<std::uint64_t> slices_done = 0;
-  tbb::parallel_for(std::uint64_t{0}, size.z, [&](std::uint64_t z) {
-    std::vector<std::byte> piece;
-    for (std::uint64_t y = 0; y < size.y; y += rows) {
-      const Region region{{0, y, z}, {size.x, std::min(rows, size.y - y), 1}};
-      piece.resize(region.size.y * row_bytes);
-      source.read(region, selection, piece);
+  tbb::parallel_for(std::uint64_t{0}, info.size.z, [&](std::uint64_t z) {
+    read_in_pieces(source, selection, z, [&](std::span<const std::byte> piece) {
       std::unordered_set<LabelId>& ids = found.local();
       for_each_run(source, piece, [&](LabelId id, std::size_t, std::size_t) { ids.insert(id); });
       check_count(ids.size() - 1);
-    }
-    progress.advance(static_cast<double>(++slices_done) / static_cast<double>(size.z));
+    });
+    progress.advance(static_cast<double>(++slices_done) / static_cast<double>(info.size.z));
   });
   std::vector<LabelId> ids;
   for (const auto& some : found) ids.insert(ids.end(), some.begin(), some.end());

@@ -12,8 +12,7 @@ namespace pitchlight {
 
 using LabelId = std::uint64_t;  // 0 is the background, as are negative values and NaN in a file.
 
-inline constexpr std::uint64_t most_labels = std::uint64_t{1}
-                                             << 24;  // A float holds every number up to here.
+inline constexpr std::uint64_t most_labels = 1 << 24;  // A float holds every number up to here.
 
 // The ids that a segmentation holds, in rising order. Reads all of it on all cores, and throws InputError for
 // a value that is no id.

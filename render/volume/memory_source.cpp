@@ -13,8 +13,8 @@ MemorySource::MemorySource(VolumeInfo info, std::vector<std::byte> voxels, std::
   }
 }
 
-void MemorySource::read(const Region& region, Selection selection, std::span<std::byte> out) const {
-  check_read(info_, region, selection, out);
+void MemorySource::read_voxels(const Region& region, Selection selection, std::span<std::byte> out,
+                               const std::stop_token& /*stop*/) const {
   const std::uint64_t voxel_bytes = bytes_of(info_.type);
   const std::uint64_t row_bytes = region.size.x * voxel_bytes;
   const std::byte* volume =

@@ -13,7 +13,8 @@ class MemorySource final : public VolumeSource {
 
   const VolumeInfo& info() const override { return info_; }
   std::endian byte_order() const override { return order_; }
-  void read(const Region& region, Selection selection, std::span<std::byte> out) const override;
+  void read_voxels(const Region& region, Selection selection, std::span<std::byte> out,
+                   const std::stop_token& stop) const override;
 
  private:
   VolumeInfo info_;

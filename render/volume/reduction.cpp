@@ -90,9 +90,8 @@ class ReducedSource final : public VolumeSource {
 
   std::endian byte_order() const override { return averages() ? std::endian::native : whole_->byte_order(); }
 
-  void read(const Region& region, Selection selection, std::span<std::byte> out) const override {
-    check_read(info_, region, selection, out);
-    if (out.empty()) return;
+  void read_voxels(const Region& region, Selection selection, std::span<std::byte> out,
+                   const std::stop_token& /*stop*/) const override {
     if (!reduction_.coarse()) return whole_->read(blocks_of(region), selection, out);
     if (reduction_.picks) return pick(blocks_of(region), selection, out.data());
     visit_type(info_.type, [&]<class Stored>(Stored) {

@@ -16,35 +16,27 @@ bool holds_data(const VolumeInfo& info, double stored) {
 // A sample that met nothing but background says nothing of the subject, so this looks through whole slices,
 // coarsely at first, until it has found some of that.
 void add_rare_values(const VolumeSource& source, Selection selection, ValueSample& sample) {
-  constexpr std::uint64_t wanted = 32, most_bytes = std::uint64_t{1} << 29, piece_bytes = 256 << 10;
+  constexpr std::uint64_t wanted = 32, most_bytes = std::uint64_t{1} << 29;
   const VolumeInfo& info = source.info();
   const Size3 size = info.size;
-  const std::uint64_t voxel_bytes = bytes_of(info.type), row_bytes = size.x * voxel_bytes;
-  const std::uint64_t rows = std::clamp<std::uint64_t>(piece_bytes / row_bytes, 1, size.y);
+  const auto voxel_bytes = static_cast<std::ptrdiff_t>(bytes_of(info.type));
   const double background = sample.sorted.empty() ? NAN : sample.sorted.front();
   std::vector<double> found, values;
-  std::vector<std::byte> piece;
-  const auto search = [&](std::uint64_t z) {
-    for (std::uint64_t y = 0; y < size.y; y += rows) {
-      const Region region{{0, y, z}, {size.x, std::min(rows, size.y - y), 1}};
-      piece.resize(region.size.y * row_bytes);
-      source.read(region, selection, piece);
-      const bool level =
-          std::equal(piece.begin() + static_cast<std::ptrdiff_t>(voxel_bytes), piece.end(), piece.begin());
-      values.resize(level ? 1 : region.size.voxels());
-      decode_voxels(piece, info.type, source.byte_order(), values);
-      for (const double stored : values) {
-        if (holds_data(info, stored) && info.to_physical(stored) != background)
-          found.push_back(info.to_physical(stored));
-      }
+  const auto search = [&](std::span<const std::byte> piece) {
+    const bool level = std::equal(piece.begin() + voxel_bytes, piece.end(), piece.begin());
+    values.resize(level ? 1 : piece.size() / voxel_bytes);
+    decode_voxels(piece, info.type, source.byte_order(), values);
+    for (const double stored : values) {
+      if (holds_data(info, stored) && info.to_physical(stored) != background)
+        found.push_back(info.to_physical(stored));
     }
   };
   std::uint64_t bytes = 0;
   for (std::uint64_t step = std::bit_ceil(size.z); step > 0; step /= 2) {
     for (std::uint64_t z = step - 1; z < size.z && found.size() < wanted && bytes < most_bytes;
          z += 2 * step) {
-      search(z);
-      bytes += row_bytes * size.y;
+      read_in_pieces(source, selection, z, search);
+      bytes += info.stored_bytes() / size.z;
     }
   }
   std::ranges::sort(found);

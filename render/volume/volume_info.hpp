@@ -48,9 +48,8 @@ struct VolumeInfo {
   glm::dvec3 to_world(glm::dvec3 index) const;
   glm::dvec3 to_index(glm::dvec3 world) const;
   double to_physical(double stored) const { return stored * slope + intercept; }
-  std::uint64_t stored_bytes() const {
-    return checked_product(size.voxels(), bytes_of(type));
-  }  // Of one selection.
+  // Of one selection.
+  std::uint64_t stored_bytes() const { return checked_product(size.voxels(), bytes_of(type)); }
 };
 
 struct Box {

@@ -15,6 +15,19 @@ double read_voxel(const VolumeSource& source, Selection selection, Index3 voxel)
   return value;
 }
 
+void read_in_pieces(const VolumeSource& source, Selection selection, std::uint64_t z,
+                    const std::function<void(std::span<const std::byte>)>& take) {
+  const Size3 size = source.info().size;
+  const std::uint64_t row_bytes = size.x * bytes_of(source.info().type),
+                      rows = divide_up(256 << 10, row_bytes);
+  std::vector<std::byte> piece;
+  for (std::uint64_t y = 0; y < size.y; y += rows) {
+    piece.resize(std::min(rows, size.y - y) * row_bytes);
+    source.read({{0, y, z}, {size.x, piece.size() / row_bytes, 1}}, selection, piece);
+    take(piece);
+  }
+}
+
 void check_selection(const VolumeInfo& info, Selection selection) {
   const auto check = [&](const char* what, std::uint64_t index, std::uint64_t count) {
     if (index < count) return;
@@ -25,14 +38,13 @@ void check_selection(const VolumeInfo& info, Selection selection) {
   check("frame", selection.frame, info.frames);
 }
 
-void check_read(const VolumeInfo& info, const Region& region, Selection selection,
-                std::span<const std::byte> out) {
-  check_selection(info, selection);
-  if (!region.fits_in(info.size) || out.size() != region.size.voxels() * bytes_of(info.type)) {
-    throw std::logic_error(fmt::format("cannot read {} voxels at {} of {} into {} bytes",
-                                       to_string(region.size), to_string(region.origin), to_string(info.size),
-                                       out.size()));
-  }
+void VolumeSource::read(const Region& region, Selection selection, std::span<std::byte> out,
+                        const std::stop_token& stop) const {
+  check_selection(info(), selection);
+  if (!region.fits_in(info().size) || out.size() != region.size.voxels() * bytes_of(info().type))
+    throw std::logic_error(
+        "VolumeSource::read: the region lies outside the volume, or does not fill the bytes");
+  if (!out.empty()) read_voxels(region, selection, out, stop);
 }
 
 }  // namespace pitchlight

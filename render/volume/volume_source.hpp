@@ -2,8 +2,10 @@
 
 #include <bit>
 #include <cstddef>
+#include <functional>
 #include <optional>
 #include <span>
+#include <stop_token>
 
 #include "render/volume/volume_info.hpp"
 
@@ -32,22 +34,28 @@ class VolumeSource {
   // The order of the bytes that read() delivers. Swapping is left to the GPU.
   virtual std::endian byte_order() const { return std::endian::native; }
 
-  // Fills `out`, which holds exactly the region, with tightly packed voxels of info().type.
-  // Throws InputError where the data cannot be had, for example from a file that has shrunk.
-  virtual void read(const Region& region, Selection selection, std::span<std::byte> out) const = 0;
+  // Fills `out`, which holds exactly the region, with tightly packed voxels of info().type. Throws InputError
+  // where the data cannot be had, for example from a file that has shrunk. A slow source heeds `stop`.
+  void read(const Region& region, Selection selection, std::span<std::byte> out,
+            const std::stop_token& stop = {}) const;
 
   // Empty where the voxels are decoded or generated instead of streamed from one file.
   virtual std::optional<FileLayout> file_layout(Selection /*selection*/) const { return std::nullopt; }
+
+ private:
+  // The region lies in the volume, and is not empty.
+  virtual void read_voxels(const Region& region, Selection selection, std::span<std::byte> out,
+                           const std::stop_token& stop) const = 0;
 };
 
 // The exact stored value of one voxel, before slope and intercept.
 double read_voxel(const VolumeSource& source, Selection selection, Index3 voxel);
 
+// Reads one slice in runs of rows that stay in a core's cache.
+void read_in_pieces(const VolumeSource& source, Selection selection, std::uint64_t z,
+                    const std::function<void(std::span<const std::byte>)>& take);
+
 // Throws InputError for a channel or a frame that the volume does not have.
 void check_selection(const VolumeInfo& info, Selection selection);
-
-// For implementations of read(): throws std::logic_error unless its arguments keep the contract.
-void check_read(const VolumeInfo& info, const Region& region, Selection selection,
-                std::span<const std::byte> out);
 
 }  // namespace pitchlight

@@ -90,7 +90,8 @@ class NumberedRows final : public VolumeSource {
  public:
   const VolumeInfo& info() const override { return info_; }
 
-  void read(const Region& region, Selection, std::span<std::byte> out) const override {
+  void read_voxels(const Region& region, Selection, std::span<std::byte> out,
+                   const std::stop_token& /*stop*/) const override {
     std::ranges::fill(out, std::byte{0});
     for (std::uint64_t row = 0; region.origin.x == 0 && row < region.size.y * region.size.z; ++row) {
       const std::uint64_t number =

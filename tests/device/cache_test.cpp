@@ -45,8 +45,8 @@ class Waves final : public VolumeSource {
 
   const VolumeInfo& info() const override { return info_; }
 
-  void read(const Region& region, Selection selection, std::span<std::byte> out) const override {
-    check_read(info_, region, selection, out);
+  void read_voxels(const Region& region, Selection selection, std::span<std::byte> out,
+                   const std::stop_token& /*stop*/) const override {
     bytes_read += out.size();
     const Index3 first{origin_.x + region.origin.x, origin_.y + region.origin.y, origin_.z + region.origin.z};
     std::vector<std::uint16_t> along(region.size.x), row(region.size.x);
@@ -161,7 +161,8 @@ TEST_P(Caching, EachStepIsDrawnOnItsOwnGrid) {
       moved.index_to_world[3].x = 20 * static_cast<double>(step);
       return moved;
     }
-    void read(const Region& region, Selection, std::span<std::byte> out) const override {
+    void read_voxels(const Region& region, Selection, std::span<std::byte> out,
+                     const std::stop_token& /*stop*/) const override {
       waves_.read(region, {}, out);
     }
 

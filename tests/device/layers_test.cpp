@@ -2,6 +2,7 @@
 
 #include "tests/device/scenery.hpp"
 #include "tests/support/each_device.hpp"
+#include "tests/support/modes.hpp"
 #include "tests/support/pictures.hpp"
 
 namespace pitchlight {
@@ -23,7 +24,8 @@ class ChannelSource final : public VolumeSource {
   }
 
   const VolumeInfo& info() const override { return info_; }
-  void read(const Region& region, Selection selection, std::span<std::byte> out) const override {
+  void read_voxels(const Region& region, Selection selection, std::span<std::byte> out,
+                   const std::stop_token& /*stop*/) const override {
     channels_.at(selection.channel)->read(region, {}, out);
   }
 

@@ -5,6 +5,7 @@
 #include "tests/device/scenery.hpp"
 #include "tests/support/each_device.hpp"
 #include "tests/support/fields.hpp"
+#include "tests/support/modes.hpp"
 #include "tests/support/pictures.hpp"
 
 namespace pitchlight {

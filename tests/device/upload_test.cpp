@@ -41,7 +41,8 @@ void expect_every_voxel(testing::Loaded& volume, const VolumeSource& source) {
 class ShrunkSource final : public VolumeSource {
  public:
   const VolumeInfo& info() const override { return info_; }
-  void read(const Region& region, Selection, std::span<std::byte> out) const override {
+  void read_voxels(const Region& region, Selection, std::span<std::byte> out,
+                   const std::stop_token& /*stop*/) const override {
     if (region.origin.z + region.size.z > 40) throw InputError("the file has shrunk");
     std::ranges::fill(out, std::byte{1});
   }
@@ -144,6 +145,7 @@ TEST_P(Upload, ThePictureFillsInStepByStepAndCanBeCancelled) {
   });
   const Lease lease = drawable.get_future().get();
   UploadMonitor& monitor = *lease.first().monitor;
+  const Field& field = *lease.field(lease.fields().front());
   const auto renderer = device->make_renderer();
   const Scene scene{.camera = default_camera(source->info()),
                     .layers = {{.transfer = {.opacities = {{0, 0.5}}}}}};
@@ -151,8 +153,8 @@ TEST_P(Upload, ThePictureFillsInStepByStepAndCanBeCancelled) {
 
   // The GPU takes three steps a slab.
   for (int step = 0; step < (device->is_gpu() ? 6 : 2); ++step) monitor.step();
-  while (monitor.landed_slices() < 8) std::this_thread::yield();
-  EXPECT_EQ(monitor.landed_slices(), 8U);
+  while (field.landed_slices() < 8) std::this_thread::yield();
+  EXPECT_EQ(field.landed_slices(), 8U);
   EXPECT_NEAR(slice_of(*renderer, lease, 7).back(), 5, 0.02);
   EXPECT_TRUE(std::isnan(slice_of(*renderer, lease, 8).front()));
   EXPECT_GT(testing::coverage(renderer->render(scene, lease, {{40, 40}})), 0.05);
@@ -166,7 +168,7 @@ TEST_P(Upload, AFailedReadStopsEveryLaneAndIsReported) {
   EXPECT_THAT([&] { upload(std::make_shared<ShrunkSource>(), monitor); },
               ThrowsMessage<InputError>("the file has shrunk"));
   EXPECT_EQ(monitor.report().state, StepState::failed);
-  EXPECT_LE(monitor.landed_slices(), 40U);
+  EXPECT_EQ(monitor.report().resident_ms, 0);
 }
 
 TEST_P(Upload, TooLargeAVolumeIsRefusedWithItsNumbersAndTheNextOneLoads) {

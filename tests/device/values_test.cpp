@@ -4,6 +4,7 @@
 #include "render/looks/first_scene.hpp"
 #include "tests/device/scenery.hpp"
 #include "tests/support/each_device.hpp"
+#include "tests/support/modes.hpp"
 #include "tests/support/pictures.hpp"
 
 namespace pitchlight {

@@ -9,6 +9,7 @@
 #include "tests/support/background.hpp"
 #include "tests/support/ball_file.hpp"
 #include "tests/support/each_device.hpp"
+#include "tests/support/modes.hpp"
 
 namespace pitchlight::testing {
 namespace {

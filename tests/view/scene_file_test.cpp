@@ -11,6 +11,7 @@
 #include "io/picture/png.hpp"
 #include "render/base/errors.hpp"
 #include "render/scene/settings.hpp"
+#include "tests/support/modes.hpp"
 #include "tests/support/pictures.hpp"
 #include "tests/support/scratch.hpp"
 

@@ -129,8 +129,8 @@ TEST_F(PrivatePictures, KeepPathsPutsThePathBack) {
 class HugeVolume final : public VolumeSource {
  public:
   const VolumeInfo& info() const override { return info_; }
-  void read(const Region& region, Selection selection, std::span<std::byte> out) const override {
-    check_read(info_, region, selection, out);
+  void read_voxels(const Region& region, Selection /*selection*/, std::span<std::byte> out,
+                   const std::stop_token& /*stop*/) const override {
     std::ranges::fill(out, static_cast<std::byte>(region.origin.z));
     bytes_read += out.size();
   }

@@ -23,12 +23,6 @@ struct Share {
   std::uint64_t bytes = 0, row_bytes = 0;
 };
 
-Progress part_of(const Progress& progress, std::uint64_t index, std::uint64_t count) {
-  return {progress.stop, [&progress, index, count](double fraction) {
-            progress.advance((static_cast<double>(index) + fraction) / static_cast<double>(count));
-          }};
-}
-
 std::uint64_t after_lines(const File& file, const DataPlan& plan) {
   std::uint64_t position = plan.start;
   for (std::uint64_t left = plan.line_skip; left > 0;) {
@@ -141,12 +135,12 @@ void decode(const Share& share, std::span<std::byte> out, const Progress& progre
     const File file(plan.files[plan.arrays.empty() ? i : 0]);
     const std::span<std::byte> part = out.subspan(i * share.bytes, share.bytes);
     if (compressed) {
-      decompress(file, share, part, part_of(progress, i, count));
+      decompress(file, share, part, progress.share(i, count));
     } else {
       const Extent extent = plan.arrays.empty()
                                 ? Extent{checked_sum(after_lines(file, plan), plan.byte_skip), file.size()}
                                 : plan.arrays[i];
-      parse_text(file, extent, share, part, part_of(progress, i, count));
+      parse_text(file, extent, share, part, progress.share(i, count));
     }
   }
 }

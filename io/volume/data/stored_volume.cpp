@@ -65,9 +65,8 @@ StoredSource::StoredSource(StoredVolume volume)
   }
 }
 
-void StoredSource::read(const Region& region, Selection selection, std::span<std::byte> out) const {
-  check_read(info(), region, selection, out);
-  if (out.empty()) return;
+void StoredSource::read_voxels(const Region& region, Selection selection, std::span<std::byte> out,
+                               const std::stop_token& /*stop*/) const {
   if (!widened_) return read_stored(region, selection, out);
   std::vector<std::byte> stored(region.size.voxels() * volume_.type.bytes);
   read_stored(region, selection, stored);

@@ -47,7 +47,8 @@ class StoredSource final : public VolumeSource {
 
   const VolumeInfo& info() const override { return volume_.info; }
   std::endian byte_order() const override { return widened_ ? std::endian::native : volume_.order; }
-  void read(const Region& region, Selection selection, std::span<std::byte> out) const override;
+  void read_voxels(const Region& region, Selection selection, std::span<std::byte> out,
+                   const std::stop_token& stop) const override;
   std::optional<FileLayout> file_layout(Selection selection) const override;
 
   const StoredVolume& volume() const { return volume_; }
