@@ -22,6 +22,34 @@ struct Selection {
   bool operator==(const Selection&) const = default;
 };
 
+// What a file says that its values are.
+enum class DataKind {
+  unknown,
+  ct,
+  mr,
+  pet,
+  light_microscopy,
+  electron_microscopy,
+  density_map,
+  industrial_ct,
+  simulation,
+  statistical_map,
+  labels
+};
+
+// How a file names and shows one of its channels.
+struct ChannelInfo {
+  std::string name;
+  std::optional<glm::dvec3> colour;  // From 0 to 1.
+  std::optional<ValueRange> window;  // Physical values.
+};
+
+struct LabelInfo {
+  std::uint64_t id = 0;
+  std::string name;
+  std::optional<glm::dvec3> colour;
+};
+
 struct VolumeInfo {
   std::string name;    // For titles and messages. Never a patient identifier.
   std::string format;  // "raw", "nifti", "dicom", ...
@@ -30,6 +58,10 @@ struct VolumeInfo {
   std::uint64_t channels = 1;
   std::uint64_t frames = 1;
   bool rgb = false;  // The file says that its three or four channels are red, green, blue and alpha.
+
+  DataKind kind = DataKind::unknown;
+  std::vector<ChannelInfo> channel_info;  // One a channel, or none.
+  std::vector<LabelInfo> label_info;      // Of a segmentation that names its labels.
 
   // Takes a voxel index to the world position of that voxel's centre. May shear or mirror.
   glm::dmat4 index_to_world{1.0};

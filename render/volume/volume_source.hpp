@@ -3,6 +3,7 @@
 #include <bit>
 #include <cstddef>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <span>
 #include <stop_token>
@@ -19,6 +20,15 @@ struct FileLayout {
   std::uint64_t slice_pitch = 0;
 
   bool operator==(const FileLayout&) const = default;
+};
+
+class LevelStore;
+class VolumeSource;
+
+// A volume at one resolution. Its voxel i lies at index `i * scale + offset` of the finest level.
+struct Level {
+  std::shared_ptr<const VolumeSource> source;  // With the finest level's type, channels and time steps.
+  glm::dvec3 scale{1.0}, offset{0.0};
 };
 
 // Stored voxels, read a region at a time and from any number of threads at once.
@@ -41,6 +51,13 @@ class VolumeSource {
 
   // Empty where the voxels are decoded or generated instead of streamed from one file.
   virtual std::optional<FileLayout> file_layout(Selection /*selection*/) const { return std::nullopt; }
+
+  // The least that is decoded to read one voxel.
+  virtual Size3 chunk_size() const { return {1, 1, 1}; }
+  // The coarser copies that the file itself holds, the finest first.
+  virtual std::vector<Level> levels() const { return {}; }
+  // Where levels that are built from it can be kept for another time. Null where they cannot.
+  virtual std::shared_ptr<LevelStore> level_store() const { return nullptr; }
 
  private:
   // The region lies in the volume, and is not empty.
