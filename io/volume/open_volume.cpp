@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "io/base/folder.hpp"
+#include "io/base/limits.hpp"
 #include "io/base/text.hpp"
 #include "io/base/whole_file.hpp"
 #include "io/volume/array_choices.hpp"
@@ -19,6 +20,7 @@
 #include "io/volume/series_choice.hpp"
 #include "io/volume/tiff/tiff_file.hpp"
 #include "io/volume/tiff/tiff_stack.hpp"
+#include "render/volume/chunk_cache.hpp"
 
 namespace pitchlight {
 namespace io {
@@ -213,6 +215,7 @@ Source open_any(const fs::path& path, const OpenOptions& options, const Progress
 std::shared_ptr<const VolumeSource> open_volume(const std::filesystem::path& path, const OpenOptions& options,
                                                 const Progress& progress) {
   progress.advance(0);
+  ChunkCache::shared().fit_to_memory(io::free_memory);
   std::shared_ptr<const VolumeSource> source = io::open_any(path, options, progress);
   progress.advance(1);
   return source;
