@@ -129,7 +129,8 @@ BuiltTransfer build_transfer(const TransferCurve& curve, const ValueSpread& spre
   kernel::TransferTable& table = *built.table;
   std::vector<glm::dvec4> densities = mean_densities(curve, corners, scale, bias);
   for (int bin = 0; bin < table_nodes; ++bin) {
-    const bool below = bin<kernel::table_first, above = bin + 1> kernel::table_last;
+    const bool below = static_cast<float>(bin) < kernel::table_first;
+    const bool above = static_cast<float>(bin + 1) > kernel::table_last;
     const double value = below ? values.low : above ? values.high : (bin + 0.5 - bias) / scale;
     if (below || above) densities[bin] = curve.density(value);
     if (!composites(mode)) table.tints[bin] = to_tint(curve.tint(value));

@@ -15,7 +15,8 @@ struct Outline final : VolumeSource {
   VolumeInfo description;
 
   const VolumeInfo& info() const override { return description; }
-  void read(const Region&, Selection, std::span<std::byte> out) const override {
+  void read_voxels(const Region&, Selection, std::span<std::byte> out,
+                   const std::stop_token&) const override {
     std::ranges::fill(out, std::byte{0});
   }
 };
