@@ -1,6 +1,6 @@
 pitchlight_layer(io SOURCES base/*.cpp volume/*.cpp volume/*/*.cpp volume/formats/*/*.cpp
   PUBLIC pitchlight_render pitchlight_os nlohmann_json::nlohmann_json PRIVATE TBB::tbb pitchlight_format_libraries
-  pitchlight_openjpeg)
+  PkgConfig::xxhash pitchlight_openjpeg)
 # Clang, and so clang-tidy, finds a deprecated call inside the std::stable_sort of libstdc++ 12.
 target_compile_options(pitchlight_io PRIVATE -Wno-error=deprecated-declarations)
 pitchlight_add_folders(volume/dicom/decoder)

@@ -15,6 +15,7 @@
 #include "io/volume/formats/formats.hpp"
 #include "io/volume/formats/segments.hpp"
 #include "io/volume/geometry.hpp"
+#include "io/volume/kept_levels.hpp"
 #include "io/volume/raw/raw_file.hpp"
 #include "io/volume/sequence.hpp"
 #include "io/volume/series_choice.hpp"
@@ -110,6 +111,8 @@ using Source = std::shared_ptr<const VolumeSource>;
 
 Source as_source(StoredVolume volume, const fs::path& path, const OpenOptions& options) {
   finish_description(path, options, volume);
+  if (dynamic_cast<const Buffer*>(volume.bytes.get()) == nullptr)
+    volume.level_store = level_store_for(volume.files, options);
   return std::make_shared<StoredSource>(std::move(volume));
 }
 

@@ -10,6 +10,7 @@
 
 #include "io/base/limits.hpp"
 #include "io/base/text.hpp"
+#include "io/volume/kept_levels.hpp"
 
 namespace pitchlight::io {
 namespace {
@@ -69,7 +70,10 @@ SequenceSource::SequenceSource(StepFiles files, std::shared_ptr<const VolumeSour
       step_choices_(choices_of(*first)),
       info_(first->info()),
       order_(first->byte_order()),
+      chunk_size_(first->chunk_size()),
       described_(steps_.size()) {
+  if (first->level_store())
+    level_store_ = level_store_by_step([this](std::uint64_t frame) { return step(frame)->level_store(); });
   described_.front() = info_;
   check_step(0, info_);
   const bool streamed = first->file_layout({}).has_value();

@@ -34,6 +34,8 @@ class SequenceSource final : public VolumeSource {
   void read_voxels(const Region& region, Selection selection, std::span<std::byte> out,
                    const std::stop_token& stop) const override;
   std::optional<FileLayout> file_layout(Selection selection) const override;
+  Size3 chunk_size() const override { return chunk_size_; }
+  std::shared_ptr<LevelStore> level_store() const override { return level_store_; }
 
   const Paths& files() const { return steps_; }
   const ArrayChoices& step_choices() const { return step_choices_; }
@@ -56,6 +58,8 @@ class SequenceSource final : public VolumeSource {
   ArrayChoices step_choices_;
   VolumeInfo info_;
   std::endian order_;
+  Size3 chunk_size_;
+  std::shared_ptr<LevelStore> level_store_;
   std::size_t most_open_ = 0;
 
   mutable std::mutex mutex_;

@@ -5,6 +5,13 @@
 #include <iterator>
 
 namespace pitchlight::testing {
+namespace {
+
+// Neither a test that opens files, nor a program that it starts, touches the user's own cache folder.
+const Scratch cache_home;
+[[maybe_unused]] const int cache_home_set = setenv("XDG_CACHE_HOME", cache_home.path().c_str(), 1);
+
+}  // namespace
 
 Scratch::Scratch() {
   std::string pattern = std::filesystem::temp_directory_path() / "pitchlight-XXXXXX";

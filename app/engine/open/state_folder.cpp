@@ -2,12 +2,11 @@
 
 #include <fcntl.h>
 #include <sys/file.h>
-#include <sys/stat.h>
 
-#include <cstdlib>
 #include <stdexcept>
 #include <utility>
 
+#include "io/base/user_folders.hpp"
 #include "io/base/whole_file.hpp"
 #include "os/process.hpp"
 
@@ -23,21 +22,10 @@ void make_private(const fs::path& path) {
     permissions(path, shared, fs::perm_options::remove, not_ours);
 }
 
-// A failure shows when a file is written there.
-void create_private_folders(const fs::path& folder) {
-  fs::path part;
-  for (const fs::path& name : folder) mkdir((part /= name).c_str(), S_IRWXU);
-}
-
 }  // namespace
 
 fs::path user_state_folder() {
-  const auto variable = [](const char* name) {
-    const char* value = std::getenv(name);
-    return fs::path(value == nullptr ? "" : value);
-  };
-  if (variable("XDG_STATE_HOME").is_absolute()) return variable("XDG_STATE_HOME") / "pitchlight";
-  return variable("HOME").is_absolute() ? variable("HOME") / ".local/state/pitchlight" : "";
+  return io::user_folder("XDG_STATE_HOME", ".local/state");
 }
 
 StateFolder::StateFolder(fs::path path) : path_(std::move(path)) {
@@ -60,7 +48,7 @@ bool StateFolder::read(const std::function<void()>& action) const {
 
 bool StateFolder::change(const std::function<void()>& action) const {
   return read([&] {
-    create_private_folders(path_);
+    io::create_private_folders(path_);
     const Descriptor lock(open(path_.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
     flock(lock.get(), LOCK_EX);  // Some network file systems have no locks, and the change goes ahead.
     action();
@@ -68,13 +56,13 @@ bool StateFolder::change(const std::function<void()>& action) const {
 }
 
 void StateFolder::write(const fs::path& name, std::string_view text) const {
-  create_private_folders((path_ / name).parent_path());
+  io::create_private_folders((path_ / name).parent_path());
   write_whole_file(path_ / name, text);
   make_private(path_ / name);
 }
 
 void StateFolder::write(const fs::path& name, const SceneFile& file) const {
-  create_private_folders((path_ / name).parent_path());
+  io::create_private_folders((path_ / name).parent_path());
   write_scene(path_ / name, file);
   make_private(path_ / name);
 }

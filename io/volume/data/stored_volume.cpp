@@ -14,6 +14,8 @@ namespace {
 
 // Small enough to stay in a core's cache between the read and the gather.
 constexpr std::uint64_t scratch_bytes = std::uint64_t{256} << 10;
+// Copying a longer gap between rows takes more time than another call to the system.
+constexpr std::uint64_t longest_gap_bytes = 2048;
 
 template <std::size_t Width>
 void gather_fixed(const std::byte* from, std::uint64_t stride, std::span<std::byte> out) {
@@ -101,13 +103,19 @@ void StoredSource::read_stored(const Region& region, Selection selection, std::s
   }
 }
 
-// Reads several rows at a time, gaps included, and picks the voxels out.
+// Reads several rows at a time, short gaps included, and picks the voxels out.
 void StoredSource::read_rows(std::uint64_t offset, std::uint64_t width, std::span<std::byte> out) const {
   const Strides& strides = volume_.strides;
   const std::uint64_t row_bytes = width * volume_.type.bytes;
   const std::uint64_t row_span = (width - 1) * strides.x + volume_.type.bytes;
   const std::uint64_t rows = out.size() / row_bytes;
-  const std::uint64_t batch = std::clamp<std::uint64_t>(scratch_bytes / strides.y, 1, rows);
+  const bool far_apart = strides.y > row_span + longest_gap_bytes;
+  if (far_apart && row_span == row_bytes) {
+    for (std::uint64_t row = 0; row < rows; ++row)
+      volume_.bytes->read(offset + row * strides.y, out.subspan(row * row_bytes, row_bytes));
+    return;
+  }
+  const std::uint64_t batch = far_apart ? 1 : std::clamp<std::uint64_t>(scratch_bytes / strides.y, 1, rows);
   const auto scratch = std::make_unique_for_overwrite<std::byte[]>((batch - 1) * strides.y + row_span);
   for (std::uint64_t first = 0; first < rows; first += batch) {
     const std::uint64_t count = std::min(batch, rows - first);

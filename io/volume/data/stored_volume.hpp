@@ -28,6 +28,7 @@ struct StoredVolume {
   std::uint64_t offset = 0;
   Strides strides;
   std::vector<std::filesystem::path> files;  // Headers and data.
+  std::shared_ptr<LevelStore> level_store;   // Null where the voxels are in memory.
 
   ArrayAxes array;                    // As the file lists them. Empty where `info` and `strides` tell it all.
   std::string doubt_on_axes;          // A sentence on why the axes may be wrong. Empty where they are sure.
@@ -50,6 +51,7 @@ class StoredSource final : public VolumeSource {
   void read_voxels(const Region& region, Selection selection, std::span<std::byte> out,
                    const std::stop_token& stop) const override;
   std::optional<FileLayout> file_layout(Selection selection) const override;
+  std::shared_ptr<LevelStore> level_store() const override { return volume_.level_store; }
 
   const StoredVolume& volume() const { return volume_; }
 
