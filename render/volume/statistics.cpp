@@ -1,49 +1,67 @@
 #include "render/volume/statistics.hpp"
 
+#include <tbb/parallel_sort.h>
+#include <tbb/task_arena.h>
+#include <glm/common.hpp>
+
 #include <algorithm>
 #include <bit>
 #include <cmath>
 #include <iterator>
-#include <random>
+#include <utility>
+
+#include "render/base/errors.hpp"
+#include "render/volume/survey.hpp"
+#include "render/volume/survey_plan.hpp"
 
 namespace pitchlight {
 namespace {
 
-bool holds_data(const VolumeInfo& info, double stored) {
-  return std::isfinite(info.to_physical(stored)) && !(info.padding && info.padding->holds(stored));
+std::vector<double> sorted_values(std::span<const SurveyPoint> points) {
+  std::vector<double> values;
+  values.reserve(points.size());
+  for (const SurveyPoint& point : points) {
+    if (!std::isnan(point.value)) values.push_back(point.value);
+  }
+  tbb::this_task_arena::isolate([&] { tbb::parallel_sort(values); });
+  return values;
 }
 
-// A sample that met nothing but background says nothing of the subject, so this looks through whole slices,
-// coarsely at first, until it has found some of that.
-void add_rare_values(const VolumeSource& source, Selection selection, ValueSample& sample) {
-  constexpr std::uint64_t wanted = 32, most_bytes = std::uint64_t{1} << 29;
+ValueSample sample_of(Survey survey) {
+  // Enough of what is rare to say what it is like, and too few to move the quantiles.
+  constexpr std::size_t most_rare = 32;
+  std::vector<double> sorted = sorted_values(survey.points);
+  const std::vector<double> rare = sorted_values(survey.rare);
+  const std::size_t count = std::min(rare.size(), most_rare);
+  for (std::size_t i = 0; i < count; ++i) sorted.push_back(rare[(2 * i + 1) * rare.size() / (2 * count)]);
+  std::ranges::inplace_merge(sorted, sorted.end() - static_cast<std::ptrdiff_t>(count));
+  return {std::move(sorted), std::make_shared<Survey>(std::move(survey))};
+}
+
+std::uint64_t steps_to_sample(const VolumeSource& source, Selection selection) {
+  constexpr std::uint64_t most_steps = 5, most_bytes = 256 << 20;
   const VolumeInfo& info = source.info();
-  const Size3 size = info.size;
-  const auto voxel_bytes = static_cast<std::ptrdiff_t>(bytes_of(info.type));
-  const double background = sample.sorted.empty() ? NAN : sample.sorted.front();
-  std::vector<double> found, values;
-  const auto search = [&](std::span<const std::byte> piece) {
-    const bool level = std::equal(piece.begin() + voxel_bytes, piece.end(), piece.begin());
-    values.resize(level ? 1 : piece.size() / voxel_bytes);
-    decode_voxels(piece, info.type, source.byte_order(), values);
-    for (const double stored : values) {
-      if (holds_data(info, stored) && info.to_physical(stored) != background)
-        found.push_back(info.to_physical(stored));
-    }
-  };
-  std::uint64_t bytes = 0;
-  for (std::uint64_t step = std::bit_ceil(size.z); step > 0; step /= 2) {
-    for (std::uint64_t z = step - 1; z < size.z && found.size() < wanted && bytes < most_bytes;
-         z += 2 * step) {
-      read_in_pieces(source, selection, z, search);
-      bytes += info.stored_bytes() / size.z;
-    }
+  const std::uint64_t steps = std::min(info.frames, most_steps);
+  if (steps == 1 || source.file_layout(selection)) return steps;
+  // Without chunks, a step may have to be decoded whole.
+  const std::uint64_t affordable = most_bytes / info.stored_bytes();
+  return std::clamp<std::uint64_t>(affordable, is_chunked(source) ? 2 : 1, steps);
+}
+
+// Every other point is enough of each of several steps. They alternate so that no column is favoured.
+void add_step(const Survey& step, Survey& series) {
+  constexpr std::size_t few_points = 1 << 12;
+  for (std::size_t i = 0; i < step.points.size(); ++i) {
+    if (step.points.size() <= few_points || std::popcount(i) % 2 == 0)
+      series.points.push_back(step.points[i]);
   }
-  std::ranges::sort(found);
-  const std::size_t count = std::min<std::size_t>(found.size(), wanted);
-  for (std::size_t i = 0; i < count; ++i)
-    sample.sorted.push_back(found[(2 * i + 1) * found.size() / (2 * count)]);
-  std::ranges::sort(sample.sorted);
+  series.rare.insert(series.rare.end(), step.rare.begin(), step.rare.end());
+  for (const double fill : step.fills) {
+    if (std::ranges::count(series.fills, fill) == 0) series.fills.push_back(fill);
+  }
+  series.gap = step.gap * (step.points.size() <= few_points ? 1.0 : 1.5);
+  series.rare_gap = glm::max(series.rare_gap, step.rare_gap);
+  ++series.steps;
 }
 
 }  // namespace
@@ -61,37 +79,22 @@ std::vector<double> ValueSample::distinct() const {
 }
 
 ValueSample sample_values(const VolumeSource& source, Selection selection) {
-  // Few slices, so that a spinning disk seeks little.
-  constexpr std::uint64_t most_slices = 32, most_rows = 1024, most_values = 1 << 15;
-  const VolumeInfo& info = source.info();
-  const std::uint64_t voxel_bytes = bytes_of(info.type);
-  const std::uint64_t slices = std::min(info.size.z, most_slices);
-  const std::uint64_t rows = std::min(info.size.y, most_rows / slices);
-  const std::uint64_t columns = std::min(info.size.x, most_values / (slices * rows));
-  // One pick from each of `parts` equal shares: even cover that no periodic pattern lines up with.
-  std::minstd_rand random;  // Unseeded: the same volume must give the same first picture.
-  const auto pick = [&](std::uint64_t part, std::uint64_t parts, std::uint64_t count) {
-    const std::uint64_t first = part * count / parts;
-    return first + random() % ((part + 1) * count / parts - first);
-  };
+  ValueSample sample = sample_of(survey_of(source, selection));
+  if (source.info().frames > 1) sample.survey.reset();
+  return sample;
+}
 
-  ValueSample sample;
-  std::vector<std::byte> row(info.size.x * voxel_bytes);
-  for (std::uint64_t k = 0; k < slices; ++k) {
-    const std::uint64_t z = pick(k, slices, info.size.z);
-    for (std::uint64_t j = 0; j < rows; ++j) {
-      source.read({{0, pick(j, rows, info.size.y), z}, {info.size.x, 1, 1}}, selection, row);
-      for (std::uint64_t i = 0; i < columns; ++i) {
-        double stored = 0;
-        decode_voxels(std::span(row).subspan(pick(i, columns, info.size.x) * voxel_bytes), info.type,
-                      source.byte_order(), {&stored, 1});
-        if (holds_data(info, stored)) sample.sorted.push_back(info.to_physical(stored));
-      }
+ValueSample sample_series(const VolumeSource& source, Selection selection) {
+  const std::uint64_t steps = steps_to_sample(source, selection);
+  Survey series{.steps = 0};
+  for (std::uint64_t i = 0; i < steps && steps > 1; ++i) {
+    try {
+      add_step(survey_of(source, {selection.channel, i * (source.info().frames - 1) / (steps - 1)}), series);
+    } catch (const InputError&) {
+      continue;  // It is reported when that step is shown.
     }
   }
-  std::ranges::sort(sample.sorted);
-  if (sample.quantile(0) == sample.quantile(1)) add_rare_values(source, selection, sample);
-  return sample;
+  return sample_of(series.steps > 0 ? std::move(series) : survey_of(source, selection));
 }
 
 }  // namespace pitchlight

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <vector>
 
 #include "render/volume/volume_source.hpp"
@@ -17,16 +18,24 @@ struct Statistics {
   bool operator==(const Statistics&) const = default;
 };
 
+struct Survey;
+
 // Finite physical values from all over a volume, in rising order. It is quick to take before an upload, and
 // its quantiles are not moved by a few wild voxels.
 struct ValueSample {
   std::vector<double> sorted;
+  std::shared_ptr<const Survey> survey;  // Where they lie. May be null.
 
   double quantile(double fraction) const;  // 0 for an empty sample.
   std::vector<double> distinct() const;
 };
 
-// Padding is left out.
+// Padding and fill values are left out. It reads a bounded amount, and depends on the source alone. One step
+// of a time series comes without its survey, since many steps are held at once.
 ValueSample sample_values(const VolumeSource& source, Selection selection);
+
+// The same over a few time steps from the first to the last, with their survey. Damaged ones are passed over.
+// Where steps are too slow to open for that, it is of the selected step alone.
+ValueSample sample_series(const VolumeSource& source, Selection selection);
 
 }  // namespace pitchlight
