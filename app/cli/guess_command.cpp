@@ -5,6 +5,7 @@
 #include "app/cli/options/open_options.hpp"
 #include "io/base/json_writer.hpp"
 #include "io/base/text.hpp"
+#include "io/volume/foreign_formats.hpp"
 #include "io/volume/raw/raw_file.hpp"
 
 namespace pitchlight::cli {
@@ -29,6 +30,7 @@ void print_json(const std::vector<io::LayoutGuess>& guesses) {
 }
 
 int run_guess(const GuessRequest& request) {
+  io::refuse_foreign_file(io::Input(request.path));
   const std::vector<io::LayoutGuess> guesses = io::guess_layouts(*io::raw_bytes(request.path));
   if (request.json) print_json(guesses);
   if (guesses.empty()) {

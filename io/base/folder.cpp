@@ -16,8 +16,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-fs::path without_gz(const fs::path& path) {
-  return lower_case(path.extension().string()) == ".gz" ? path.stem() : path.filename();
+fs::path uncompressed_name(const fs::path& path) {
+  return is_named_compressed(path) ? path.stem() : path.filename();
 }
 
 bool is_file(const fs::path& path) {
@@ -27,12 +27,16 @@ bool is_file(const fs::path& path) {
 
 }  // namespace
 
+bool is_named_compressed(const fs::path& path) {
+  return is_one_of(lower_case(path.extension().string()), ".gz .bz2");
+}
+
 std::string extension_of(const fs::path& path) {
-  return lower_case(without_gz(path).extension().string());
+  return lower_case(uncompressed_name(path).extension().string());
 }
 
 std::string stem_of(const fs::path& path) {
-  return without_gz(path).stem().string();
+  return uncompressed_name(path).stem().string();
 }
 
 fs::path folder_of(const fs::path& path) {
@@ -61,7 +65,7 @@ Paths files_in(const fs::path& folder, int depth) {
 std::optional<fs::path> find_beside(const fs::path& path, const std::string& name) {
   if (fs::path exact = path.parent_path() / name; is_file(exact)) return exact;
   const Paths files = files_in(folder_of(path));
-  for (const std::string& wanted : {lower_case(name), lower_case(name) + ".gz"}) {
+  for (const std::string& wanted : {lower_case(name), lower_case(name) + ".gz", lower_case(name) + ".bz2"}) {
     for (const fs::path& file : files) {
       if (lower_case(file.filename().string()) == wanted) return file;
     }
@@ -81,7 +85,7 @@ fs::path find_data_file(const fs::path& header, std::string_view name) {
     return find_data_file(header, name.substr(0, comment));
   }
   refuse(header, fmt::format("Its data file \"{}\" is missing.{}", spelled,
-                             beside ? " There is a gzipped one: unpack it." : ""));
+                             beside ? " There is a compressed one: unpack it." : ""));
 }
 
 bool is_numbered_pattern(std::string_view line) {

@@ -9,7 +9,10 @@ namespace pitchlight::io {
 
 using Paths = std::vector<std::filesystem::path>;
 
-// In lower case, with the dot, and looking through ".gz": ".nii" for BRAIN.NII.GZ.
+// Whether the name ends in ".gz" or ".bz2", in any case.
+bool is_named_compressed(const std::filesystem::path& path);
+
+// In lower case, with the dot, and looking through those two: ".nii" for BRAIN.NII.GZ.
 std::string extension_of(const std::filesystem::path& path);
 
 // The name before that extension.
@@ -22,7 +25,7 @@ std::filesystem::path folder_of(const std::filesystem::path& path);
 // the "._" twins that macOS leaves, are left out.
 Paths files_in(const std::filesystem::path& folder, int depth = 0);
 
-// The file of this name beside `path`, in any case, and gzipped if that is all there is.
+// The file of this name beside `path`, in any case, and compressed if that is all there is.
 std::optional<std::filesystem::path> find_beside(const std::filesystem::path& path, const std::string& name);
 
 // The data file that `header` calls `name`. The header may come from Windows, or have been moved with its

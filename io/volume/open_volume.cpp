@@ -12,6 +12,7 @@
 #include "io/volume/array_choices.hpp"
 #include "io/volume/dicom/dicom_file.hpp"
 #include "io/volume/dicom/series.hpp"
+#include "io/volume/foreign_formats.hpp"
 #include "io/volume/formats/formats.hpp"
 #include "io/volume/formats/segments.hpp"
 #include "io/volume/geometry.hpp"
@@ -41,6 +42,7 @@ std::optional<StoredVolume> open_header(const Input& input, const Progress& prog
   std::optional<Header> header = read_header(input);
   if (!header) return std::nullopt;
   const auto segments = header->volume.info.channels > 1 ? read_segments(input) : std::vector<Segment>();
+  describe_segments(input, header->volume.info);
   StoredVolume volume = attach_data(std::move(*header), input.path, progress);
   return segments.empty() ? std::move(volume) : merge_layers(std::move(volume), segments, progress);
 }
@@ -50,9 +52,9 @@ std::optional<StoredVolume> open_described(const fs::path& path, const OpenOptio
                                            const Progress& progress) {
   const Input input(path, options.series);
   // DICOM comes first, because its preamble may hold the header of another format.
-  if (!input.gzipped && dicom::looks_like_dicom(input.head))
+  if (!input.compression && dicom::looks_like_dicom(input.head))
     return dicom::open_series(path, options.series, progress);
-  if (!input.gzipped && has_tiff_signature(input.head)) return open_tiff(path, options.series, progress);
+  if (!input.compression && has_tiff_signature(input.head)) return open_tiff(path, options.series, progress);
   return open_header(input, progress);
 }
 
@@ -67,12 +69,19 @@ StoredVolume open_file(const fs::path& path, const OpenOptions& options, const P
   if (const auto header = laid_out ? std::nullopt : find_header_of(path)) {
     return open_header(Input(*header), progress).value();
   }
-  if (is_one_of(extension_of(path), ".nii .hdr .nrrd .nhdr .npy .vtk .tif .tiff .lsm .dcm .mrc .ccp4")) {
+  if (is_one_of(extension_of(path),
+                ".nii .hdr .nrrd .nhdr .npy .vtk .tif .tiff .lsm .dcm .mrc .ccp4 .mgh .mgz")) {
+    refuse_foreign_file(Input(path));
     refuse(path,
            fmt::format("The file does not begin as a {} file does: it is damaged, or in another format.",
                        extension_of(path)));
   }
-  return open_raw(path, options.raw, progress);
+  try {
+    return open_raw(path, options.raw, progress);
+  } catch (const NeedsLayout&) {
+    refuse_foreign_file(Input(path));
+    throw;
+  }
 }
 
 // A folder that holds no DICOM.
@@ -83,6 +92,7 @@ StoredVolume open_folder(const fs::path& folder, const OpenOptions& options, con
   Paths headers = files_in(folder);
   std::erase_if(headers, [](const fs::path& file) { return !is_one_of(extension_of(file), ".nhdr .mhd"); });
   if (headers.size() == 1) return open_file(headers.front(), options, progress);
+  refuse_foreign_contents(folder);
   refuse(folder,
          "The folder holds no DICOM images, no TIFF slices and no numbered volumes. Open one of its files "
          "instead.");
@@ -187,6 +197,7 @@ Source open_numbered_volumes(const fs::path& folder, OpenOptions options, const 
 }
 
 Source open_any_folder(const fs::path& folder, const OpenOptions& options, const Progress& progress) {
+  refuse_foreign_store(folder);
   if (auto dicom = open_dicom_folder(folder, options, progress))
     return as_source(std::move(*dicom), folder, options);
   try {
@@ -238,9 +249,10 @@ std::vector<std::filesystem::path> files_of(const VolumeSource& source) {
 
 std::span<const std::string_view> volume_extensions() {
   static constexpr auto extensions = std::to_array<std::string_view>(
-      {".raw",    ".bin",  ".vol", ".raw.gz", ".dat", ".nrrd", ".nhdr", ".mha", ".mhd",    ".nii",
-       ".nii.gz", ".hdr",  ".img", ".mrc",    ".map", ".ccp4", ".rec",  ".st",  ".mrc.gz", ".map.gz",
-       ".tif",    ".tiff", ".btf", ".stk",    ".lsm", ".dcm",  ".ima",  ".npy", ".vtk"});
+      {".raw",    ".bin",    ".vol", ".raw.gz", ".dat",     ".nrrd",    ".nhdr",    ".mha",    ".mhd",
+       ".nii",    ".nii.gz", ".hdr", ".img",    ".mrc",     ".map",     ".ccp4",    ".rec",    ".st",
+       ".mrc.gz", ".map.gz", ".tif", ".tiff",   ".btf",     ".stk",     ".lsm",     ".dcm",    ".ima",
+       ".npy",    ".vtk",    ".mgh", ".mgz",    ".nii.bz2", ".raw.bz2", ".mrc.bz2", ".map.bz2"});
   return extensions;
 }
 

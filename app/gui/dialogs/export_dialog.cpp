@@ -34,7 +34,7 @@ std::filesystem::path suggested_path(const Document& document, std::string_view 
   const std::filesystem::path& model =
       document.scene_path.empty() ? document.reference().path : document.scene_path;
   std::filesystem::path name = model.empty() ? "pitchlight" : model.stem();
-  if (model.extension() == ".gz") name = name.stem();
+  if (model.extension() == ".gz" || model.extension() == ".bz2") name = name.stem();
   // Of a pattern, what comes before the number.
   const std::string stem = name.string().substr(0, name.string().find_first_of("#*%"));
   if (std::error_code missing; !exists(model, missing)) name = stem.empty() ? "pitchlight" : stem;

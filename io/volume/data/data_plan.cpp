@@ -21,6 +21,10 @@ struct Share {
   const DataPlan& plan;
   VoxelType type;
   std::uint64_t bytes = 0, row_bytes = 0;
+
+  Compression compression() const {
+    return plan.encoding == Encoding::bzip2 ? Compression::bzip2 : Compression::deflate;
+  }
 };
 
 std::uint64_t after_lines(const File& file, const DataPlan& plan) {
@@ -75,8 +79,7 @@ void read_exactly(const File& file, Decompressor& data, std::span<std::byte> out
 }
 
 void decompress(const File& file, const Share& share, std::span<std::byte> out, const Progress& progress) {
-  const Compression compression =
-      share.plan.encoding == Encoding::bzip2 ? Compression::bzip2 : Compression::deflate;
+  const Compression compression = share.compression();
   const std::uint64_t start = after_lines(file, share.plan);
   std::uint64_t skip = share.plan.byte_skip;
   if (share.plan.at_end) {
@@ -105,7 +108,7 @@ void decompress_arrays(const File& file, const Share& share, std::span<std::byte
   std::vector<std::size_t> order(arrays.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::sort(order, {}, [&](std::size_t index) { return arrays[index].offset; });
-  Decompressor data(file, 0, Compression::deflate, progress);
+  Decompressor data(file, 0, share.compression(), progress);
   std::uint64_t position = 0;
   for (const std::size_t index : order) {
     data.skip(arrays[index].offset - position);

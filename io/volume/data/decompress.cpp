@@ -156,4 +156,12 @@ bool has_gzip_signature(std::string_view start) {
   return start.starts_with("\x1f\x8b\x08");
 }
 
+std::optional<Compression> compression_of(const File& file) {
+  const std::string start = file.text(0, 10);
+  if (has_gzip_signature(start)) return Compression::deflate;
+  // "BZh" and a digit could be voxels, so the mark of the first block must follow.
+  if (start.starts_with("BZh") && start.size() == 10 && start.ends_with("1AY&SY")) return Compression::bzip2;
+  return std::nullopt;
+}
+
 }  // namespace pitchlight::io

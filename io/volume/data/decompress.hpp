@@ -1,6 +1,8 @@
 #pragma once
 
 #include <memory>
+#include <optional>
+#include <string_view>
 
 #include "io/volume/data/bytes.hpp"
 #include "render/base/progress.hpp"
@@ -44,5 +46,8 @@ std::shared_ptr<const Bytes> decompress_whole(const File& file, std::uint64_t of
                                               const Progress& progress = {});
 
 bool has_gzip_signature(std::string_view start);
+
+// Of a file that is in gzip or bzip2 as a whole. Empty for any other.
+std::optional<Compression> compression_of(const File& file);
 
 }  // namespace pitchlight::io

@@ -11,6 +11,7 @@
 #include "io/base/folder.hpp"
 #include "io/base/text.hpp"
 #include "io/volume/dicom/open_stack.hpp"
+#include "io/volume/modality.hpp"
 #include "io/volume/series_choice.hpp"
 
 namespace pitchlight::io::dicom {
@@ -159,6 +160,7 @@ std::optional<StoredVolume> open_series(const fs::path& path, std::string_view s
       open_stack(stack, run, path, {progress.stop, [&](double fraction) {
                                       progress.advance(scanning_share + (1 - scanning_share) * fraction);
                                     }});
+  volume.info.kind = kind_of_modality(stack.slices.front().front().file->text("modality"_tag));
   for (const Stack& other : stacks) {
     if (!series.empty() || &other == &stack || !is_cine(other)) continue;
     volume.info.notes.push_back(

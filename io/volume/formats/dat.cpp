@@ -125,7 +125,7 @@ void read_units(const Fields& fields, VolumeInfo& info) {
 
 std::optional<Header> read_dat(const Input& input) {
   const std::filesystem::path& path = input.path;
-  if (extension_of(path) != ".dat" || input.gzipped) return std::nullopt;
+  if (extension_of(path) != ".dat" || input.compression) return std::nullopt;
   if (auto binary = read_binary_dat(input)) return binary;
   Lines lines(input.head);
   const Fields fields(path, lines);

@@ -8,14 +8,13 @@
 
 #include "io/base/folder.hpp"
 #include "io/base/text.hpp"
-#include "io/volume/data/decompress.hpp"
 #include "render/base/quantities.hpp"
 
 namespace pitchlight::io {
 namespace {
 
-// Every format that is gzipped whole has a short header, and more would be inflated for nothing.
-constexpr std::uint64_t max_gzipped_header_bytes = std::uint64_t{16} << 10;
+// Every format that is compressed whole has a short header, and more would be inflated for nothing.
+constexpr std::uint64_t max_compressed_header_bytes = std::uint64_t{16} << 10;
 
 constexpr std::uint64_t usual_header_bytes = std::uint64_t{1} << 20;
 
@@ -34,18 +33,19 @@ Input::Input(const std::filesystem::path& file_path, std::string wanted_series)
   const File file(path);
   size = file.size();
   if (size == 0) refuse(path, "The file is empty (0 bytes).");
-  gzipped = has_gzip_signature(file.text(0, 3));
-  if (!gzipped) {
+  compression = compression_of(file);
+  if (!compression) {
     head = file.text(0, usual_header_bytes);
     if (head.find('\0') == std::string::npos) head = file.text(0, max_header_bytes);  // It may be text still.
     return;
   }
-  head.resize(max_gzipped_header_bytes);
-  head.resize(Decompressor(file, 0, Compression::deflate).read(std::as_writable_bytes(std::span(head))));
+  head.resize(max_compressed_header_bytes);
+  head.resize(Decompressor(file, 0, *compression).read(std::as_writable_bytes(std::span(head))));
 }
 
 DataPlan Input::data_after(std::uint64_t offset) const {
-  return {.files = {path}, .encoding = gzipped ? Encoding::deflate : Encoding::raw, .byte_skip = offset};
+  const Encoding compressed = compression == Compression::bzip2 ? Encoding::bzip2 : Encoding::deflate;
+  return {.files = {path}, .encoding = compression ? compressed : Encoding::raw, .byte_skip = offset};
 }
 
 void Input::check_header_end(std::uint64_t end) const {
@@ -62,7 +62,8 @@ std::optional<Header> read_header(const Input& input) {
   if (is_one_of(extension, ".nrrd .nhdr .mhd .mha .vtk") || (extension == ".dat" && marked))
     refuse_wide_text(input.head, input.path);
   // Those with a signature come first.
-  for (const auto read : {read_nrrd, read_npy, read_vtk, read_nifti, read_mrc, read_metaimage, read_dat}) {
+  for (const auto read :
+       {read_nrrd, read_npy, read_vtk, read_nifti, read_mrc, read_mgh, read_metaimage, read_dat}) {
     if (auto header = read(input)) return header;
   }
   return std::nullopt;

@@ -5,12 +5,13 @@
 #include <string>
 
 #include "io/volume/data/data_plan.hpp"
+#include "io/volume/data/decompress.hpp"
 
 // The formats that are one header and plain arrays of voxels. Each reader returns nothing for a file that is
 // not its own, and throws InputError for one of its own that is damaged.
 namespace pitchlight::io {
 
-// A file and its first bytes, seen through gzip.
+// A file and its first bytes, seen through gzip or bzip2.
 struct Input {
   explicit Input(const std::filesystem::path& file_path, std::string wanted_series = {});
 
@@ -23,8 +24,8 @@ struct Input {
   std::filesystem::path path;
   std::string series;      // The array to read, where the file names several. Empty for the obvious one.
   std::uint64_t size = 0;  // On disk.
-  bool gzipped = false;
-  std::string head;  // Up to max_header_bytes.
+  std::optional<Compression> compression;  // Of the whole file.
+  std::string head;                        // Up to max_header_bytes.
 };
 
 // What a binary header means by the number that it gives as the type of its voxels.
@@ -36,6 +37,7 @@ struct CodedType {
 
 std::optional<Header> read_dat(const Input& input);
 std::optional<Header> read_metaimage(const Input& input);
+std::optional<Header> read_mgh(const Input& input);
 std::optional<Header> read_mrc(const Input& input);
 std::optional<Header> read_nifti(const Input& input);
 std::optional<Header> read_npy(const Input& input);

@@ -10,6 +10,7 @@
 #include "io/volume/formats/formats.hpp"
 #include "io/volume/formats/text_header.hpp"
 #include "io/volume/geometry.hpp"
+#include "io/volume/modality.hpp"
 #include "io/volume/raw/raw_name.hpp"
 
 namespace pitchlight::io {
@@ -96,7 +97,7 @@ DataPlan data_plan(const Fields& fields, Lines rest, std::uint64_t slices, const
 std::optional<Header> read_metaimage(const Input& input) {
   const std::filesystem::path& path = input.path;
   const bool named = is_one_of(extension_of(path), ".mhd .mha");
-  if (input.gzipped || !(named || begins_as_image(input))) return std::nullopt;
+  if (input.compression || !(named || begins_as_image(input))) return std::nullopt;
   Lines lines(input.head);
   Fields fields(path, lines, "ElementDataFile");
   input.check_header_end(lines.position());
@@ -121,6 +122,7 @@ std::optional<Header> read_metaimage(const Input& input) {
           .size = {as_count(sizes[0], path), as_count(sizes[1], path), as_count(sizes[2], path)},
           .channels = as_count(fields.number("ElementNumberOfChannels", 1), path),
           .frames = as_count(sizes[3], path),
+          .kind = kind_of_modality(fields.word("Modality 0008|0060")),
           .slope = fields.number("ElementToIntensityFunctionSlope", 1),
           .intercept = fields.number("ElementToIntensityFunctionOffset", 0)};
   place(fields, dimensions, info);

@@ -150,6 +150,18 @@ void place(const Words& words, const std::filesystem::path& path, VolumeInfo& in
   if (spacing) apply_length_unit(info, "angstrom");
 }
 
+// A map of a crystal or of averaged particles is floats in a box about as deep as it is wide. Tomograms are
+// slabs, and stacks of images have as many slices as were taken.
+DataKind kind_of(const Words& words, const std::filesystem::path& path, const StoredVolume& volume) {
+  const int group = words.whole(word::space_group);
+  const std::string extension = extension_of(path);
+  if ((group > 1 && group <= 230) || extension == ".ccp4") return DataKind::density_map;
+  const Size3 size = volume.info.size;
+  const bool slab = 2 * size.z <= std::min(size.x, size.y);
+  const bool images = is_one_of(extension, ".mrcs .rec .st .ali") || volume.type.kind != NumberKind::floating;
+  return slab || images ? DataKind::electron_microscopy : DataKind::density_map;
+}
+
 }  // namespace
 
 std::optional<Header> read_mrc(const Input& input) {
@@ -176,6 +188,7 @@ std::optional<Header> read_mrc(const Input& input) {
   read_mode(words, path, header.volume);
   if (words.whole(word::mode) == four_bit_mode) header.data.packing = {.bits = 4, .run = info.size.x};
   place(words, path, info);
+  info.kind = kind_of(words, path, header.volume);
   return header;
 }
 

@@ -124,6 +124,17 @@ void read_shape(const Fields& fields, const std::filesystem::path& path, Header&
   }
 }
 
+// SPM names its statistic, and dcm2niix an MR image's echo time, in the description.
+template <class Fields>
+DataKind kind_of(const Fields& fields, bool has_intent) {
+  const int intent = has_intent ? fields.intent_code : NIFTI_INTENT_NONE;
+  const std::string_view description(fields.descrip, sizeof fields.descrip);
+  if (intent == NIFTI_INTENT_LABEL || intent == NIFTI_INTENT_NEURONAME) return DataKind::labels;
+  if ((intent >= NIFTI_FIRST_STATCODE && intent <= NIFTI_LAST_STATCODE) || description.starts_with("SPM{"))
+    return DataKind::statistical_map;
+  return description.starts_with("TE=") ? DataKind::mr : DataKind::unknown;
+}
+
 template <class Fields>
 Header read_fields(const Input& input, std::endian order) {
   if (input.head.size() < sizeof(Fields))
@@ -140,6 +151,7 @@ Header read_fields(const Input& input, std::endian order) {
 
   Header header{.volume = {.info = {.format = version == 0 ? "analyze" : "nifti"}, .order = order}};
   read_shape(fields, input.path, header);
+  header.volume.info.kind = kind_of(fields, version > 0);
   if (version > 0) {
     place(fields, header.volume.info);
   } else if constexpr (std::is_same_v<Fields, nifti_1_header>) {

@@ -10,6 +10,7 @@
 #include <type_traits>
 #include <utility>
 
+#include "io/base/folder.hpp"
 #include "io/base/text.hpp"
 #include "io/volume/formats/nrrd/header_text.hpp"
 
@@ -122,6 +123,20 @@ std::vector<Segment> read_segments(const Input& input) {
     for (std::size_t i = 0; i < segments.size(); ++i) segments[i].id = static_cast<std::int64_t>(i) + 1;
   }
   return segments;
+}
+
+void describe_segments(const Input& input, VolumeInfo& info) {
+  if (extension_of(stem_of(input.path)) != ".seg") return;
+  for (const Segment& segment : read_segments(input)) {
+    info.kind = DataKind::labels;
+    if (segment.id <= 0) continue;
+    LabelInfo& label = info.label_info.emplace_back(LabelInfo{static_cast<std::uint64_t>(segment.id)});
+    if (is_utf8(segment.name)) label.name = printable(segment.name);
+    const std::vector<double> levels = to_numbers(segment.colour);
+    if (levels.size() == 3 &&
+        std::ranges::all_of(levels, [](double level) { return level >= 0 && level <= 1; }))
+      label.colour = {levels[0], levels[1], levels[2]};
+  }
 }
 
 StoredVolume merge_layers(StoredVolume layered, const std::vector<Segment>& segments,

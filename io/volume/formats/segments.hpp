@@ -17,6 +17,10 @@ struct Segment {
 // Empty for any other file. Throws InputError.
 std::vector<Segment> read_segments(const Input& input);
 
+// Marks a file that is named as Slicer names segmentations, such as liver.seg.nrrd, as labels. The name must
+// say so, because programs copy a header's segments into whatever they compute from it.
+void describe_segments(const Input& input, VolumeInfo& info);
+
 // One channel of ids. Where segments overlap the smaller has the voxel, so that none vanishes inside another.
 StoredVolume merge_layers(StoredVolume layered, const std::vector<Segment>& segments,
                           const Progress& progress);

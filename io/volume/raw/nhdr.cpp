@@ -34,7 +34,9 @@ std::string nhdr_text(const std::filesystem::path& data, std::uint64_t found, co
   text += fmt::format("kinds: {}domain domain domain\n", channels ? "vector " : "");
   text += fmt::format("spacings: {}{} {} {}\n", channels ? "nan " : "", spacing.x, spacing.y, spacing.z);
   text += fmt::format("endian: {}\n", volume.order == std::endian::big ? "big" : "little");
-  text += fmt::format("encoding: {}\n", is_gzipped_raw(File(data)) ? "gzip" : "raw");
+  const std::optional<Compression> compression = compression_of_raw(File(data));
+  text += fmt::format("encoding: {}\n",
+                      compression == Compression::bzip2 ? "bzip2" : (compression ? "gzip" : "raw"));
   if (found != strides.z * info.size.z) text += fmt::format("byte skip: {}\n", volume.offset);
   return text + fmt::format("data file: ./{}\n", name);
 }

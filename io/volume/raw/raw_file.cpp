@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "io/base/folder.hpp"
 #include "io/base/text.hpp"
-#include "io/volume/data/decompress.hpp"
 #include "io/volume/open_volume.hpp"
 #include "io/volume/raw/raw_name.hpp"
 #include "render/base/quantities.hpp"
@@ -73,15 +73,15 @@ std::uint64_t checked_pitch(const std::filesystem::path& path, std::string_view 
 
 }  // namespace
 
-bool is_gzipped_raw(const File& file) {
-  return lower_case(file.path().extension().string()) == ".gz" && has_gzip_signature(file.text(0, 3));
+std::optional<Compression> compression_of_raw(const File& file) {
+  return is_named_compressed(file.path()) ? compression_of(file) : std::nullopt;
 }
 
 std::shared_ptr<const Bytes> raw_bytes(const std::filesystem::path& path, const Progress& progress) {
   auto file = std::make_shared<File>(path);
   if (file->size() == 0) refuse(path, "The file is empty (0 bytes).");
-  if (!is_gzipped_raw(*file)) return file;
-  return decompress_whole(*file, 0, Compression::deflate, progress);
+  const std::optional<Compression> compression = compression_of_raw(*file);
+  return compression ? decompress_whole(*file, 0, *compression, progress) : file;
 }
 
 StoredVolume lay_out_raw(const std::filesystem::path& path, const RawOptions& layout) {

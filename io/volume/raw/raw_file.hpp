@@ -2,15 +2,17 @@
 
 #include <string>
 
+#include "io/volume/data/decompress.hpp"
 #include "io/volume/data/stored_volume.hpp"
 #include "io/volume/open_options.hpp"
 #include "render/base/progress.hpp"
 
 namespace pitchlight::io {
 
-bool is_gzipped_raw(const File& file);
+// Voxels can begin with any signature, so the name must say so too.
+std::optional<Compression> compression_of_raw(const File& file);
 
-// The file or, where it is a .gz, what that holds. Refuses an empty one.
+// The file or, where it is a .gz or a .bz2, what that holds. Refuses an empty one.
 std::shared_ptr<const Bytes> raw_bytes(const std::filesystem::path& path, const Progress& progress = {});
 
 // The strides of `layout`, which has a size and a type, whatever the length of the file.

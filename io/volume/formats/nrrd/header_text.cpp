@@ -79,7 +79,7 @@ std::optional<HeaderText> HeaderText::of(const Input& input) {
     line = lines.next();
     ++number;
   } while (line && (line->empty() || line->starts_with('#')));
-  if (input.gzipped || !line || !line->starts_with("NRRD00")) return std::nullopt;
+  if (input.compression || !line || !line->starts_with("NRRD00")) return std::nullopt;
 
   // No voxels follow a detached header, so a blank line in one that was edited by hand does not end it.
   const bool detached = extension_of(input.path) == ".nhdr" && names_data_file(lines);

@@ -10,6 +10,7 @@
 #include "io/volume/formats/data_files.hpp"
 #include "io/volume/formats/nrrd/axis_roles.hpp"
 #include "io/volume/geometry.hpp"
+#include "io/volume/modality.hpp"
 
 namespace pitchlight::io {
 namespace {
@@ -109,6 +110,15 @@ void place(const std::vector<Axis>& axes, std::string_view letters, const Space&
   info.in_millimetres |= space.patient_oriented;
 }
 
+// ITK keeps DICOM's elements under their numbers.
+DataKind read_kind(const HeaderText& header) {
+  for (const Pair& pair : header.pairs) {
+    if (is_one_of(lower_case(pair.key), "modality 0008|0060 dicom_0008_0060_modality"))
+      return kind_of_modality(pair.value);
+  }
+  return DataKind::unknown;
+}
+
 }  // namespace
 
 std::optional<Header> read_nrrd(const Input& input) {
@@ -134,6 +144,7 @@ std::optional<Header> read_nrrd(const Input& input) {
           .size = {extent('x'), extent('y'), extent('z')},
           .channels = extent('c'),
           .frames = extent('t'),
+          .kind = read_kind(text),
           .value_unit = printable(trimmed(text.find("sample units").value_or(""), "\""))};
   const std::size_t channel_axis = roles.letters.find('c');
   info.rgb = channel_axis < axes.size() && axes[channel_axis].kind == Kind::colour &&

@@ -18,7 +18,7 @@ constexpr std::size_t block_bytes = std::size_t{64} << 10, glance_bytes = 1024;
 }  // namespace
 
 Cursor::Cursor(const Input& input) : file_(input.path), line_end_(Lines(input.head).line_end()) {
-  if (input.gzipped) inflated_.emplace(file_, 0, Compression::deflate);
+  if (input.compression) inflated_.emplace(file_, 0, *input.compression);
 }
 
 std::string_view Cursor::peek(std::size_t count) {

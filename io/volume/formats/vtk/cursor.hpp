@@ -10,7 +10,7 @@
 
 namespace pitchlight::io::vtk {
 
-// Goes once through a file, gzipped or not, in which lines of text lie between arrays of any size.
+// Goes once through a file, compressed or not, in which lines of text lie between arrays of any size.
 class Cursor {
  public:
   explicit Cursor(const Input& input);

@@ -121,7 +121,7 @@ DataPlan plan_data(const Contents& contents, const Chosen& chosen, const Input& 
   for (const Array* array : chosen) plan.arrays.push_back(array->extent);
   if (first.bits) plan.packing = {.bits = 1, .run = first.tuples * first.components, .high_first = true};
   if (contents.binary) return plan;
-  if (input.gzipped) refuse(input.path, "Unpack this file: gzipped ASCII VTK cannot be read.");
+  if (input.compression) refuse(input.path, "Unpack this file: compressed ASCII VTK cannot be read.");
   plan.encoding = Encoding::text;
   plan.fractions = first.role == Role::colours;
   return plan;
@@ -156,6 +156,8 @@ std::optional<Header> read_vtk(const Input& input) {
     refuse(input.path, fmt::format("DIMENSIONS give {} values, but the data is said to have {}.",
                                    to_string(info.size), first.tuples));
   }
+  // Scans are kept in VTK files too, as whole numbers at points.
+  if (first.type.kind == NumberKind::floating || first.on_cells) info.kind = DataKind::simulation;
   place(contents, first, info);
   if (input.series.empty() && contents.arrays.size() > 1)
     info.notes.push_back(choice_note(contents.arrays, chosen));
