@@ -1,6 +1,7 @@
 pitchlight_layer(io SOURCES base/*.cpp volume/*.cpp volume/*/*.cpp volume/formats/*/*.cpp
   PUBLIC pitchlight_render pitchlight_os nlohmann_json::nlohmann_json PRIVATE TBB::tbb pitchlight_format_libraries
   PkgConfig::xxhash pitchlight_openjpeg)
+target_link_libraries(pitchlight_io PRIVATE ${store_libraries_LINK_LIBRARIES})
 # Clang, and so clang-tidy, finds a deprecated call inside the std::stable_sort of libstdc++ 12.
 target_compile_options(pitchlight_io PRIVATE -Wno-error=deprecated-declarations)
 pitchlight_add_folders(volume/dicom/decoder)

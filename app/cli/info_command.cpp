@@ -1,5 +1,7 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <glm/geometric.hpp>
+
+#include <algorithm>
 
 #include "app/cli/options/open_options.hpp"
 #include "app/cli/options/values.hpp"
@@ -30,7 +32,29 @@ std::string axis_letters(const VolumeInfo& info) {
   return letters;
 }
 
-void print_json(const VolumeInfo& info, const Summary& summary) {
+Json levels_json(const VolumeSource& source) {
+  Json list = Json::array();
+  const auto add = [&](const VolumeSource& level, glm::dvec3 scale, glm::dvec3 offset) {
+    const Size3 size = level.info().size;
+    list.push_back({{"size", {size.x, size.y, size.z}},
+                    {"spacing", json::list(source.info().spacing() * scale)},
+                    {"scale", json::list(scale)},
+                    {"offset", json::list(offset)}});
+  };
+  add(source, glm::dvec3(1.0), glm::dvec3(0.0));
+  for (const Level& level : source.levels()) add(*level.source, level.scale, level.offset);
+  return list;
+}
+
+// Empty where the file names none.
+std::vector<std::string> channel_names(const VolumeInfo& info) {
+  std::vector<std::string> names;
+  for (const ChannelInfo& channel : info.channel_info) names.push_back(channel.name);
+  if (std::ranges::all_of(names, &std::string::empty)) names.clear();
+  return names;
+}
+
+void print_json(const VolumeSource& source, const VolumeInfo& info, const Summary& summary) {
   const glm::dmat4& matrix = info.index_to_world;
   Json rows = Json::array();
   for (int row = 0; row < 4; ++row)
@@ -52,7 +76,9 @@ void print_json(const VolumeInfo& info, const Summary& summary) {
                     {"slope", info.slope},
                     {"intercept", info.intercept},
                     {"orientation", info.patient_oriented ? Json(axis_letters(info)) : Json()},
-                    {"index_to_world", rows}};
+                    {"index_to_world", rows},
+                    {"levels", levels_json(source)},
+                    {"channel_names", channel_names(info)}};
   fmt::print("{}", json::to_text(object, json::Layout::compact));
 }
 
@@ -71,6 +97,8 @@ void print_text(const VolumeSource& source, const VolumeInfo& info, Selection se
   if (info.channels > 1)
     line("Channels", fmt::format("{}{} (values are of channel {})", info.channels,
                                  info.rgb ? ", as colours" : "", selection.channel));
+  if (const auto names = channel_names(info); !names.empty())
+    line("Named", fmt::format("{}", fmt::join(names, ", ")));
   if (info.frames > 1)
     line("Frames", fmt::format("{} (values are of frame {})", info.frames, selection.frame));
   line("Spacing", three(info.spacing()) + (info.in_millimetres ? " mm" : " (no unit)"));
@@ -87,6 +115,10 @@ void print_text(const VolumeSource& source, const VolumeInfo& info, Selection se
   if (summary.not_finite > 0)
     line(info.padding ? "Padding" : "Not finite", grouped(summary.not_finite) + " voxels");
   if (summary.centroid) line("Centroid", three(*summary.centroid));
+  if (source.chunk_size().voxels() > 1) line("Chunks", to_string(source.chunk_size()));
+  std::vector<std::string> sizes;
+  for (const Level& level : source.levels()) sizes.push_back(to_string(level.source->info().size));
+  if (!sizes.empty()) line("Levels", fmt::format("{}, {}", to_string(info.size), fmt::join(sizes, ", ")));
   if (const auto layout = source.file_layout(selection)) {
     line("On disk", fmt::format("{} endian, offset {}, row pitch {}, slice pitch {} bytes",
                                 source.byte_order() == std::endian::big ? "big" : "little", layout->offset,
@@ -100,7 +132,7 @@ int run_info(const InfoRequest& request) {
   const VolumeInfo info = source->info_at(request.selection.frame);
   print_notes(info);
   if (request.json) {
-    print_json(info, summary);
+    print_json(*source, info, summary);
   } else {
     print_text(*source, info, request.selection, summary);
   }
@@ -111,12 +143,13 @@ int run_info(const InfoRequest& request) {
 
 Command info_command() {
   const auto request = std::make_shared<InfoRequest>();
-  std::vector<Option> options{required(parsed("FILE", "", "A volume, or a folder of slices", request->path)),
-                              flag("--json", "Print one JSON object", request->json),
-                              parsed("--channel", "N", "The channel to measure, counted from 0",
-                                     request->selection.channel, parse_count),
-                              parsed("--frame", "N", "The time step to measure, counted from 0",
-                                     request->selection.frame, parse_count)};
+  std::vector<Option> options{
+      required(parsed("FILE", "", "A volume, a store, or a folder of slices", request->path)),
+      flag("--json", "Print one JSON object", request->json),
+      parsed("--channel", "N", "The channel to measure, counted from 0", request->selection.channel,
+             parse_count),
+      parsed("--frame", "N", "The time step to measure, counted from 0", request->selection.frame,
+             parse_count)};
   add_open_options(options, request->open);
   return {"info", "Say what a file holds", std::move(options), [request] { return run_info(*request); }};
 }

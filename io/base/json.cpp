@@ -130,6 +130,17 @@ bool Field::is_text() const {
   return node_of(node_).is_string();
 }
 
+bool Field::is_number() const {
+  return node_of(node_).is_number();
+}
+
+std::vector<std::string> Field::keys() const {
+  if (!is_object()) refuse("must be an object");
+  std::vector<std::string> names;
+  for (const auto& member : node_of(node_).items()) names.push_back(member.key());
+  return names;
+}
+
 std::vector<Field> Field::items() const {
   if (!is_list()) refuse("must be a list");
   std::vector<Field> fields;
@@ -165,6 +176,16 @@ double Field::number(double least, double most) const {
 std::uint64_t Field::count() const {
   if (!node_of(node_).is_number_unsigned()) refuse("must be a whole number, 0 or more");
   return node_of(node_).get<std::uint64_t>();
+}
+
+std::size_t Field::index(std::size_t items) const {
+  if (count() >= items) refuse(fmt::format("must be less than {}", items));
+  return count();
+}
+
+std::string Field::written() const {
+  if (!is_number() && !node_of(node_).is_boolean()) refuse("must be a number");
+  return node_of(node_).dump();
 }
 
 std::string Field::text() const {

@@ -26,6 +26,8 @@ class Field {
   bool is_list() const;
   bool is_object() const;
   bool is_text() const;
+  bool is_number() const;
+  std::vector<std::string> keys() const;  // Of an object.
   std::vector<Field> items() const;
   std::vector<Field> items(std::size_t count) const;
 
@@ -33,6 +35,8 @@ class Field {
   double number() const;
   double number(double least, double most) const;
   std::uint64_t count() const;
+  std::size_t index(std::size_t items) const;  // A count that is less than `items`.
+  std::string written() const;                 // A number, true or false, as text that loses no digit.
   std::string text() const;
   std::string bytes() const;  // As json::bytes wrote them.
   glm::dvec3 vector() const;

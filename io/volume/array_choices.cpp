@@ -2,12 +2,14 @@
 
 #include "io/volume/data/stored_volume.hpp"
 #include "io/volume/sequence.hpp"
+#include "io/volume/zarr/open_store.hpp"
 
 namespace pitchlight::io {
 
 ArrayChoices choices_of(const VolumeSource& source) {
   if (const auto* sequence = dynamic_cast<const SequenceSource*>(&source))
     return {sequence->step_choices().axes, sequence->step_choices().replaced_axes};
+  if (const auto* store = dynamic_cast<const StoreSource*>(&source)) return store->choices;
   const auto* stored = dynamic_cast<const StoredSource*>(&source);
   if (stored == nullptr) return {};
   const StoredVolume& volume = stored->volume();

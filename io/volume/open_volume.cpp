@@ -22,6 +22,7 @@
 #include "io/volume/series_choice.hpp"
 #include "io/volume/tiff/tiff_file.hpp"
 #include "io/volume/tiff/tiff_stack.hpp"
+#include "io/volume/zarr/open_store.hpp"
 #include "render/volume/chunk_cache.hpp"
 
 namespace pitchlight {
@@ -137,6 +138,7 @@ std::optional<StoredVolume> open_dicom_folder(const fs::path& folder, const Open
 }
 
 Source open_one(const fs::path& path, const OpenOptions& options, const Progress& progress) {
+  if (is_store(path)) return open_store(path, options, progress);
   if (!is_folder(path)) return as_source(open_file(path, options, progress), path, options);
   std::optional<StoredVolume> dicom = open_dicom_folder(path, options, progress);
   return as_source(dicom ? std::move(*dicom) : open_folder(path, options, progress), path, options);
@@ -198,12 +200,18 @@ Source open_numbered_volumes(const fs::path& folder, OpenOptions options, const 
 
 Source open_any_folder(const fs::path& folder, const OpenOptions& options, const Progress& progress) {
   refuse_foreign_store(folder);
+  if (is_store(folder)) return open_store(folder, options, progress);
+  if (holds_stores(folder) && files_in(folder).empty()) {
+    Source sequence = options.series.empty() ? open_numbered_volumes(folder, options, progress) : nullptr;
+    return sequence ? sequence : open_store(folder, options, progress);
+  }
   if (auto dicom = open_dicom_folder(folder, options, progress))
     return as_source(std::move(*dicom), folder, options);
   try {
     return as_source(open_folder(folder, options, progress), folder, options);
   } catch (const InputError&) {
     if (Source sequence = open_numbered_volumes(folder, options, progress)) return sequence;
+    if (holds_stores(folder)) return open_store(folder, options, progress);
     throw;
   }
 }
@@ -243,6 +251,7 @@ bool volume_exists(const std::filesystem::path& path) {
 
 std::vector<std::filesystem::path> files_of(const VolumeSource& source) {
   if (const auto* sequence = dynamic_cast<const io::SequenceSource*>(&source)) return sequence->files();
+  if (const auto* store = dynamic_cast<const io::StoreSource*>(&source)) return store->files;
   const auto* stored = dynamic_cast<const io::StoredSource*>(&source);
   return stored == nullptr ? std::vector<std::filesystem::path>() : stored->volume().files;
 }

@@ -8,18 +8,19 @@
 #include <limits>
 #include <vector>
 
+#include "render/volume/reading_order.hpp"
+
 namespace pitchlight {
 namespace {
-
-constexpr std::uint64_t voxels_per_read = std::uint64_t{1} << 18;
 
 // Of stored values. Each vector holds the sums of x, y, z and 1.
 struct Sums {
   double min = std::numeric_limits<double>::infinity(), max = -min;
   glm::dvec4 plain{0.0}, weighted{0.0};
 
-  void add_row(std::span<const double> row, double y, double z, const std::optional<ValueRange>& padding) {
-    double low = min, high = max, count = 0, x_sum = 0, sum = 0, moment = 0, x = 0;
+  void add_row(std::span<const double> row, Index3 start, const std::optional<ValueRange>& padding) {
+    const auto y = static_cast<double>(start.y), z = static_cast<double>(start.z);
+    double low = min, high = max, count = 0, x_sum = 0, sum = 0, moment = 0, x = static_cast<double>(start.x);
     for (const double value : row) {
       if (std::isfinite(value) && !(padding && padding->holds(value))) {
         low = std::min(low, value);
@@ -41,27 +42,29 @@ struct Sums {
 
 Sums sum_voxels(const VolumeSource& source, Selection selection) {
   const VolumeInfo& info = source.info();
-  const Size3 size = info.size;
-  const std::uint64_t row_bytes = size.x * bytes_of(info.type);
-  const std::uint64_t rows_per_read = std::clamp<std::uint64_t>(voxels_per_read / size.x, 1, size.y);
-  const std::uint64_t reads_per_slice = divide_up(size.y, rows_per_read);
+  const ReadingOrder order(source);
   const auto sum_reads = [&](const tbb::blocked_range<std::uint64_t>& reads, Sums sums) {
     std::vector<std::byte> stored;
-    std::vector<double> row(size.x);
+    std::vector<double> row;
     for (std::uint64_t read = reads.begin(); read != reads.end(); ++read) {
-      const Index3 origin{0, read % reads_per_slice * rows_per_read, read / reads_per_slice};
-      const std::uint64_t rows = std::min(rows_per_read, size.y - origin.y);
-      stored.resize(rows * row_bytes);
-      source.read({origin, {size.x, rows, 1}}, selection, stored);
-      for (std::uint64_t y = 0; y < rows; ++y) {
-        decode_voxels(std::span(stored).subspan(y * row_bytes), info.type, source.byte_order(), row);
-        sums.add_row(row, static_cast<double>(origin.y + y), static_cast<double>(origin.z), info.padding);
+      const auto [origin, size] = order[read];
+      const std::uint64_t row_bytes = size.x * bytes_of(info.type);
+      stored.resize(size.y * size.z * row_bytes);
+      row.resize(size.x);
+      source.read({origin, size}, selection, stored);
+      for (std::uint64_t i = 0; i < size.y * size.z; ++i) {
+        decode_voxels(std::span(stored).subspan(i * row_bytes), info.type, source.byte_order(), row);
+        sums.add_row(row, {origin.x, origin.y + i % size.y, origin.z + i / size.y}, info.padding);
       }
     }
     return sums;
   };
-  return tbb::parallel_deterministic_reduce(tbb::blocked_range<std::uint64_t>(0, reads_per_slice * size.z, 8),
-                                            Sums(), sum_reads, Sums::joined);
+  Sums sums;
+  order.each_batch([&](std::uint64_t first, std::uint64_t end) {
+    sums = Sums::joined(sums, tbb::parallel_deterministic_reduce(tbb::blocked_range(first, end, 8), Sums(),
+                                                                 sum_reads, Sums::joined));
+  });
+  return sums;
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "render/volume/chunk_cache.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <utility>
 
 #include "render/base/errors.hpp"
@@ -28,6 +29,11 @@ ChunkCache& ChunkCache::shared() {
   // Never destroyed, since a source in a static variable may outlast it.
   static auto* const cache = new ChunkCache;
   return *cache;
+}
+
+std::uint64_t ChunkCache::new_source() {
+  static std::atomic<std::uint64_t> count;
+  return ++count;
 }
 
 void ChunkCache::fit_to_memory(std::function<std::uint64_t()> free_bytes) {

@@ -47,6 +47,9 @@ class ChunkCache {
   // The one that every ChunkedSource uses.
   static ChunkCache& shared();
 
+  // For ChunkKey::source. Unlike an address, it is never used again.
+  static std::uint64_t new_source();
+
   // Sets the capacity to a quarter of what `free_bytes` says now, and at most 1 GiB.
   void fit_to_memory(std::function<std::uint64_t()> free_bytes);
 

@@ -4,7 +4,6 @@
 #include <tbb/task_arena.h>
 
 #include <algorithm>
-#include <atomic>
 #include <cstring>
 #include <vector>
 
@@ -15,11 +14,6 @@ namespace {
 
 // A brick's read meets up to eight chunks, and its caller has threads of its own.
 constexpr std::size_t max_serial_chunks = 8;
-
-std::uint64_t next_id() {
-  static std::atomic<std::uint64_t> count;
-  return ++count;
-}
 
 // Copies what chunks have of a region to where it belongs in `out`.
 struct Assembly {
@@ -75,7 +69,7 @@ void fill_voxels(std::span<std::byte> out, const StoredVoxel& voxel, std::uint64
     std::memcpy(out.data() + done, out.data(), std::min(done, out.size() - done));
 }
 
-ChunkedSource::ChunkedSource() : id_(next_id()) {}
+ChunkedSource::ChunkedSource() : id_(ChunkCache::new_source()) {}
 
 ChunkedSource::~ChunkedSource() {
   ChunkCache::shared().forget(id_);

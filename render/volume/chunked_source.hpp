@@ -42,7 +42,7 @@ class ChunkedSource : public VolumeSource {
                    const std::stop_token& stop) const final;
   DecodedChunk decode(const ChunkKey& key, std::uint64_t bytes, const std::stop_token& stop) const;
 
-  std::uint64_t id_;  // Unlike an address, it is never used again.
+  std::uint64_t id_;
 };
 
 // Fills `out` with copies of a voxel of `voxel_bytes`.
