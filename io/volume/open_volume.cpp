@@ -22,6 +22,7 @@
 #include "io/volume/series_choice.hpp"
 #include "io/volume/tiff/tiff_file.hpp"
 #include "io/volume/tiff/tiff_stack.hpp"
+#include "io/volume/write/work_folder.hpp"
 #include "io/volume/zarr/open_store.hpp"
 #include "render/volume/chunk_cache.hpp"
 
@@ -238,6 +239,7 @@ std::shared_ptr<const VolumeSource> open_volume(const std::filesystem::path& pat
                                                 const Progress& progress) {
   progress.advance(0);
   ChunkCache::shared().fit_to_memory(io::free_memory);
+  io::refuse_unfinished(path);
   std::shared_ptr<const VolumeSource> source = io::open_any(path, options, progress);
   progress.advance(1);
   return source;

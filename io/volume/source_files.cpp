@@ -44,17 +44,21 @@ void add_files_of_step(const fs::path& step, std::vector<fs::path>& files) {
 
 }  // namespace
 
+std::vector<fs::path> all_files_of(const VolumeSource& source) {
+  std::vector<fs::path> files = files_of(source);
+  if (dynamic_cast<const io::SequenceSource*>(&source) != nullptr) {
+    for (const fs::path& step : files_of(source)) add_files_of_step(step, files);
+  }
+  return files;
+}
+
 std::optional<fs::path> find_file_of(const VolumeSource& source, std::span<const fs::path> paths) {
   std::map<Identity, fs::path> existing;
   for (const fs::path& path : paths) {
     if (const auto identity = identity_of(path)) existing.emplace(*identity, path);
   }
   if (existing.empty()) return std::nullopt;
-  std::vector<fs::path> files = files_of(source);
-  if (dynamic_cast<const io::SequenceSource*>(&source) != nullptr) {
-    for (const fs::path& step : files_of(source)) add_files_of_step(step, files);
-  }
-  for (const fs::path& file : files) {
+  for (const fs::path& file : all_files_of(source)) {
     const auto identity = identity_of(file);
     if (identity && existing.contains(*identity)) return existing.at(*identity);
   }

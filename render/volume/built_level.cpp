@@ -178,11 +178,8 @@ BuiltLevel::Planes BuiltLevel::load_or_build(const Region& region, Request reque
 
 BuiltLevel::Planes BuiltLevel::build(const Region& region, Request request,
                                      const std::stop_token& stop) const {
-  const Counts3 factor = counts_of(factor_);
-  const Region footprint{as_index(counts_of(region.origin) * factor),
-                         as_size(counts_of(region.size) * factor)};
   const std::vector<Region> pieces =
-      cut_into_cells(common_part(footprint, {{}, finer_->info().size}), piece_);
+      cut_into_cells(footprint_of(region, factor_, finer_->info().size), piece_);
   Planes planes(request.planes);
   for (VoxelBox& plane : planes) plane = blank(region);
   std::vector<std::size_t> planes_filled(pieces.size());

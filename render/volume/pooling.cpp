@@ -151,6 +151,10 @@ void swap_each(std::span<std::byte> voxels) {
 
 }  // namespace
 
+bool is_coarse_enough(Size3 size) {
+  return std::max({size.x, size.y, size.z}) <= coarsest_side;
+}
+
 Size3 next_halving(const VolumeInfo& level) {
   const Counts3 size = counts_of(level.size);
   const glm::dvec3 spacing = level.spacing();
@@ -172,6 +176,12 @@ VolumeInfo halved(VolumeInfo fine, Size3 factor) {
   fine.index_to_world *= to_fine;
   fine.size = cells_across(fine.size, factor);
   return fine;
+}
+
+Region footprint_of(const Region& region, Size3 factor, Size3 finer_size) {
+  return common_part({as_index(counts_of(region.origin) * counts_of(factor)),
+                      as_size(counts_of(region.size) * counts_of(factor))},
+                     {{}, finer_size});
 }
 
 void read_native(const VolumeSource& source, const Region& region, Selection selection,

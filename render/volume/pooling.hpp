@@ -10,11 +10,17 @@
 // One step from a level of a pyramid to the next.
 namespace pitchlight {
 
+// Whether a level of this size is the last.
+bool is_coarse_enough(Size3 size);
+
 // 2 for the axes with the finest spacing, which the next level halves, and 1 for the others.
 Size3 next_halving(const VolumeInfo& level);
 
 // A level with one voxel for each block of `factor` voxels of `fine`.
 VolumeInfo halved(VolumeInfo fine, Size3 factor);
+
+// The voxels of the finer level that a region stands for.
+Region footprint_of(const Region& region, Size3 factor, Size3 finer_size);
 
 // Reads a region in this machine's byte order.
 void read_native(const VolumeSource& source, const Region& region, Selection selection,

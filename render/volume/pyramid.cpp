@@ -1,7 +1,5 @@
 #include "render/volume/pyramid.hpp"
 
-#include <algorithm>
-
 #include "render/volume/boxes.hpp"
 #include "render/volume/built_level.hpp"
 #include "render/volume/wide_chunks.hpp"
@@ -12,16 +10,11 @@ std::vector<PyramidLevel> pyramid_of(const std::shared_ptr<const VolumeSource>& 
   constexpr std::uint64_t spare_store_bytes = 256 << 20;
   const BuiltLevel::Stores stores{source->level_store(),
                                   std::make_shared<MemoryLevelStore>(spare_store_bytes)};
-  const auto is_coarse_enough = [](const Level& level) {
-    const Size3 size = level.source->info().size;
-    return std::max({size.x, size.y, size.z}) <= coarsest_side;
-  };
-
   std::vector<PyramidLevel> pyramid{{{source}}};
   for (const Level& own : source->levels()) {
-    if (!is_coarse_enough(pyramid.back())) pyramid.push_back({own});
+    if (!is_coarse_enough(pyramid.back().source->info().size)) pyramid.push_back({own});
   }
-  while (!is_coarse_enough(pyramid.back())) {
+  while (!is_coarse_enough(pyramid.back().source->info().size)) {
     const Level finer = pyramid.back();
     const Size3 factor = next_halving(finer.source->info());
     const glm::dvec3 scale = finer.scale * glm::dvec3(counts_of(factor));

@@ -121,6 +121,20 @@ TEST(KeptLevels, FollowTheDataFileOfEachStep) {
   EXPECT_EQ(top_voxel(scratch / "t#.nhdr", {}, {0, 1}), 771);
 }
 
+TEST(KeptLevels, FollowEveryChunkOfAStore) {
+  const Scratch scratch;
+  const fs::path store = scratch / "a.zarr";
+  scratch.write("a.zarr/.zarray",
+                R"({"zarr_format": 2, "shape": [5, 9, 241], "chunks": [1, 9, 241], "dtype": "<u2",
+                                      "compressor": null, "fill_value": 0, "order": "C", "dimension_separator": "/"})");
+  for (const std::string slice : {"0", "1"})
+    scratch.write("a.zarr/" + slice + "/0/0", std::string(volume_bytes / 5, 2));
+  EXPECT_NE(open_volume(store)->level_store(), nullptr);
+  EXPECT_EQ(top_voxel(store), 257);
+  rename(scratch.write("new", std::string(volume_bytes / 5, 6)), store / "1/0/0");
+  EXPECT_EQ(top_voxel(store), 514);
+}
+
 TEST(StoredSource, ReadsNarrowRegionsOfWideRows) {
   const Scratch scratch;
   std::string bytes(std::size_t{3001} * 5 * 3 * 4, 0);

@@ -12,6 +12,7 @@
 #include "io/volume/zarr/appearance.hpp"
 #include "io/volume/zarr/array_source.hpp"
 #include "io/volume/zarr/multiscale.hpp"
+#include "io/volume/zarr/own_attributes.hpp"
 
 namespace pitchlight::io::zarr {
 namespace {
@@ -184,6 +185,8 @@ Image describe(const NodeReader& reader, const ImagePlace& place, Levels wanted)
   place_levels(multiscale, found, matrices, image);
   describe_channels(node, image.info);
   describe_labels(node, image.info);
+  if (const auto own = node.attributes ? node.attributes->find("pitchlight") : std::nullopt)
+    apply_own_attributes(*own, image.info);
   return image;
 }
 

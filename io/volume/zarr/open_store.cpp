@@ -8,6 +8,7 @@
 #include "io/base/whole_file.hpp"
 #include "io/volume/data/stored_volume.hpp"
 #include "io/volume/geometry.hpp"
+#include "io/volume/kept_levels.hpp"
 #include "io/volume/zarr/contents.hpp"
 
 namespace pitchlight::io {
@@ -166,6 +167,11 @@ std::shared_ptr<const StoreSource> open_store(const fs::path& path, const OpenOp
   source->coarser = coarser_levels(image, source->info());
   source->choices = std::move(choices);
   source->files = files_to_watch(*reader.store, node, image);
+  if (reader.store->is_local()) {
+    // Further levels are built from the coarsest.
+    const Array& coarsest = *image.levels.at(source->coarser.size()).array;
+    source->kept_levels = level_store_for(source->files, options, reader.store->place_of(coarsest.key()));
+  }
   source->segmentations = std::move(segmentations);
   return source;
 }

@@ -16,8 +16,10 @@ class StoreSource final : public zarr::ArraySource {
   using ArraySource::ArraySource;
 
   std::vector<Level> levels() const override { return coarser; }
+  std::shared_ptr<LevelStore> level_store() const override { return kept_levels; }
 
   std::vector<Level> coarser;
+  std::shared_ptr<LevelStore> kept_levels;  // Null for a store on a server.
   ArrayChoices choices;
   // Its folder, its metadata and a few of its chunks, which is enough to notice that it has been written
   // again. None for a store on a server.
