@@ -35,6 +35,12 @@
     <glob pattern="*.ome.tif"/>
     <glob pattern="*.ome.tiff"/>
   </mime-type>
+  <mime-type type="application/x-imaris">
+    <comment>Imaris image</comment>
+    <icon name="pitchlight"/>
+    <sub-class-of type="application/x-hdf"/>
+    <glob pattern="*.ims"/>
+  </mime-type>
   <mime-type type="application/x-pitchlight-scene">
     <comment>Pitchlight scene</comment>
     <icon name="pitchlight"/>

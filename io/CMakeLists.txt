@@ -4,7 +4,7 @@ pitchlight_layer(io SOURCES base/*.cpp volume/*.cpp volume/*/*.cpp volume/format
 target_link_libraries(pitchlight_io PRIVATE ${store_libraries_LINK_LIBRARIES})
 # Clang, and so clang-tidy, finds a deprecated call inside the std::stable_sort of libstdc++ 12.
 target_compile_options(pitchlight_io PRIVATE -Wno-error=deprecated-declarations)
-pitchlight_add_folders(volume/dicom/decoder)
+pitchlight_add_folders(volume/dicom/decoder volume/hdf5/worker)
 
 pitchlight_layer(view_files SOURCES scene/*.cpp looks/*.cpp picture/*.cpp
   PUBLIC pitchlight_io PRIVATE PNG::PNG PkgConfig::stb PkgConfig::xxhash)

@@ -22,4 +22,4 @@ target_include_directories(write_manual PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/gene
 target_link_libraries(write_manual PRIVATE pitchlight_cli)
 add_custom_command(OUTPUT pitchlight.1 pitchlight.bash _pitchlight COMMAND write_manual DEPENDS write_manual)
 # All that `cmake --install` needs.
-add_custom_target(installable ALL DEPENDS pitchlight pitchlight-decode pitchlight.1 pitchlight.bash _pitchlight)
+add_custom_target(installable ALL DEPENDS pitchlight pitchlight-decode pitchlight-hdf5 pitchlight.1 pitchlight.bash _pitchlight)

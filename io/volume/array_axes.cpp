@@ -215,7 +215,10 @@ void apply_axes(StoredVolume& volume, std::string_view letters, const std::files
   const ArrayAxes before = array_of(volume);
   volume.replaced_axes = letters_of(axes_to_name(volume));
   volume.array = renamed(volume, plain_letters(letters), path);
-  volume.info.rgb = volume.info.rgb && axis_named(before, 'c') == axis_named(volume.array, 'c');
+  if (axis_named(before, 'c') != axis_named(volume.array, 'c')) {
+    volume.info.rgb = false;
+    volume.info.channel_info.clear();
+  }
   follow_with_matrix(before, volume.array, volume.info);
   lay_out_array(volume);
 }

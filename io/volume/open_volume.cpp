@@ -16,6 +16,7 @@
 #include "io/volume/formats/formats.hpp"
 #include "io/volume/formats/segments.hpp"
 #include "io/volume/geometry.hpp"
+#include "io/volume/hdf5/hdf5.hpp"
 #include "io/volume/kept_levels.hpp"
 #include "io/volume/raw/raw_file.hpp"
 #include "io/volume/sequence.hpp"
@@ -57,6 +58,7 @@ std::optional<StoredVolume> open_described(const fs::path& path, const OpenOptio
   if (!input.compression && dicom::looks_like_dicom(input.head))
     return dicom::open_series(path, options.series, progress);
   if (!input.compression && has_tiff_signature(input.head)) return open_tiff(path, options.series, progress);
+  if (!input.compression && has_hdf5_signature(input.head)) return open_hdf5(path, options.series, progress);
   return open_header(input, progress);
 }
 
@@ -72,7 +74,7 @@ StoredVolume open_file(const fs::path& path, const OpenOptions& options, const P
     return open_header(Input(*header), progress).value();
   }
   if (is_one_of(extension_of(path),
-                ".nii .hdr .nrrd .nhdr .npy .vtk .tif .tiff .lsm .dcm .mrc .ccp4 .mgh .mgz")) {
+                ".nii .hdr .nrrd .nhdr .npy .vtk .tif .tiff .lsm .dcm .mrc .ccp4 .h5 .hdf5 .ims .mgh .mgz")) {
     refuse_foreign_file(Input(path));
     refuse(path,
            fmt::format("The file does not begin as a {} file does: it is damaged, or in another format.",
@@ -260,10 +262,11 @@ std::vector<std::filesystem::path> files_of(const VolumeSource& source) {
 
 std::span<const std::string_view> volume_extensions() {
   static constexpr auto extensions = std::to_array<std::string_view>(
-      {".raw",    ".bin",    ".vol", ".raw.gz", ".dat",     ".nrrd",    ".nhdr",    ".mha",    ".mhd",
-       ".nii",    ".nii.gz", ".hdr", ".img",    ".mrc",     ".map",     ".ccp4",    ".rec",    ".st",
-       ".mrc.gz", ".map.gz", ".tif", ".tiff",   ".btf",     ".stk",     ".lsm",     ".dcm",    ".ima",
-       ".npy",    ".vtk",    ".mgh", ".mgz",    ".nii.bz2", ".raw.bz2", ".mrc.bz2", ".map.bz2"});
+      {".raw",     ".bin",     ".vol",     ".raw.gz", ".dat",  ".nrrd", ".nhdr", ".mha",
+       ".mhd",     ".nii",     ".nii.gz",  ".hdr",    ".img",  ".mrc",  ".map",  ".ccp4",
+       ".rec",     ".st",      ".mrc.gz",  ".map.gz", ".tif",  ".tiff", ".btf",  ".stk",
+       ".lsm",     ".dcm",     ".ima",     ".npy",    ".vtk",  ".mgh",  ".mgz",  ".nii.bz2",
+       ".raw.bz2", ".mrc.bz2", ".map.bz2", ".h5",     ".hdf5", ".hdf",  ".ims"});
   return extensions;
 }
 

@@ -112,6 +112,15 @@ void expect_near(glm::dvec3 found, glm::dvec3 expected) {
     EXPECT_NEAR(found[axis], expected[axis], 1e-5 * glm::length(expected)) << "axis " << axis;
 }
 
+std::string refusal_on_reading(const std::filesystem::path& path, const OpenOptions& options) {
+  try {
+    values_of(*open_volume(path, options));
+    return "read";
+  } catch (const Error& error) {
+    return error.what();
+  }
+}
+
 std::string refusal(const std::filesystem::path& path, const OpenOptions& options) {
   try {
     open_volume(path, options);

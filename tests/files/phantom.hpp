@@ -39,8 +39,9 @@ std::vector<double> values_of(const VolumeSource& source, Selection selection = 
 std::vector<double> counting(std::size_t count, double first = 0, double step = 1);
 void expect_near(glm::dvec3 found, glm::dvec3 expected);
 
-// The message of the Error that opening throws, or "opened".
+// The message of the Error that opening throws, or "opened". The second also reads every voxel.
 std::string refusal(const std::filesystem::path& path, const OpenOptions& options = {});
+std::string refusal_on_reading(const std::filesystem::path& path, const OpenOptions& options = {});
 
 template <class Number>
 std::string bytes(Number number, std::endian order = std::endian::little) {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "tests/files/dicom_files.hpp"
+#include "tests/files/hdf5_writer.hpp"
 #include "tests/files/headers.hpp"
 #include "tests/files/tiff_writer.hpp"
 
@@ -118,6 +119,36 @@ void add_tiffs(Samples& samples, const Phantom& phantom) {
   }
 }
 
+void add_pyramids(Samples& samples, const Phantom& phantom) {
+  const Scratch scratch;
+  std::vector<Page> pages = pages_of(phantom);
+  for (Page& page : pages) page.copies = {{noise(70), 7, 5}};
+  write_tiff(scratch / "a.tif", pages,
+             {.compression = COMPRESSION_LZW,
+              .tiled = true,
+              .description = "ImageJ=1.54\nchannels=7\n",
+              .imagej_record = {"JIJIlbal" + bytes(1) + "gnar" + bytes(1), encode({65, 66}),
+                                bytes(1.0) + bytes(9.0)}});
+  samples.push_back({"tiff", {{"a.tif", read_file(scratch / "a.tif")}}});
+
+  const Hdf5Array plain{{7, 9, 13}, phantom.values};
+  for (const Hdf5Array& array : {plain, Hdf5Array{{41, 9, 13},
+                                                  counting(4797, 0, 0.01),
+                                                  {37, 9, 13},
+                                                  {hdf5_shuffle, hdf5_deflate, hdf5_fletcher32}}}) {
+    Hdf5Writer(scratch / "a.h5")
+        .add("in/a", array)
+        .numbers("in/a", "element_size_um", {5, 3, 2})
+        .letters("in/a", "axes", "zyx");
+    samples.push_back({"hdf5", {{"a.h5", read_file(scratch / "a.h5")}}});
+  }
+  {
+    Hdf5Writer file(scratch / "a.ims");
+    write_imaris(file);
+  }
+  samples.push_back({"imaris", {{"a.ims", read_file(scratch / "a.ims")}}});
+}
+
 void add_dicoms(Samples& samples, const Phantom& phantom) {
   using enum Dicom::Syntax;
   using Ts = gdcm::TransferSyntax;
@@ -141,7 +172,8 @@ void add_dicoms(Samples& samples, const Phantom& phantom) {
 
 std::vector<Sample> volume_samples() {
   Samples samples;
-  for (const auto add : {add_binary_headers, add_nrrds, add_text_headers, add_tiffs, add_dicoms})
+  for (const auto add :
+       {add_binary_headers, add_nrrds, add_text_headers, add_tiffs, add_pyramids, add_dicoms})
     add(samples, Phantom());
   return samples;
 }

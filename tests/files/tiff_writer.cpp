@@ -20,46 +20,67 @@ void write_pixels(TIFF* file, const Page& page, bool tiled) {
         for (std::size_t y = 0; y < rows; ++y)
           page.pixels.copy(&tile[y * pitch], pitch,
                            (picture * page.height + top + y) * row_bytes + left / width * pitch);
-        ASSERT_GT((tiled ? TIFFWriteEncodedTile : TIFFWriteEncodedStrip)(file, index, tile.data(),
-                                                                         std::ssize(tile)),
-                  0);
+        const auto encoded = tiled ? TIFFWriteEncodedTile : TIFFWriteEncodedStrip,
+                   as_it_is = tiled ? TIFFWriteRawTile : TIFFWriteRawStrip;
+        ASSERT_GT(
+            (index == page.corrupt_tile ? as_it_is : encoded)(file, index, tile.data(), std::ssize(tile)), 0);
       }
     }
   }
 }
 
-void write_lsm_record(TIFF* file, const std::string& record) {
-  static std::string name = "CZ_LSMINFO";
-  const TIFFFieldInfo field{34412, TIFF_VARIABLE2, TIFF_VARIABLE2, TIFF_BYTE, FIELD_CUSTOM, 1,
-                            1,     name.data()};
+void write_private_field(TIFF* file, std::uint32_t tag, TIFFDataType type, std::size_t count,
+                         const void* values) {
+  static std::string name = "Private";
+  const TIFFFieldInfo field{tag, TIFF_VARIABLE2, TIFF_VARIABLE2, type, FIELD_CUSTOM, 1, 1, name.data()};
   TIFFMergeFieldInfo(file, &field, 1);
-  TIFFSetField(file, field.field_tag, static_cast<std::uint32_t>(record.size()), record.data());
+  TIFFSetField(file, tag, static_cast<std::uint32_t>(count), values);
+}
+
+void write_records(TIFF* file, const Style& style) {
+  if (!style.lsm_record.empty())
+    write_private_field(file, 34412, TIFF_BYTE, style.lsm_record.size(), style.lsm_record.data());
+  if (style.imagej_record.empty()) return;
+  std::string record;
+  std::vector<std::uint32_t> lengths;
+  for (const std::string& part : style.imagej_record) {
+    record += part;
+    lengths.push_back(static_cast<std::uint32_t>(part.size()));
+  }
+  write_private_field(file, 50838, TIFF_LONG, lengths.size(), lengths.data());
+  write_private_field(file, 50839, TIFF_BYTE, record.size(), record.data());
+}
+
+void write_page(TIFF* file, const Page& page, const Style& style) {
+  const std::vector<std::pair<std::uint32_t, std::uint32_t>> tags{
+      {TIFFTAG_IMAGEWIDTH, page.width},
+      {TIFFTAG_IMAGELENGTH, page.height},
+      {TIFFTAG_BITSPERSAMPLE, page.bits},
+      {TIFFTAG_SAMPLESPERPIXEL, page.samples},
+      {TIFFTAG_PLANARCONFIG, page.planar ? 2 : 1},
+      {TIFFTAG_SUBFILETYPE, page.thumbnail},
+      {TIFFTAG_PHOTOMETRIC, page.samples == 3 ? 2 : 1},
+      {TIFFTAG_COMPRESSION, style.compression},
+      {TIFFTAG_ORIENTATION, style.orientation}};
+  for (const auto& [tag, value] : tags) TIFFSetField(file, tag, value);
+  TIFFSetField(file, TIFFTAG_XRESOLUTION, style.resolution);
+  TIFFSetField(file, TIFFTAG_YRESOLUTION, style.resolution);
+  TIFFSetField(file, TIFFTAG_IMAGEDESCRIPTION,
+               (page.description.empty() ? style.description : page.description).c_str());
+  const std::vector<std::uint64_t> places(page.copies.size());
+  if (!places.empty()) TIFFSetField(file, TIFFTAG_SUBIFD, static_cast<int>(places.size()), places.data());
+  write_pixels(file, page, style.tiled);
+  TIFFWriteDirectory(file);
 }
 
 }  // namespace
 
 void write_tiff(const std::filesystem::path& path, const std::vector<Page>& pages, const Style& style) {
-  const std::unique_ptr<TIFF, decltype(&TIFFClose)> owner(TIFFOpen(path.c_str(), style.mode), TIFFClose);
-  TIFF* file = owner.get();
+  const std::unique_ptr<TIFF, decltype(&TIFFClose)> file(TIFFOpen(path.c_str(), style.mode), TIFFClose);
+  write_records(file.get(), style);
   for (const Page& page : pages) {
-    const std::vector<std::pair<std::uint32_t, std::uint32_t>> tags{
-        {TIFFTAG_IMAGEWIDTH, page.width},
-        {TIFFTAG_IMAGELENGTH, page.height},
-        {TIFFTAG_BITSPERSAMPLE, page.bits},
-        {TIFFTAG_SAMPLESPERPIXEL, page.samples},
-        {TIFFTAG_PLANARCONFIG, page.planar ? 2 : 1},
-        {TIFFTAG_SUBFILETYPE, page.thumbnail},
-        {TIFFTAG_PHOTOMETRIC, page.samples == 3 ? 2 : 1},
-        {TIFFTAG_COMPRESSION, style.compression},
-        {TIFFTAG_ORIENTATION, style.orientation}};
-    for (const auto& [tag, value] : tags) TIFFSetField(file, tag, value);
-    TIFFSetField(file, TIFFTAG_XRESOLUTION, style.resolution);
-    TIFFSetField(file, TIFFTAG_YRESOLUTION, style.resolution);
-    TIFFSetField(file, TIFFTAG_IMAGEDESCRIPTION,
-                 (page.description.empty() ? style.description : page.description).c_str());
-    if (!style.lsm_record.empty() && &page == &pages.front()) write_lsm_record(file, style.lsm_record);
-    write_pixels(file, page, style.tiled);
-    TIFFWriteDirectory(file);
+    write_page(file.get(), page, style);
+    for (const Page& copy : page.copies) write_page(file.get(), copy, style);
   }
 }
 

@@ -88,6 +88,30 @@ TEST_F(DicomSeries, EachCodecDecodesASoundFrameAndRefusesHalfOfOne) {
   }
 }
 
+TEST_F(DicomSeries, AFrameIsDecodedOnlyWhenItIsRead) {
+  const Phantom phantom;
+  write_phantom(phantom, without_icon);
+  for (const auto& file : fs::directory_iterator(folder)) compress(file, Ts::JPEGLSLossless);
+  std::string file = read_file(folder / "IM4");  // The second slice.
+  scratch.write("ct/IM4", file.replace(file.find("\xff\xd8\xff"), 30, noise(30)));
+  const auto source = open_volume(folder);
+  EXPECT_EQ(source->chunk_size(), (Size3{13, 9, 1}));
+  EXPECT_THAT([&] { read_voxel(*source, {}, {0, 0, 1}); },
+              ::testing::ThrowsMessage<InputError>(HasSubstr("IM4: Compressed frame 1 is corrupt")));
+  EXPECT_EQ(read_voxel(*source, {}, {12, 8, 6}), phantom.values.back());
+}
+
+TEST_F(DicomSeries, CompressedSlicesAreResampledAsPlainOnesAre) {
+  for (int i = 0; const double z : {0, 1, 2, 5, 6}) {
+    scratch.write(fmt::format("ct/{}", i), without_icon(small(1, i, z, 30 * i)));
+    ++i;
+  }
+  const std::vector<double> plain = values_of(*open_volume(folder));
+  ASSERT_EQ(plain.size(), 42U);
+  for (const auto& file : fs::directory_iterator(folder)) compress(file, Ts::RLELossless);
+  EXPECT_EQ(values_of(*open_volume(folder)), plain);
+}
+
 TEST_F(DicomSeries, ACopiedProgramFindsTheDecoderOrSaysThatItIsMissing) {
   write_phantom(Phantom(), without_icon);
   for (const auto& file : fs::directory_iterator(folder)) compress(file, Ts::JPEGLosslessProcess14_1);

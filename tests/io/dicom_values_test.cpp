@@ -107,9 +107,9 @@ TEST_F(DicomValues, HighThroughputJpeg2000) {
   const Dicom image = with_depth(Dicom::slice(1, 1, R"(0\0\0)", 7, 5, ""), 16, 12).word(is_signed, 0);
   const std::string syntax = "1.2.840.10008.1.2.4.201";
   EXPECT_EQ(values_of(*open("a.dcm", encapsulated(image, syntax, stream))), counting(35, 100, 111));
-  EXPECT_THAT(
-      refusal(scratch.write("a.dcm", encapsulated(image, syntax, stream.substr(0, stream.size() - 20)))),
-      HasSubstr("corrupt"));
+  EXPECT_THAT(refusal_on_reading(
+                  scratch.write("a.dcm", encapsulated(image, syntax, stream.substr(0, stream.size() - 20)))),
+              HasSubstr("corrupt"));
 }
 
 }  // namespace

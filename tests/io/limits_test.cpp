@@ -3,6 +3,7 @@
 #include <sched.h>
 
 #include "tests/files/dicom_files.hpp"
+#include "tests/files/hdf5_writer.hpp"
 #include "tests/files/headers.hpp"
 #include "tests/files/tiff_writer.hpp"
 #include "tests/support/program.hpp"
@@ -94,6 +95,26 @@ TEST_F(Limits, TiffPagesAndTiles) {
   };
   EXPECT_THAT(refusal_of("a.tif", with_sides(TIFFTAG_IMAGEWIDTH)), HasSubstr("three quarters"));
   EXPECT_THAT(refusal_of("a.tif", with_sides(TIFFTAG_TILEWIDTH)), HasSubstr("far larger than their page"));
+}
+
+TEST_F(Limits, Hdf5DataSetsAndChunks) {
+  const auto path = scratch / "a.h5";
+  Hdf5Writer(path).add("a", {{3, 5, 2000000}, {}, {3, 5, 7}});
+  EXPECT_THAT(capped({"info", path}), HasSubstr("from 1 to 1,048,576"));
+  Hdf5Writer(path).add("a", {{1001, 1003, 1005}, {}, {1001, 1003, 1005}, {hdf5_deflate}});
+  EXPECT_THAT(capped({"info", path}), HasSubstr("three quarters"));
+  Hdf5Writer(path)
+      .add("a", {{19, 37, 41}, {}, {19, 37, 41}, {hdf5_deflate}})
+      .stored_chunk("a", {0, 0, 0}, deflated(std::string(64 * mebibyte, '\0'), Wrapper::zlib));
+  EXPECT_THAT(capped({"info", path}), HasSubstr("The chunk at (0, 0, 0) of a"));
+}
+
+TEST_F(Limits, CompressedSlicesThatTogetherExceedMemory) {
+  const std::string slice = encode(counting(1021, 1));
+  write_tiff(scratch / "a.tif", {{repeated(slice, 1019), 1021, 1019}}, {.compression = COMPRESSION_ZSTD});
+  create_directory(scratch / "s");
+  for (int z = 0; z < 541; ++z) create_hard_link(scratch / "a.tif", scratch / fmt::format("s/{}.tif", z));
+  EXPECT_EQ(capped({"info", scratch / "s"}, 0), "");
 }
 
 TEST_F(Limits, DicomFramesAndHeaders) {

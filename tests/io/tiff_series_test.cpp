@@ -223,8 +223,9 @@ TEST_F(Tiff, UncompressedTilesStayOnDisk) {
     const auto source = open_volume(path);
     EXPECT_EQ(values_of(*source, {2}), values_of(*decoded, {2}));
     EXPECT_EQ(read_voxel(*source, {1}, {33, 17, 2}), read_voxel(*decoded, {1}, {33, 17, 2}));
+    const auto unread = open_volume(path);
     std::filesystem::resize_file(path, 100);
-    EXPECT_THROW(values_of(*source), InputError);
+    EXPECT_THROW(values_of(*unread), InputError);
   }
 }
 

@@ -146,8 +146,8 @@ TEST_F(Tiff, DamageIsNamedAndNothingIsPrinted) {
   for (std::size_t length = 4; length < file.size() - 40; length += 3) {
     EXPECT_THAT(refusal(scratch.write("a.tif", file.substr(0, length))), HasSubstr("a.tif: ")) << length;
   }
-  EXPECT_THAT(refusal(scratch.write("a.tif", std::string(file).replace(10, 40, noise(40)))),
-              HasSubstr("cannot be decoded"));
+  EXPECT_THAT(refusal_on_reading(scratch.write("a.tif", std::string(file).replace(10, 40, noise(40)))),
+              HasSubstr("Strip 1 of page 1 cannot be decoded"));
   EXPECT_EQ(::testing::internal::GetCapturedStderr(), "");
 }
 

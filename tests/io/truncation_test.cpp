@@ -33,8 +33,9 @@ class Truncation : public Files, public ::testing::WithParamInterface<std::strin
   void cut_each_way(const Sample& sample, const std::filesystem::path& folder) {
     for (const SampleFile& file : sample.files) scratch.write(folder / file.name, file.content);
     const auto path = scratch / folder / sample.files.front().name;
-    ASSERT_EQ(open_volume(path)->info().format, sample.format);
-    const std::vector<double> whole = values_of(*open_volume(path));
+    const auto sound = open_volume(path);  // While it is open, no cut has to start a worker of its own.
+    ASSERT_EQ(sound->info().format, sample.format);
+    const std::vector<double> whole = values_of(*sound);
     for (const SampleFile* file : {&sample.files.front(), &sample.files.back()}) {
       for (const std::size_t length : lengths_below(file->content.size())) {
         scratch.write(folder / file->name, file->content.substr(0, length));
@@ -52,7 +53,7 @@ class Truncation : public Files, public ::testing::WithParamInterface<std::strin
 
 INSTANTIATE_TEST_SUITE_P(, Truncation,
                          ::testing::Values("raw", "nifti", "mrc", "npy", "dat", "nrrd", "metaimage", "vtk",
-                                           "tiff", "dicom"),
+                                           "tiff", "dicom", "hdf5", "imaris"),
                          [](const auto& format) { return format.param; });
 
 TEST_P(Truncation, GivesAMessageOrTheWholeVolume) {

@@ -59,6 +59,11 @@ std::uint64_t StoredVolume::set_packed(std::string_view axes, const std::filesys
 
 StoredSource::StoredSource(StoredVolume volume)
     : volume_(std::move(volume)), widened_(stored_type(volume_.info.type) != volume_.type) {
+  if (!volume_.chunks.empty()) {
+    chunked_ = chunked_source(volume_);
+    levels_ = chunked_levels(volume_);
+    return;
+  }
   const VolumeInfo& whole = volume_.info;
   const std::uint64_t last = offset_of({whole.size.x - 1, whole.size.y - 1, whole.size.z - 1},
                                        {whole.channels - 1, whole.frames - 1});
@@ -68,7 +73,8 @@ StoredSource::StoredSource(StoredVolume volume)
 }
 
 void StoredSource::read_voxels(const Region& region, Selection selection, std::span<std::byte> out,
-                               const std::stop_token& /*stop*/) const {
+                               const std::stop_token& stop) const {
+  if (chunked_) return chunked_->read(region, selection, out, stop);
   if (!widened_) return read_stored(region, selection, out);
   std::vector<std::byte> stored(region.size.voxels() * volume_.type.bytes);
   read_stored(region, selection, stored);

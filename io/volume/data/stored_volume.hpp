@@ -8,6 +8,7 @@
 #include "io/base/limits.hpp"
 #include "io/volume/array_axes.hpp"
 #include "io/volume/data/bytes.hpp"
+#include "io/volume/data/chunked_array.hpp"
 #include "io/volume/data/stored_type.hpp"
 #include "io/volume/open_volume.hpp"
 #include "render/volume/volume_source.hpp"
@@ -27,6 +28,8 @@ struct StoredVolume {
   std::shared_ptr<const Bytes> bytes;
   std::uint64_t offset = 0;
   Strides strides;
+  // Voxels that are decoded as they are read come from these instead: the array, and its coarser copies.
+  std::vector<ChunkedArray> chunks;
   std::vector<std::filesystem::path> files;  // Headers and data.
   std::shared_ptr<LevelStore> level_store;   // Null where the voxels are in memory.
 
@@ -52,6 +55,8 @@ class StoredSource final : public VolumeSource {
                    const std::stop_token& stop) const override;
   std::optional<FileLayout> file_layout(Selection selection) const override;
   std::shared_ptr<LevelStore> level_store() const override { return volume_.level_store; }
+  Size3 chunk_size() const override { return chunked_ ? chunked_->chunk_size() : Size3{1, 1, 1}; }
+  std::vector<Level> levels() const override { return levels_; }
 
   const StoredVolume& volume() const { return volume_; }
 
@@ -62,6 +67,8 @@ class StoredSource final : public VolumeSource {
 
   StoredVolume volume_;
   bool widened_;
+  std::shared_ptr<const VolumeSource> chunked_;  // Null unless the volume has chunks.
+  std::vector<Level> levels_;
 };
 
 }  // namespace pitchlight::io

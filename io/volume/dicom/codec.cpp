@@ -1,24 +1,22 @@
 // Codecs answer a corrupt frame by aborting, or by printing a warning and returning half a picture. So
-// they run in a program of their own, started once for each core, where a crash is an error and what they
-// print can be read.
+// they run in a program of their own, started at most once for each core, where a crash is an error and what
+// they print can be read.
 #include "io/volume/dicom/codec.hpp"
 
 #include <fmt/core.h>
 #include <tbb/info.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <chrono>
-#include <list>
+#include <cstring>
 #include <map>
-#include <thread>
+#include <optional>
+#include <string>
 
 #include "io/base/limits.hpp"
 #include "io/base/text.hpp"
 #include "io/volume/dicom/decoder/job.hpp"
 #include "io/volume/dicom/jpeg2000.hpp"
 #include "io/volume/dicom/stream_depth.hpp"
-#include "os/process.hpp"
 #include "render/base/quantities.hpp"
 #include "render/base/region.hpp"
 
@@ -76,57 +74,10 @@ std::vector<std::vector<Extent>> fragments_by_frame(const DicomFile& dicom, cons
   return frames;
 }
 
-// Deals the frames out to `count` decoders. The output has the frames, and then a byte for each.
-std::vector<std::string> jobs_for(std::span<const Plane> planes, std::size_t count,
-                                  const Progress& progress) {
-  const std::uint64_t frame_bytes = planes.front().format.frame_bytes();
-  std::map<const DicomFile*, std::vector<std::vector<Extent>>> files;
-  std::vector<std::string> jobs(count);
-  for (std::size_t i = 0; i < planes.size(); ++i) {
-    const Plane& plane = planes[i];
-    const DicomFile& file = *plane.file;
-    auto& frames = files[&file];
-    if (frames.empty()) frames = fragments_by_frame(file, progress);
-    const auto fragments = plane.frame < frames.size() ? std::span(frames[plane.frame]) : std::span<Extent>();
-    FrameJob job{.format = plane.format,
-                 .syntax = syntax_of(file),
-                 .pixels_at = i * frame_bytes,
-                 .done_at = planes.size() * frame_bytes + i,
-                 .path_bytes = file.path.native().size(),
-                 .fragments = fragments.size()};
-    file.text("photometric"_tag).copy(job.photometric.data(), job.photometric.size() - 1);
-    jobs[i % count]
-        .append(reinterpret_cast<const char*>(&job), sizeof job)
-        .append(file.path.native())
-        .append(reinterpret_cast<const char*>(fragments.data()), fragments.size_bytes());
-  }
-  return jobs;
-}
-
-void start_decoder(std::list<Process>& decoders, std::string_view job_bytes, int threads, int output) {
-  const MemoryFile job(job_bytes);
-  const std::filesystem::path program = find_own_program("pitchlight-decode");
-  try {
-    decoders.emplace_back(
-        Launch{.words = {program, std::string(job_version), std::to_string(getpid()), std::to_string(threads),
-                         std::to_string(job.descriptor()), std::to_string(output)},
-               .inherited = {job.descriptor(), output}});
-  } catch (const InputError& error) {
-    throw OutOfMemory(std::string("No process could be started to decode the DICOM images. ") + error.what());
-  }
-}
-
-bool is_running(Process& decoder) {
-  std::optional<Ending> ending;
-  try {
-    ending = decoder.poll();
-  } catch (const InputError&) {
-    return false;  // Where SIGCHLD is ignored, a child ends without a status.
-  }
-  if (ending && ending->status == cannot_start_status)
-    throw Error(
-        "The DICOM decoder, pitchlight-decode, cannot run. It may belong to another version of Pitchlight.");
-  return !ending;
+void check_syntax(const DicomFile& file) {
+  const std::string_view syntax = file.text("transfer_syntax"_tag);
+  if (syntax_of(file).IsValid() || is_high_throughput(syntax)) return;
+  refuse(file.path, fmt::format("The pixels are in transfer syntax {}, which cannot be decoded.", syntax));
 }
 
 }  // namespace
@@ -147,45 +98,74 @@ void adopt_stream_depths(std::span<Plane> planes) {
   }
 }
 
-std::shared_ptr<const Bytes> decode_frames(std::span<const Plane> planes, const Progress& progress) {
-  for (const Plane& plane : planes) {
-    if (syntax_of(*plane.file).IsValid() || is_high_throughput(plane.file->text("transfer_syntax"_tag)))
-      continue;
-    refuse(plane.file->path, fmt::format("The pixels are in transfer syntax {}, which cannot be decoded.",
-                                         plane.file->text("transfer_syntax"_tag)));
-  }
-  const Plane& first = planes.front();
-  const std::uint64_t frame_bytes = first.format.frame_bytes(),
-                      total = checked_product(frame_bytes, planes.size());
-  if (frame_bytes > max_frame_bytes) {
-    refuse(first.file->path, fmt::format("A compressed frame of {} is larger than the limit of {}.",
-                                         binary_size(frame_bytes), binary_size(max_frame_bytes)));
-  }
-  require_memory(total + working_frames * frame_bytes, first.file->path);
-  const MemoryFile output;
-  if (ftruncate(output.descriptor(), static_cast<off_t>(total + planes.size())) != 0)
-    throw OutOfMemory(
-        fmt::format("Decoding needs {} of memory, which the host refuses.", binary_size(total)));
-  auto frames = std::make_shared<File>(fmt::format("/proc/self/fd/{}", output.descriptor()));
-  const auto done_flags = [&] { return frames->text(total, planes.size()); };
+struct CompressedFrames::Frame {
+  FrameJob job;
+  std::filesystem::path path;
+  std::shared_ptr<const Bytes> inflated;  // As in DicomFile.
+  std::string syntax;
+  std::uint64_t number = 0;  // In its file, from 0.
+  std::vector<Extent> fragments;
+};
 
-  const int cores = tbb::info::default_concurrency();
-  const std::uint64_t room = (std::max(memory_allowance(), total) - total) / (working_frames * frame_bytes);
-  const std::size_t count = std::min<std::size_t>(planes.size(), std::clamp<std::uint64_t>(room, 1, cores));
-  std::list<Process> decoders;
-  for (const std::string& job : jobs_for(planes, count, progress))
-    start_decoder(decoders, job, cores / static_cast<int>(count), output.descriptor());
-  while (std::ranges::any_of(decoders, is_running)) {
-    progress.advance(static_cast<double>(std::ranges::count(done_flags(), 1)) /
-                     static_cast<double>(planes.size()));
-    std::this_thread::sleep_for(std::chrono::milliseconds(2));
+CompressedFrames::CompressedFrames(std::span<const Plane> planes, const Progress& progress)
+    : info_{.size = {planes.front().format.frame_bytes(), planes.size(), 1}},
+      decoders_(WorkerPool::of(decoder_program)) {
+  const std::filesystem::path& first = planes.front().file->path;
+  const std::uint64_t frame_bytes = info_.size.x;
+  if (frame_bytes > max_frame_bytes) {
+    refuse(first, fmt::format("A compressed frame of {} is larger than the limit of {}.",
+                              binary_size(frame_bytes), binary_size(max_frame_bytes)));
   }
-  const std::size_t failed = done_flags().find('\0');
-  if (failed == std::string::npos) return frames;
-  const Plane& plane = planes[failed];
-  refuse(plane.file->path,
-         fmt::format("Compressed frame {} is corrupt, or cannot be decoded (transfer syntax {}).",
-                     plane.frame + 1, plane.file->text("transfer_syntax"_tag)));
+  // Besides the codec's copies, there is the answer and the frame that is kept.
+  const std::uint64_t decoder_bytes = (working_frames + 2) * frame_bytes;
+  require_memory(decoder_bytes, first);
+  const std::size_t cores = tbb::info::default_concurrency();
+  most_decoders_ = std::clamp<std::uint64_t>(memory_allowance() / 2 / decoder_bytes, 1, cores);
+
+  std::map<const DicomFile*, std::vector<std::vector<Extent>>> files;
+  for (const Plane& plane : planes) {
+    const DicomFile& file = *plane.file;
+    auto& fragments = files[&file];
+    if (fragments.empty()) {
+      check_syntax(file);
+      fragments = fragments_by_frame(file, progress);
+    }
+    Frame frame{.job = {.format = plane.format,
+                        .syntax = syntax_of(file),
+                        .threads = static_cast<int>(cores / std::min(planes.size(), most_decoders_))},
+                .path = file.path,
+                .inflated = file.inflated,
+                .syntax = std::string(file.text("transfer_syntax"_tag)),
+                .number = plane.frame};
+    if (plane.frame >= fragments.size())
+      refuse(file.path, fmt::format("Compressed frame {} is missing.", plane.frame + 1));
+    frame.fragments = fragments[plane.frame];
+    file.text("photometric"_tag).copy(frame.job.photometric.data(), frame.job.photometric.size() - 1);
+    frames_.push_back(std::move(frame));
+  }
+}
+
+CompressedFrames::~CompressedFrames() = default;
+
+void CompressedFrames::decode_frame(std::uint64_t index, std::span<std::byte> out,
+                                    const std::stop_token& stop) const {
+  const Frame& frame = frames_.at(index);
+  std::string request(reinterpret_cast<const char*>(&frame.job), sizeof frame.job);
+  const std::shared_ptr<const Bytes> file =
+      frame.inflated ? frame.inflated : std::make_shared<File>(frame.path);
+  for (const auto& [offset, bytes] : frame.fragments) {
+    const std::string fragment = file->text(offset, bytes);
+    if (fragment.size() < bytes)
+      refuse(frame.path, fmt::format("Compressed frame {} is cut short.", frame.number + 1));
+    request += fragment;
+  }
+  const std::optional<std::string> pixels = decoders_->ask(request, out.size(), most_decoders_, stop);
+  if (!pixels || pixels->size() != out.size()) {
+    refuse(frame.path,
+           fmt::format("Compressed frame {} is corrupt, or cannot be decoded (transfer syntax {}).",
+                       frame.number + 1, frame.syntax));
+  }
+  std::memcpy(out.data(), pixels->data(), out.size());
 }
 
 }  // namespace pitchlight::io::dicom

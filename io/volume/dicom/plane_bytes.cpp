@@ -19,7 +19,13 @@ struct Piece {
   PixelFormat format;
   ValueMap values;
 
-  void read(std::uint64_t skip, std::span<std::byte> out) const {
+  std::shared_ptr<const CompressedFrames> frames;  // For a compressed plane. Its offset is within `frame`.
+  std::uint64_t frame = 0;
+
+  // `once` is for a reader that keeps the plane itself.
+  void read(std::uint64_t skip, std::span<std::byte> out, bool once, const std::stop_token& stop) const {
+    if (frames && once && out.size() == format.frame_bytes()) return frames->decode_frame(frame, out, stop);
+    if (frames) return frames->read({{offset + skip, frame, 0}, {out.size(), 1, 1}}, {}, out, stop);
     if (memory) return memory->read(offset + skip, out);
     File(path).read(offset + skip, out);
   }
@@ -78,16 +84,18 @@ class PlaneBytes final : public Bytes {
 
   std::uint64_t size() const override { return pieces_.size() * plane_bytes_; }
 
-  void read(std::uint64_t offset, std::span<std::byte> out) const override {
+  void read(std::uint64_t offset, std::span<std::byte> out) const override { read(offset, out, false, {}); }
+
+  void read(std::uint64_t offset, std::span<std::byte> out, bool once, const std::stop_token& stop) const {
     while (!out.empty()) {
       const std::uint64_t within = offset % plane_bytes_;
       const auto part = out.first(std::min<std::uint64_t>(out.size(), plane_bytes_ - within));
       const Piece& piece = pieces_.at(offset / plane_bytes_);
       if (!rescale_ && !piece.format.luminance_chroma && piece.format.row_bytes() == row_bytes_) {
-        piece.read(within, part);
+        piece.read(within, part, once, stop);
         make_plain(part, piece);
       } else {
-        read_by_rows(piece, within, part);
+        read_by_rows(piece, within, part, once, stop);
       }
       offset += part.size();
       out = out.subspan(part.size());
@@ -95,12 +103,13 @@ class PlaneBytes final : public Bytes {
   }
 
  private:
-  void read_by_rows(const Piece& piece, std::uint64_t within, std::span<std::byte> out) const {
+  void read_by_rows(const Piece& piece, std::uint64_t within, std::span<std::byte> out, bool once,
+                    const std::stop_token& stop) const {
     const std::uint64_t first = within / row_bytes_,
                         rows = divide_up(within + out.size(), row_bytes_) - first;
     const std::uint64_t pitch = piece.format.row_bytes(), stored_row = row_values_ * piece.format.type.bytes;
     std::vector<std::byte> stored((rows - 1) * pitch + stored_row);
-    piece.read(first * pitch, stored);
+    piece.read(first * pitch, stored, once, stop);
     for (std::uint64_t row = 1; row < rows; ++row)
       std::memmove(&stored[row * stored_row], &stored[row * pitch], stored_row);
     stored.resize(rows * stored_row);
@@ -132,19 +141,25 @@ std::vector<Piece> locate(std::span<const Plane> planes, const Progress& progres
     if (plane.file->compressed && slots.try_emplace({plane.file, plane.frame}, compressed.size()).second)
       compressed.push_back(plane);
   }
-  const auto decoded = compressed.empty() ? nullptr : decode_frames(compressed, progress);
+  const auto frames = compressed.empty() ? nullptr : std::make_shared<CompressedFrames>(compressed, progress);
 
   std::vector<Piece> pieces;
   pieces.reserve(planes.size());
   for (const Plane& plane : planes) {
     const DicomFile& file = *plane.file;
     const PixelFormat& format = plane.format;
-    const std::uint64_t frame_offset = file.compressed
-                                           ? slots.at({&file, plane.frame}) * format.frame_bytes()
-                                           : file.pixels.front().offset + plane.frame * format.frame_bytes();
-    pieces.push_back({file.path, file.compressed ? decoded : file.inflated,
-                      frame_offset + plane.corner.y * format.row_bytes() + plane.corner.x * format.type.bytes,
-                      file.compressed ? std::endian::native : file.order, format, plane.values});
+    const std::uint64_t corner = plane.corner.y * format.row_bytes() + plane.corner.x * format.type.bytes;
+    if (file.compressed) {
+      pieces.push_back({.offset = corner,
+                        .format = format,
+                        .values = plane.values,
+                        .frames = frames,
+                        .frame = slots.at({&file, plane.frame})});
+    } else {
+      pieces.push_back({file.path, file.inflated,
+                        file.pixels.front().offset + plane.frame * format.frame_bytes() + corner, file.order,
+                        format, plane.values});
+    }
   }
   return pieces;
 }
@@ -170,8 +185,21 @@ void attach_planes(StoredVolume& volume, std::vector<Plane> planes, const Progre
   volume.type = rescale ? stored_type(VoxelType::float32) : first.format.type;
   volume.order = std::endian::native;
   volume.set_packed(planar ? "xyczt" : "cxyzt", first.file->path);
-  volume.bytes = std::make_shared<PlaneBytes>(locate(planes, progress), first.size.x * (planar ? 1 : samples),
-                                              first.size.y * (planar ? samples : 1), rescale);
+  const auto bytes =
+      std::make_shared<PlaneBytes>(locate(planes, progress), first.size.x * (planar ? 1 : samples),
+                                   first.size.y * (planar ? samples : 1), rescale);
+  volume.bytes = bytes;
+  if (std::ranges::none_of(planes, [](const Plane& plane) { return plane.file->compressed; })) return;
+  const VolumeInfo& info = volume.info;
+  const ArrayShape plane =
+      planar ? ArrayShape{samples, info.size.y, info.size.x} : ArrayShape{info.size.y, info.size.x, samples};
+  volume.chunks = {
+      {.shape = {info.frames, info.size.z, plane[0], plane[1], plane[2]},
+       .chunk = {1, 1, plane[0], plane[1], plane[2]},
+       .decode = [bytes, slices = info.size.z](const ArrayShape& origin, std::span<std::byte> out,
+                                               const std::stop_token& stop) {
+         bytes->read((origin[0] * slices + origin[1]) * out.size(), out, true, stop);
+       }}};
 }
 
 }  // namespace pitchlight::io::dicom

@@ -85,6 +85,12 @@ std::vector<Blend> blends_at(const std::vector<double>& places, std::uint64_t fi
 
 void resample(StoredVolume& volume, std::uint64_t stored_planes, std::vector<Blend> blends) {
   volume.bytes = std::make_shared<ResampledBytes>(volume, stored_planes, std::move(blends));
+  for (ChunkedArray& planes : volume.chunks) {
+    planes.decode = [bytes = volume.bytes, shape = planes.shape, width = volume.type.bytes](
+                        const ArrayShape& origin, std::span<std::byte> out, const std::stop_token&) {
+      bytes->read(value_index(shape, origin) * width, out);
+    };
+  }
 }
 
 }  // namespace pitchlight::io::dicom

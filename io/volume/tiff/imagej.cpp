@@ -9,6 +9,7 @@
 #include "io/volume/formats/text_header.hpp"
 #include "io/volume/geometry.hpp"
 #include "io/volume/tiff/descriptions.hpp"
+#include "io/volume/tiff/imagej_channels.hpp"
 
 namespace pitchlight::io {
 namespace {
@@ -74,6 +75,11 @@ std::optional<PageStack> imagej_stack(const TiffContents& contents, const std::v
   }
   calibrate(fields, first.resolution, slices, stack.info);
   read_value_scale(fields, stack.info);
+  describe_imagej_channels(contents, fields, across, stack.info);
+  // ImageJ also saves CT and MR, which are measured in millimetres and have one channel.
+  if (millimetres_per(fields.find("unit").value_or("")) == millimetres_per("um") ||
+      (channels > 1 && stack.doubt_on_axes.empty()))
+    stack.info.kind = DataKind::light_microscopy;
   return stack;
 }
 

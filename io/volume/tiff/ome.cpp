@@ -50,6 +50,7 @@ class PagePlacer {
     }
     PageStack stack{.pages = std::move(placed_), .axes = with_page_axes(across_, shape)};
     calibrate_ome(pixels_, path_, stack.info);
+    describe_ome_channels(pixels_, stack.info);
     settle_axes(stack);
     return stack;
   }

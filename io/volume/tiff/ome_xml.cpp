@@ -78,6 +78,22 @@ double step_between_planes(pugi::xml_node pixels, const fs::path& path, VolumeIn
   return std::abs(step);
 }
 
+// The description has no word of its own for these, so writers name them as the microscope or its mode.
+bool names_electron_microscope(pugi::xml_node pixels) {
+  std::string words;
+  for (const pugi::xml_node instrument : children(pixels.parent().parent(), "Instrument")) {
+    for (const pugi::xml_node microscope : children(instrument, "Microscope"))
+      words +=
+          fmt::format(" {} {}", microscope.attribute("Type").value(), microscope.attribute("Model").value());
+  }
+  for (const pugi::xml_node channel : children(pixels, "Channel"))
+    words += fmt::format(" {}", channel.attribute("AcquisitionMode").value());
+  words = lower_case(words);
+  return std::ranges::any_of(split(words, " -/,()"), [](std::string_view word) {
+    return is_one_of(word, "electron sem tem stem fibsem sbem");
+  });
+}
+
 }  // namespace
 
 std::shared_ptr<const pugi::xml_document> load_ome(const std::string& description, const fs::path& path) {
@@ -145,6 +161,27 @@ void calibrate_ome(pugi::xml_node pixels, const fs::path& path, VolumeInfo& info
   if (spacing.x == 0) spacing.x = 1;
   info.index_to_world =
       scaling({spacing.x, spacing.y > 0 ? spacing.y : spacing.x, spacing.z > 0 ? spacing.z : spacing.x});
+}
+
+void describe_ome_channels(pugi::xml_node pixels, VolumeInfo& info) {
+  info.kind = names_electron_microscope(pixels) ? DataKind::electron_microscopy : DataKind::light_microscopy;
+  bool coloured = false, named = false;
+  for (const pugi::xml_node element : children(pixels, "Channel")) {
+    const std::string_view name = trimmed(element.attribute("Name").value());
+    ChannelInfo channel{.name = printable(name.empty() ? trimmed(element.attribute("Fluor").value()) : name)};
+    // Red, green, blue and alpha in 32 bits, which should be signed.
+    if (const auto number = to_integer(element.attribute("Color").value())) {
+      const auto bits = static_cast<std::uint32_t>(*number);
+      if (bits >> 8 != 0) channel.colour = glm::dvec3(bits >> 24, bits >> 16 & 255, bits >> 8 & 255) / 255.0;
+    }
+    coloured = coloured || (channel.colour && channel.colour != glm::dvec3(1.0));
+    named = named || !channel.name.empty();
+    info.channel_info.push_back(std::move(channel));
+  }
+  if (coloured) return;
+  // White throughout is what writers put where nobody has chosen.
+  for (ChannelInfo& channel : info.channel_info) channel.colour.reset();
+  if (!named) info.channel_info.clear();
 }
 
 }  // namespace pitchlight::io

@@ -11,7 +11,7 @@
 
 #include "render/volume/volume_info.hpp"
 
-// OME's XML description: finding it, and its numbers and lengths.
+// OME's XML description: finding it, and its numbers, lengths and channels.
 namespace pitchlight::io {
 
 // Follows a description that only points to another file's. Null unless `description` is OME's.
@@ -27,5 +27,8 @@ std::uint64_t count_in(pugi::xml_node node, const char* attribute, std::uint64_t
 
 // Sets the spacing from a Pixels element, and notes what it had to assume.
 void calibrate_ome(pugi::xml_node pixels, const std::filesystem::path& path, VolumeInfo& info);
+
+// Sets the names and colours of the channels of a Pixels element, and the kind of microscope.
+void describe_ome_channels(pugi::xml_node pixels, VolumeInfo& info);
 
 }  // namespace pitchlight::io

@@ -1,26 +1,19 @@
 #include "io/volume/tiff/page_bytes.hpp"
 
-#include <tbb/blocked_range.h>
-#include <tbb/info.h>
-#include <tbb/parallel_for.h>
 #include <tiffio.h>
 
 #include <algorithm>
-#include <atomic>
 #include <cstring>
 
+#include "io/volume/data/byte_order.hpp"
+#include "io/volume/tiff/page_chunks.hpp"
+#include "io/volume/tiff/reduced_copies.hpp"
 #include "render/base/region.hpp"
 
 namespace pitchlight::io {
 namespace {
 
-namespace fs = std::filesystem;
-
 constexpr std::uint64_t scratch_bytes = std::uint64_t{256} << 10;
-
-void swap_bytes(std::span<std::byte> values, std::uint64_t width) {
-  for (std::uint64_t at = 0; at < values.size(); at += width) std::ranges::reverse(values.subspan(at, width));
-}
 
 // One read of a range of bytes from an uncompressed page.
 class PageRead {
@@ -140,38 +133,28 @@ bool lie_end_to_end(const std::vector<TiffPage>& pages) {
   return true;
 }
 
-std::shared_ptr<const Bytes> decode_pages(const std::vector<TiffPage>& pages, const fs::path& path,
-                                          const Progress& progress) {
-  const std::uint64_t page_bytes = pages.front().shape.bytes();
-  // Each thread also holds a strip, which may be the whole page.
-  const std::uint64_t threads = std::min<std::uint64_t>(pages.size(), tbb::info::default_concurrency());
-  require_memory(page_bytes * (pages.size() + threads), path);
-  auto buffer = std::make_shared<Buffer>(page_bytes * pages.size(), path);
-  std::atomic<double> done = 0;
-  tbb::parallel_for(tbb::blocked_range<std::size_t>(0, pages.size()), [&](const auto& range) {
-    std::optional<TiffFile> file;
-    for (std::size_t i = range.begin(); i != range.end(); ++i) {
-      if (!file || file->path() != pages[i].path) file.emplace(pages[i].path);
-      file->decode(pages[i], buffer->span().subspan(i * page_bytes, page_bytes));
-      progress.advance((done += 1) / static_cast<double>(pages.size()));
-    }
-  });
-  return buffer;
+// A box of a page in small tiles is best read by the tile, and not by the row.
+bool streams(const TiffPage& page) {
+  constexpr std::uint64_t most_tile_pixels = 1 << 22;
+  return page.tiles != nullptr &&
+         (page.tile_size.x == page.shape.width || page.tile_size.x * page.tile_size.y > most_tile_pixels);
 }
 
 }  // namespace
 
-void attach_pages(const std::vector<TiffPage>& pages, const fs::path& path, const Progress& progress,
-                  StoredVolume& volume) {
-  volume.order = pages.front().order;
-  if (lie_end_to_end(pages)) {
+void attach_pages(const std::vector<TiffPage>& pages, StoredVolume& volume) {
+  const bool uncompressed =
+      std::ranges::all_of(pages, [](const TiffPage& page) { return page.tiles != nullptr; });
+  volume.order = uncompressed ? pages.front().order : std::endian::native;
+  const ArrayShape shape = shape_of(volume.array);
+  const std::vector<std::vector<TiffPage>> copies = reduced_copies(pages, volume.info.notes);
+  if (!copies.empty() || !std::ranges::all_of(pages, streams)) {
+    volume.chunks = chunks_of_pages(pages, copies, shape, volume.order);
+  } else if (lie_end_to_end(pages)) {
     volume.bytes = std::make_shared<File>(pages.front().path);
     volume.offset = pages.front().plain_offset.value_or(0);
-  } else if (std::ranges::all_of(pages, [](const TiffPage& page) { return page.tiles != nullptr; })) {
-    volume.bytes = std::make_shared<StreamedPages>(pages);
   } else {
-    volume.order = std::endian::native;
-    volume.bytes = decode_pages(pages, path, progress);
+    volume.bytes = std::make_shared<StreamedPages>(pages);
   }
 }
 

@@ -4,13 +4,11 @@
 
 #include "io/volume/data/stored_volume.hpp"
 #include "io/volume/tiff/tiff_file.hpp"
-#include "render/base/progress.hpp"
 
 namespace pitchlight::io {
 
-// Gives `volume` the bytes of `pages`, which are of one shape, as if they lay end to end. Uncompressed pages
-// stay on disk, however they are cut into strips or tiles. If any is compressed, all are decoded now.
-void attach_pages(const std::vector<TiffPage>& pages, const std::filesystem::path& path,
-                  const Progress& progress, StoredVolume& volume);
+// Gives `volume` the values of `pages`, which are of one shape, as if they lay end to end, and the levels
+// that their reduced copies make. No pixel is read yet.
+void attach_pages(const std::vector<TiffPage>& pages, StoredVolume& volume);
 
 }  // namespace pitchlight::io

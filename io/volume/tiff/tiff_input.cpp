@@ -22,9 +22,9 @@ std::string_view as_text(std::span<const std::byte> bytes) {
 
 }  // namespace
 
-TIFF* TiffInput::open(TIFFOpenOptions* options) {
+TIFF* TiffInput::open(TIFFOpenOptions* options, bool lazy_lists) {
   return TIFFClientOpenExt(
-      file_.path().c_str(), "rmc", this,  // Not mapped, and with strips left whole.
+      file_.path().c_str(), lazy_lists ? "rmcO" : "rmc", this,  // Not mapped, and with strips left whole.
       [](thandle_t input, void* out, tmsize_t count) {
         return static_cast<TiffInput*>(input)->read(
             {static_cast<std::byte*>(out), static_cast<std::size_t>(count)});

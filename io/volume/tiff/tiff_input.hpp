@@ -16,8 +16,9 @@ class TiffInput {
  public:
   explicit TiffInput(const File& file) : file_(file) {}
 
-  // Null on failure. The file and this object must outlive the handle.
-  ::tiff* open(TIFFOpenOptions* options);
+  // Null on failure. The file and this object must outlive the handle. With `lazy_lists`, the place of a
+  // tile is read only once it is needed.
+  ::tiff* open(TIFFOpenOptions* options, bool lazy_lists);
 
  private:
   std::int64_t read(std::span<std::byte> out) noexcept;

@@ -63,7 +63,7 @@ void list_files(const std::vector<TiffPage>& pages, StoredVolume& volume) {
   }
 }
 
-StoredVolume open_pages(const PageStack& stack, const fs::path& path, const Progress& progress) {
+StoredVolume open_pages(const PageStack& stack, const fs::path& path) {
   check_pages(stack.pages, path);
   if (length_along(stack.axes, position_axis) > 1)
     refuse(path, "Several channels that are each in colour cannot be read with both slices and time steps.");
@@ -81,14 +81,23 @@ StoredVolume open_pages(const PageStack& stack, const fs::path& path, const Prog
   info.rgb = shape.rgb && stack.colours_are_meant && info.channels == shape.samples &&
              volume.strides.channel == sample_stride;
   list_files(stack.pages, volume);
-  attach_pages(stack.pages, path, progress, volume);
+  if (info.channel_info.size() != info.channels) info.channel_info.clear();
+  attach_pages(stack.pages, volume);
   return volume;
+}
+
+PageStack gathered(const TiffSeries& series, const TiffContents& contents) {
+  PageStack stack = series.gather();
+  if (!contents.lsm_record.empty() || contents.metamorph_planes > 0)
+    stack.info.kind = DataKind::light_microscopy;
+  if (contents.from_electron_microscope) stack.info.kind = DataKind::electron_microscopy;
+  return stack;
 }
 
 PageStack main_stack(const fs::path& file) {
   const TiffContents contents = TiffFile(file).list_pages();
   const std::vector<TiffSeries> all = series_in(contents);
-  return all[main_series(all)].gather();
+  return gathered(all[main_series(all)], contents);
 }
 
 // Each file is one slice, perhaps with a page for each channel.
@@ -164,7 +173,8 @@ StoredVolume open_tiff(const fs::path& path, std::string_view series, const Prog
   const std::optional<std::size_t> chosen = series.empty() ? main_series(all) : find_series(all, series);
   if (!chosen)
     need_series(path, fmt::format("There is no series {}. Choose one of these:", series), summaries_of(all));
-  StoredVolume volume = open_pages(all[*chosen].gather(), path, progress);
+  progress.advance(0);
+  StoredVolume volume = open_pages(gathered(all[*chosen], contents), path);
   if (all.size() == 1) return volume;
   volume.series = summaries_of(all);
   volume.shown_series = *chosen;
@@ -206,7 +216,7 @@ std::optional<StoredVolume> open_tiff_folder(const fs::path& folder, std::string
     groups.push_back(std::move(group));
   }
   const NumberedFiles& chosen = groups[choose_series(folder, std::move(choices), series)];
-  if (chosen.files.size() > 1) return open_pages(stack_group(chosen, strays, progress), folder, progress);
+  if (chosen.files.size() > 1) return open_pages(stack_group(chosen, strays, progress), folder);
   StoredVolume volume = open_tiff(chosen.files.front(), {}, progress);
   volume.series.clear();  // For this folder, a series is a file.
   return volume;

@@ -41,7 +41,9 @@ FuzzTarget format_target(const std::string& target_name, const std::string& name
     if (!exists(scratch / name)) {
       for (const SampleFile& file : beside) scratch.write(file.name, file.content);
     }
-    read_both_ends(*open_volume(scratch.write(name, input)));
+    const auto source = open_volume(scratch.write(name, input));
+    read_both_ends(*source);
+    for (const Level& level : source->levels()) read_both_ends(*level.source);
   };
   return target;
 }
@@ -88,7 +90,7 @@ std::vector<FuzzTarget> volume_targets() {
        {encode(Phantom().values), noise(64) + encode(Phantom().values, VoxelType::float32, std::endian::big)},
        guess}};
   const std::vector<Sample> samples = volume_samples();
-  for (const std::string_view extension : io::split("dat npy nrrd nhdr mha mhd mrc vtk nii tif dcm")) {
+  for (const std::string_view extension : io::split("dat npy nrrd nhdr mha mhd mrc vtk nii tif dcm h5 ims")) {
     const std::string name(extension);
     targets.push_back(format_target(name, "a." + name, samples));
   }
