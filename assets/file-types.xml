@@ -6,6 +6,7 @@
     <magic><match type="string" offset="344" value="n+1\0"/></magic>
     <glob pattern="*.nii"/>
     <glob pattern="*.nii.gz"/>
+    <glob pattern="*.nii.bz2"/>
   </mime-type>
   <mime-type type="application/x-nrrd">
     <comment>NRRD volume</comment>
@@ -27,6 +28,18 @@
     <glob pattern="*.mrc"/>
     <glob pattern="*.mrc.gz"/>
     <glob pattern="*.ccp4"/>
+  </mime-type>
+  <mime-type type="application/x-mgh">
+    <comment>FreeSurfer volume</comment>
+    <icon name="pitchlight"/>
+    <glob pattern="*.mgh"/>
+    <glob pattern="*.mgz"/>
+  </mime-type>
+  <mime-type type="application/x-vtk-image">
+    <comment>VTK image or rectilinear grid</comment>
+    <icon name="pitchlight"/>
+    <glob pattern="*.vti"/>
+    <glob pattern="*.vtr"/>
   </mime-type>
   <mime-type type="application/x-ome-tiff">
     <comment>OME-TIFF stack</comment>

@@ -1,5 +1,6 @@
 #include "io/volume/array_choices.hpp"
 
+#include "io/volume/archive/archived_source.hpp"
 #include "io/volume/data/stored_volume.hpp"
 #include "io/volume/sequence.hpp"
 #include "io/volume/zarr/open_store.hpp"
@@ -7,6 +8,8 @@
 namespace pitchlight::io {
 
 ArrayChoices choices_of(const VolumeSource& source) {
+  if (const auto* archived = dynamic_cast<const ArchivedSource*>(&source))
+    return choices_of(archived->content());
   if (const auto* sequence = dynamic_cast<const SequenceSource*>(&source))
     return {sequence->step_choices().axes, sequence->step_choices().replaced_axes};
   if (const auto* store = dynamic_cast<const StoreSource*>(&source)) return store->choices;

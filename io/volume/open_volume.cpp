@@ -9,12 +9,15 @@
 #include "io/base/limits.hpp"
 #include "io/base/text.hpp"
 #include "io/base/whole_file.hpp"
+#include "io/volume/archive/archived_source.hpp"
+#include "io/volume/archive/npz.hpp"
 #include "io/volume/array_choices.hpp"
 #include "io/volume/dicom/dicom_file.hpp"
 #include "io/volume/dicom/series.hpp"
 #include "io/volume/foreign_formats.hpp"
 #include "io/volume/formats/formats.hpp"
 #include "io/volume/formats/segments.hpp"
+#include "io/volume/formats/vtk_xml/vtk_xml.hpp"
 #include "io/volume/geometry.hpp"
 #include "io/volume/hdf5/hdf5.hpp"
 #include "io/volume/kept_levels.hpp"
@@ -55,10 +58,11 @@ std::optional<StoredVolume> open_described(const fs::path& path, const OpenOptio
                                            const Progress& progress) {
   const Input input(path, options.series);
   // DICOM comes first, because its preamble may hold the header of another format.
-  if (!input.compression && dicom::looks_like_dicom(input.head))
-    return dicom::open_series(path, options.series, progress);
+  if (dicom::looks_like_dicom(input.head)) return dicom::open_series(path, options.series, progress);
   if (!input.compression && has_tiff_signature(input.head)) return open_tiff(path, options.series, progress);
   if (!input.compression && has_hdf5_signature(input.head)) return open_hdf5(path, options.series, progress);
+  if (extension_of(path) == ".npz") return open_npz(path, options.series, progress);
+  if (auto volume = open_vtk_xml(input, progress)) return volume;
   return open_header(input, progress);
 }
 
@@ -74,7 +78,9 @@ StoredVolume open_file(const fs::path& path, const OpenOptions& options, const P
     return open_header(Input(*header), progress).value();
   }
   if (is_one_of(extension_of(path),
-                ".nii .hdr .nrrd .nhdr .npy .vtk .tif .tiff .lsm .dcm .mrc .ccp4 .h5 .hdf5 .ims .mgh .mgz")) {
+                ".nii .hdr .nrrd .nhdr .npy .vtk .tif .tiff .lsm .dcm .mrc .ccp4 .h5 .hdf5 .ims .mgh .mgz "
+                ".vti .vtr .pvti "
+                ".pvtr .zip .tar .tgz")) {
     refuse_foreign_file(Input(path));
     refuse(path,
            fmt::format("The file does not begin as a {} file does: it is damaged, or in another format.",
@@ -97,9 +103,10 @@ StoredVolume open_folder(const fs::path& folder, const OpenOptions& options, con
   std::erase_if(headers, [](const fs::path& file) { return !is_one_of(extension_of(file), ".nhdr .mhd"); });
   if (headers.size() == 1) return open_file(headers.front(), options, progress);
   refuse_foreign_contents(folder);
-  refuse(folder,
-         "The folder holds no DICOM images, no TIFF slices and no numbered volumes. Open one of its files "
-         "instead.");
+  throw NoVolumeInFolder(printable(folder.string()) +
+                         ": The folder holds no DICOM images, no slices in TIFF, PNG, BMP or JPEG, and no "
+                         "numbered volumes. Open one of its files "
+                         "instead.");
 }
 
 void finish_description(const fs::path& path, const OpenOptions& options, StoredVolume& volume) {
@@ -140,8 +147,17 @@ std::optional<StoredVolume> open_dicom_folder(const fs::path& folder, const Open
   return options.raw == RawOptions() ? dicom::open_series(folder, options.series, progress) : std::nullopt;
 }
 
+Source open_any(const fs::path& path, const OpenOptions& options, const Progress& progress);
+
 Source open_one(const fs::path& path, const OpenOptions& options, const Progress& progress) {
   if (is_store(path)) return open_store(path, options, progress);
+  if (!is_folder(path) && !options.raw.size && extension_of(path) != ".npz") {
+    if (const auto kind = archive_kind(path)) {
+      OpenOptions within = options;
+      within.sequence = false;  // That is about the archive and its siblings.
+      return open_archive(path, *kind, within, progress, open_any);
+    }
+  }
   if (!is_folder(path)) return as_source(open_file(path, options, progress), path, options);
   std::optional<StoredVolume> dicom = open_dicom_folder(path, options, progress);
   return as_source(dicom ? std::move(*dicom) : open_folder(path, options, progress), path, options);
@@ -161,14 +177,16 @@ std::optional<VolumeInfo> describe_step(const fs::path& path, const OpenOptions&
   if (is_folder(path) || options.raw != RawOptions()) return std::nullopt;
   const Input input(path, options.series);
   std::optional<Header> header = read_header(input);
-  if (!header || (header->volume.info.channels > 1 && !read_segments(input).empty())) return std::nullopt;
+  if (!header || resamples(header->taps) ||
+      (header->volume.info.channels > 1 && !read_segments(input).empty()))
+    return std::nullopt;
   header->volume.set_packed(header->axes, path);
   finish_description(path, options, header->volume);
   return header->volume.info;
 }
 
 Source as_sequence(StepFiles files, Source first, const OpenOptions& options, const Progress& progress) {
-  if (files.steps.size() == 1) return first;
+  if (files.steps.size() == 1 && (files.list.empty() || first->info().frames > 1)) return first;
   return std::make_shared<SequenceSource>(
       std::move(files), std::move(first),
       SequenceSource::StepReader{[options](const fs::path& step) { return open_one(step, options, {}); },
@@ -201,6 +219,12 @@ Source open_numbered_volumes(const fs::path& folder, OpenOptions options, const 
   return as_sequence(std::move(sequences[chosen]), firsts[chosen], options, progress);
 }
 
+Source open_collection(const fs::path& path, OpenOptions options, const Progress& progress) {
+  StepFiles files = read_vtk_collection(path, options.series);
+  Source first = open_first_step(files, options, progress);
+  return as_sequence(std::move(files), std::move(first), options, progress);
+}
+
 Source open_any_folder(const fs::path& folder, const OpenOptions& options, const Progress& progress) {
   refuse_foreign_store(folder);
   if (is_store(folder)) return open_store(folder, options, progress);
@@ -220,6 +244,8 @@ Source open_any_folder(const fs::path& folder, const OpenOptions& options, const
 }
 
 Source open_any(const fs::path& path, const OpenOptions& options, const Progress& progress) {
+  if (extension_of(path) == ".pvd" && !options.raw.size && !is_folder(path))
+    return open_collection(path, options, progress);
   const bool pattern = is_sequence_pattern(path);
   if (!pattern && !(options.sequence && volume_exists(path)))
     return is_folder(path) ? open_any_folder(path, options, progress) : open_one(path, options, progress);
@@ -254,6 +280,7 @@ bool volume_exists(const std::filesystem::path& path) {
 }
 
 std::vector<std::filesystem::path> files_of(const VolumeSource& source) {
+  if (const auto* archived = dynamic_cast<const io::ArchivedSource*>(&source)) return {archived->archive()};
   if (const auto* sequence = dynamic_cast<const io::SequenceSource*>(&source)) return sequence->files();
   if (const auto* store = dynamic_cast<const io::StoreSource*>(&source)) return store->files;
   const auto* stored = dynamic_cast<const io::StoredSource*>(&source);
@@ -262,11 +289,13 @@ std::vector<std::filesystem::path> files_of(const VolumeSource& source) {
 
 std::span<const std::string_view> volume_extensions() {
   static constexpr auto extensions = std::to_array<std::string_view>(
-      {".raw",     ".bin",     ".vol",     ".raw.gz", ".dat",  ".nrrd", ".nhdr", ".mha",
-       ".mhd",     ".nii",     ".nii.gz",  ".hdr",    ".img",  ".mrc",  ".map",  ".ccp4",
-       ".rec",     ".st",      ".mrc.gz",  ".map.gz", ".tif",  ".tiff", ".btf",  ".stk",
-       ".lsm",     ".dcm",     ".ima",     ".npy",    ".vtk",  ".mgh",  ".mgz",  ".nii.bz2",
-       ".raw.bz2", ".mrc.bz2", ".map.bz2", ".h5",     ".hdf5", ".hdf",  ".ims"});
+      {".raw",     ".bin",     ".vol",     ".raw.gz", ".dat",  ".nrrd",   ".nhdr",    ".mha",
+       ".mhd",     ".nii",     ".nii.gz",  ".hdr",    ".img",  ".mrc",    ".map",     ".ccp4",
+       ".rec",     ".st",      ".mrc.gz",  ".map.gz", ".tif",  ".tiff",   ".btf",     ".stk",
+       ".lsm",     ".dcm",     ".ima",     ".npy",    ".vtk",  ".mgh",    ".mgz",     ".nii.bz2",
+       ".raw.bz2", ".mrc.bz2", ".map.bz2", ".h5",     ".hdf5", ".hdf",    ".ims",     ".vti",
+       ".vtr",     ".pvti",    ".pvtr",    ".pvd",    ".npz",  ".dcm.gz", ".dcm.bz2", ".zip",
+       ".tar",     ".tar.gz",  ".tar.bz2", ".tgz",    ".png",  ".bmp",    ".jpg",     ".jpeg"});
   return extensions;
 }
 

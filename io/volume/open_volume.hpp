@@ -18,10 +18,15 @@ struct NeedsLayout : InputError {
   using InputError::InputError;
 };
 
+// A folder holds nothing that opens as one volume.
+struct NoVolumeInFolder : InputError {
+  using InputError::InputError;
+};
+
 struct SeriesSummary {
   std::string id;           // For OpenOptions::series.
   std::string description;  // Modality and protocol. Never a patient identifier.
-  Size3 size;
+  Size3 size;               // Zero where only opening the series would tell.
   std::uint64_t files = 0;
 };
 

@@ -66,6 +66,7 @@ bool encode(std::span<const double> values, std::endian order, std::span<std::by
 SequenceSource::SequenceSource(StepFiles files, std::shared_ptr<const VolumeSource> first, StepReader reader,
                                const Progress& progress)
     : steps_(std::move(files.steps)),
+      list_(std::move(files.list)),
       reader_(std::move(reader)),
       step_choices_(choices_of(*first)),
       info_(first->info()),
@@ -83,6 +84,12 @@ SequenceSource::SequenceSource(StepFiles files, std::shared_ptr<const VolumeSour
   info_.frames = steps_.size();
   open_steps_.push_back(std::make_shared<OpenStep>());
   open_steps_.front()->source = std::move(first);
+}
+
+Paths SequenceSource::files() const {
+  Paths all = steps_;
+  if (!list_.empty()) all.push_back(list_);
+  return all;
 }
 
 // Scanners give each step a slope of its own, and then only floats hold them all.

@@ -37,7 +37,7 @@ class SequenceSource final : public VolumeSource {
   Size3 chunk_size() const override { return chunk_size_; }
   std::shared_ptr<LevelStore> level_store() const override { return level_store_; }
 
-  const Paths& files() const { return steps_; }
+  Paths files() const;  // The steps, and any file that lists them.
   const ArrayChoices& step_choices() const { return step_choices_; }
 
  private:
@@ -54,6 +54,7 @@ class SequenceSource final : public VolumeSource {
   bool stores_alike(const VolumeSource& step) const;
 
   Paths steps_;
+  std::filesystem::path list_;
   StepReader reader_;
   ArrayChoices step_choices_;
   VolumeInfo info_;

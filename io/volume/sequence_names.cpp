@@ -64,25 +64,6 @@ Paths entries_of(const fs::path& folder) {
   return entries;
 }
 
-// Leaves the headers of pairs such as flow_7.mhd and flow_7.raw.
-void drop_data_files(Paths& paths) {
-  std::set<std::string> headed;
-  const auto is_header = [](const fs::path& path) {
-    return is_one_of(extension_of(path), ".mhd .nhdr .hdr .dat");
-  };
-  for (const fs::path& path : paths) {
-    if (is_header(path)) headed.insert(stem_of(path));
-  }
-  std::erase_if(paths,
-                [&](const fs::path& path) { return !is_header(path) && headed.contains(stem_of(path)); });
-}
-
-bool named_as_volume(const fs::path& path) {
-  std::error_code ignored;
-  return is_directory(path, ignored) ||
-         std::ranges::find(volume_extensions(), extension_of(path)) != volume_extensions().end();
-}
-
 // With one # for each run of them and each printf number. It is taken apart, never given to printf.
 std::string plain_pattern(const std::string& name) {
   std::string pattern;
@@ -114,6 +95,25 @@ bool matches(std::string_view pattern, std::string_view name) {
 }
 
 }  // namespace
+
+void drop_data_files(Paths& paths) {
+  std::set<std::string> headed;
+  const auto is_header = [](const fs::path& path) {
+    return is_one_of(extension_of(path), ".mhd .nhdr .hdr .dat");
+  };
+  for (const fs::path& path : paths) {
+    if (is_header(path)) headed.insert(stem_of(path));
+  }
+  std::erase_if(paths,
+                [&](const fs::path& path) { return !is_header(path) && headed.contains(stem_of(path)); });
+}
+
+bool named_as_volume(const fs::path& path) {
+  std::error_code ignored;
+  if (is_directory(path, ignored)) return true;
+  return !is_one_of(extension_of(path), ".png .bmp .jpg .jpeg .pvd .zip .tar .tgz") &&
+         std::ranges::find(volume_extensions(), extension_of(path)) != volume_extensions().end();
+}
 
 bool is_sequence_pattern(const fs::path& path) {
   std::error_code unreachable;

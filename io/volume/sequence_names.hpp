@@ -9,9 +9,16 @@
 namespace pitchlight::io {
 
 struct StepFiles {
-  std::string pattern;  // "flow_#.vtk"
-  Paths steps;          // In the order of their numbers.
+  std::string pattern;         // "flow_#.vtk"
+  Paths steps;                 // In the order of their numbers.
+  std::filesystem::path list;  // The file that names the steps, where one does.
 };
+
+// Leaves the headers of pairs such as flow_7.mhd and flow_7.raw.
+void drop_data_files(Paths& paths);
+
+// A folder, or a file that ends as one volume does. Pictures, lists and archives open, but do not count.
+bool named_as_volume(const std::filesystem::path& path);
 
 // Nothing has this name, and it holds #, * or a printf number such as %04d.
 bool is_sequence_pattern(const std::filesystem::path& path);

@@ -12,7 +12,8 @@ void need_series(const std::filesystem::path& path, std::string_view reason,
                  std::vector<SeriesSummary> choices) {
   std::string message = printable(fmt::format("{}: {}", path.string(), reason));
   for (const SeriesSummary& choice : choices) {
-    message += "\n  " + printable(fmt::format("--series {:<6} {:<14} {}", choice.id, to_string(choice.size),
+    message += "\n  " + printable(fmt::format("--series {:<6} {:<14} {}", choice.id,
+                                              choice.size == Size3() ? "" : to_string(choice.size),
                                               choice.description));
   }
   throw NeedsSeries(message, printable(reason), std::move(choices));

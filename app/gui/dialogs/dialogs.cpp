@@ -58,7 +58,7 @@ void Dialogs::open_wanted(Dialog wanted, Session& session) {
   } else if (wanted == Dialog::open) {
     browser_.open({.title = "Open a volume or a scene",
                    .start = last_folder(session),
-                   .extensions = volume_extensions_and({".json", ".png", ".pltrace"}),
+                   .extensions = volume_extensions_and({".json", ".pltrace"}),
                    .takes_folders = true,
                    .on_chosen = [&session](const fs::path& path) { open_any_file(session, path); }});
   } else if (document == nullptr) {

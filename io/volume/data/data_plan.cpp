@@ -199,7 +199,7 @@ StoredVolume attach_data(Header header, const std::filesystem::path& header_path
     volume.bytes = std::make_shared<UnpackedBytes>(volume.bytes, volume.offset, *plan.packing, total);
     volume.offset = 0;
   }
-  return std::move(volume);
+  return resampled(std::move(volume), std::move(header.taps));
 }
 
 }  // namespace pitchlight::io

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "io/volume/data/even_grid.hpp"
 #include "io/volume/data/packed_values.hpp"
 #include "io/volume/data/stored_volume.hpp"
 #include "render/base/progress.hpp"
@@ -36,6 +37,7 @@ struct Header {
   StoredVolume volume;         // With no bytes yet.
   std::string axes = "cxyzt";  // As for StoredVolume::set_packed.
   DataPlan data;
+  GridTaps taps;  // Where the stored planes are uneven: how to resample them.
 };
 
 // Checks the data against the header and then opens it or, unless it is raw, decodes it.

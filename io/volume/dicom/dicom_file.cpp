@@ -13,7 +13,7 @@
 #include "io/base/limits.hpp"
 #include "io/base/text.hpp"
 #include "io/volume/data/byte_order.hpp"
-#include "io/volume/data/decompress.hpp"
+#include "io/volume/data/compressed_file.hpp"
 #include "render/base/quantities.hpp"
 
 namespace pitchlight::io::dicom {
@@ -207,10 +207,19 @@ bool has_preamble(std::string_view start) {
 }
 
 void walk(const File& file, std::uint64_t start, DicomFile& into) {
-  const std::uint64_t data_set = Walker(file, start, into).read_meta_group();
+  std::shared_ptr<CompressedFile> content;
+  if (const auto compression = compression_of(file))
+    into.inflated = content = std::make_shared<CompressedFile>(file, *compression);
+  const Bytes& bytes = content ? static_cast<const Bytes&>(*content) : file;
+  const std::uint64_t data_set = Walker(bytes, start, into).read_meta_group();
   const std::string syntax(into.text("transfer_syntax"_tag));
   if (syntax == "1.2.840.10008.1.2.2") into.order = std::endian::big;
-  if (syntax != "1.2.840.10008.1.2.1.99") return Walker(file, data_set, into).read_to_pixels();
+  if (syntax != "1.2.840.10008.1.2.1.99") {
+    Walker(bytes, data_set, into).read_to_pixels();
+    if (content) content->forget();
+    return;
+  }
+  if (content) refuse(file.path(), "This is deflated DICOM that was compressed again. Unpack it first.");
   into.inflated = decompress_whole(file, data_set, Compression::bare_deflate);
   Walker(*into.inflated, 0, into).read_to_pixels();
 }
@@ -308,6 +317,28 @@ std::uint32_t DicomFile::binary(Tag tag, std::uint32_t otherwise, std::uint64_t 
   return bytes.size() == 4 ? number_at<std::uint32_t>(bytes, 0, order) : otherwise;
 }
 
+std::shared_ptr<const Bytes> DicomFile::bytes() const {
+  return inflated ? inflated : std::make_shared<File>(path);
+}
+
+std::string DicomFile::as_utf8(std::string_view value) const {
+  const std::string_view character_set = text("character_set"_tag);
+  value = trimmed(value, filler).substr(0, 256);
+  if (character_set == "ISO_IR 192" && is_utf8(value)) return printable(value);
+  std::string shown;
+  for (const char letter : value) {
+    const auto code = static_cast<unsigned char>(letter);
+    if (code < 0x80) {
+      shown += letter;
+    } else if (character_set == "ISO_IR 100" && code >= 0xa0) {  // Latin-1.
+      shown += {static_cast<char>(0xc0 | code >> 6), static_cast<char>(0x80 | (code & 0x3f))};
+    } else {
+      shown += '?';
+    }
+  }
+  return printable(shown);
+}
+
 bool DicomFile::is_of_type(std::string_view word) const {
   return std::ranges::count(split(text("image_type"_tag), "\\ "), word) > 0;
 }
@@ -337,7 +368,7 @@ std::optional<DicomFile> read_dicom_file(const std::filesystem::path& path) {
   bool claimed = is_one_of(extension_of(path), ".dcm .dicom .ima");
   try {
     const File file(path);
-    const std::string start = file.text(0, 256);
+    const std::string start = start_of_content(file, 256);
     if (!looks_like_dicom(start))
       refuse(path,
              file.size() == 0 ? "The file is empty (0 bytes)." : "The file is not DICOM, or is damaged.");
@@ -346,6 +377,7 @@ std::optional<DicomFile> read_dicom_file(const std::filesystem::path& path) {
   } catch (const InputError& error) {
     if (!claimed) return std::nullopt;
     dicom.damage = error.what();
+    dicom.inflated.reset();
   }
   dicom.siemens =
       read_siemens_headers(dicom.value("siemens_image_header"_tag), dicom.value("siemens_series_header"_tag));

@@ -38,9 +38,11 @@ struct DicomFile {
   std::optional<Tag> pixel_tag;  // Empty for a file with no image.
   bool compressed = false;
   std::vector<Extent> pixels;             // One, or the fragments of compressed data.
-  std::shared_ptr<const Bytes> inflated;  // Where the whole file is deflated: what the extents lie in.
+  std::shared_ptr<const Bytes> inflated;  // Null unless the whole file is compressed.
 
   SiemensFacts siemens;
+
+  std::shared_ptr<const Bytes> bytes() const;  // What the extents lie in.
 
   // Each looks among the functional groups of `frame`, then the shared ones, then the file's own elements.
   const Element* find(Tag tag, std::uint64_t frame = 0) const;  // Null where absent or empty.
@@ -49,6 +51,9 @@ struct DicomFile {
   std::vector<double> numbers(Tag tag, std::uint64_t frame = 0) const;  // Refuses what is not numbers.
   double number(Tag tag, double otherwise, std::uint64_t frame = 0) const;
   std::uint32_t binary(Tag tag, std::uint32_t otherwise, std::uint64_t frame = 0) const;  // US or UL.
+
+  // The start of a value that is text in the file's character set, fit to be shown.
+  std::string as_utf8(std::string_view value) const;
 
   bool is_of_type(std::string_view word) const;  // Whether Image Type lists it.
 

@@ -18,6 +18,7 @@ namespace {
 PixelFormat pixel_format(const DicomFile& file) {
   std::uint32_t bits = file.binary("bits_allocated"_tag, 0);
   if (file.compressed && bits == 12) bits = 16;  // Decoders deliver whole words.
+  if (bits == 1 && file.text("modality"_tag) == "SEG") bits = 8;
   const std::string_view photometric = file.text("photometric"_tag);
   const NumberKind whole =
       file.binary("is_signed"_tag, 0) != 0 ? NumberKind::signed_integer : NumberKind::unsigned_integer;
@@ -54,7 +55,10 @@ void check_pixels_present(const DicomFile& file, const PixelFormat& format, std:
     refuse(file.path, fmt::format("The header gives {} frames, but there is data for {} at most.",
                                   grouped(frames), grouped(file.pixels.size())));
   }
-  const std::uint64_t expected = format.frame_bytes() * frames, found = file.pixels.front().bytes;
+  const std::uint64_t expected = holds_bits(file)
+                                     ? divide_up(bits_per_frame(file, format.frame_bytes()) * frames, 8)
+                                     : format.frame_bytes() * frames;
+  const std::uint64_t found = file.pixels.front().bytes;
   // Some writers pad to a block. More than a little left over means that the size is wrong.
   if (found >= expected && found - expected <= std::clamp<std::uint64_t>(format.frame_bytes() / 16, 1, 512))
     return;
@@ -148,6 +152,16 @@ std::uint64_t frame_count(const DicomFile& file) {
   if (frames > max_voxels_per_side)
     refuse(file.path, fmt::format("The size is impossible: {} frames.", grouped(frames)));
   return frames;
+}
+
+bool holds_bits(const DicomFile& file) {
+  return !file.compressed && file.binary("bits_allocated"_tag, 0) == 1;
+}
+
+std::uint64_t bits_per_frame(const DicomFile& file, std::uint64_t pixels) {
+  const std::uint64_t frames = frame_count(file), found = file.pixels.front().bytes;
+  const auto length = [&](std::uint64_t bits) { return round_up(divide_up(bits * frames, 8), 2); };
+  return found != length(pixels) && found == length(round_up(pixels, 8)) ? round_up(pixels, 8) : pixels;
 }
 
 double stated_slice_spacing(const DicomFile& file) {

@@ -52,6 +52,12 @@ using Slice = std::vector<Plane>;  // The planes at one position.
 
 std::uint64_t frame_count(const DicomFile& file);
 
+// Whether this is a segmentation with eight pixels in a byte. Its format is that of one pixel a byte.
+bool holds_bits(const DicomFile& file);
+// From one of its frames to the next. They should follow with no gap, but some writers begin each with a
+// byte.
+std::uint64_t bits_per_frame(const DicomFile& file, std::uint64_t pixels);
+
 // The distance between slices that the file states. Negative where they run against the normal.
 double stated_slice_spacing(const DicomFile& file);
 

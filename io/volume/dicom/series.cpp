@@ -7,10 +7,12 @@
 #include <atomic>
 #include <map>
 #include <set>
+#include <tuple>
 
 #include "io/base/folder.hpp"
 #include "io/base/text.hpp"
 #include "io/volume/dicom/open_stack.hpp"
+#include "io/volume/dicom/segmentation.hpp"
 #include "io/volume/modality.hpp"
 #include "io/volume/series_choice.hpp"
 
@@ -50,7 +52,8 @@ std::string identity_of(const DicomFile& file) {
 
 // Every stack, with ids that are the series numbers. Files whose images cannot be read get their `damage`.
 std::vector<Stack> find_stacks(std::vector<DicomFile>& files) {
-  std::map<std::pair<std::uint64_t, std::string_view>, std::vector<Plane>> series;
+  // One-bit segmentations come last, so that one that is saved beside a scan changes none of its ids.
+  std::map<std::tuple<bool, std::uint64_t, std::string_view>, std::vector<Plane>> series;
   std::set<std::string> seen;
   for (DicomFile& file : files) {
     if (!file.pixel_tag) continue;
@@ -58,7 +61,8 @@ std::vector<Stack> find_stacks(std::vector<DicomFile>& files) {
       const std::vector<Plane> planes = planes_of(file);
       if (!seen.insert(identity_of(file)).second) continue;
       auto& all =
-          series[{to_count(file.text("series_number"_tag)).value_or(0), file.text("series_instance"_tag)}];
+          series[{file.binary("bits_allocated"_tag, 0) == 1,
+                  to_count(file.text("series_number"_tag)).value_or(0), file.text("series_instance"_tag)}];
       all.insert(all.end(), planes.begin(), planes.end());
     } catch (const InputError& error) {
       file.damage = error.what();
@@ -67,9 +71,10 @@ std::vector<Stack> find_stacks(std::vector<DicomFile>& files) {
   std::vector<Stack> stacks;
   std::map<std::uint64_t, int> uses;
   for (const auto& [key, planes] : series) {
+    const std::uint64_t number = std::get<1>(key);
     for (Stack& stack : make_stacks(planes)) {
-      const int use = ++uses[key.first];
-      stack.summary.id = use == 1 ? std::to_string(key.first) : fmt::format("{}.{}", key.first, use);
+      const int use = ++uses[number];
+      stack.summary.id = use == 1 ? std::to_string(number) : fmt::format("{}.{}", number, use);
       stacks.push_back(std::move(stack));
     }
   }
@@ -129,6 +134,36 @@ const Stack& choose_stack(const std::vector<Stack>& stacks, std::string_view id,
   need_series(path, fmt::format("There are {} series here. Choose one:", stacks.size()), std::move(choices));
 }
 
+// Beside one scan they ask no question. Returns a note on each of the first few.
+std::vector<std::string> set_segmentations_aside(std::vector<Stack>& stacks) {
+  constexpr std::size_t most_named = 8;
+  const auto is_scan = [](const Stack& stack) { return !is_segmentation(stack); };
+  const auto is_volume = [&](const Stack& stack) { return is_scan(stack) && stack.slices.size() > 1; };
+  if (std::ranges::count_if(stacks, is_scan) != 1 && std::ranges::count_if(stacks, is_volume) != 1) return {};
+  std::vector<std::string> notes;
+  for (const Stack& stack : stacks) {
+    if (is_scan(stack) || notes.size() == most_named) continue;
+    notes.push_back(fmt::format(
+        "There is also a segmentation here, in {}. Open it as the scan's labels, or alone with --series {}.",
+        printable(stack.slices.front().front().file_name()), stack.summary.id));
+  }
+  std::erase_if(stacks, is_segmentation);
+  return notes;
+}
+
+StoredVolume open_chosen(const Stack& stack, std::string_view run, const fs::path& path,
+                         const Progress& progress) {
+  const DicomFile& file = *stack.slices.front().front().file;
+  const auto has_bits = [](const Slice& slice) {
+    return std::ranges::any_of(slice, [](const Plane& plane) { return holds_bits(*plane.file); });
+  };
+  if (std::ranges::any_of(stack.slices, has_bits) || (run.empty() && is_segmentation(stack)))
+    return open_segmentation(stack, progress);
+  StoredVolume volume = open_stack(stack, run == "fractions" ? "" : run, path, progress);
+  volume.info.kind = kind_of_modality(file.text("modality"_tag));
+  return volume;
+}
+
 }  // namespace
 
 std::optional<StoredVolume> open_series(const fs::path& path, std::string_view series,
@@ -152,15 +187,17 @@ std::optional<StoredVolume> open_series(const fs::path& path, std::string_view s
     throw InputError(damaged->damage);
   }
 
+  const std::vector<std::string> segmentations =
+      series.empty() ? set_segmentations_aside(stacks) : std::vector<std::string>();
   const std::size_t colon = std::min(series.find(':'), series.size());
   const Stack& stack = choose_stack(stacks, series.substr(0, colon), path);
   const std::string_view run = series.substr(std::min(colon + 1, series.size()));
   if (run.empty()) check_none_lost(files, *stack.slices.front().front().file);
   StoredVolume volume =
-      open_stack(stack, run, path, {progress.stop, [&](double fraction) {
-                                      progress.advance(scanning_share + (1 - scanning_share) * fraction);
-                                    }});
-  volume.info.kind = kind_of_modality(stack.slices.front().front().file->text("modality"_tag));
+      open_chosen(stack, run, path, {progress.stop, [&](double fraction) {
+                                       progress.advance(scanning_share + (1 - scanning_share) * fraction);
+                                     }});
+  volume.info.notes.insert(volume.info.notes.end(), segmentations.begin(), segmentations.end());
   for (const Stack& other : stacks) {
     if (!series.empty() || &other == &stack || !is_cine(other)) continue;
     volume.info.notes.push_back(

@@ -42,18 +42,8 @@ std::vector<Slice> into_slices(std::vector<Plane> planes) {
 }
 
 std::string description_of(const DicomFile& file) {
-  const std::string_view character_set = file.text("character_set"_tag);
-  std::string text = std::string(file.text("modality"_tag).substr(0, 16)) + " ";
-  for (const char letter : file.text("series_description"_tag).substr(0, 128)) {
-    const auto code = static_cast<unsigned char>(letter);
-    if (code < 0x80 || character_set == "ISO_IR 192") {
-      text += letter;
-    } else if (character_set == "ISO_IR 100" && code >= 0xa0) {  // Latin-1.
-      text += {static_cast<char>(0xc0 | code >> 6), static_cast<char>(0x80 | (code & 0x3f))};
-    } else {
-      text += '?';
-    }
-  }
+  const std::string text = std::string(file.text("modality"_tag).substr(0, 16)) + " " +
+                           file.as_utf8(file.value("series_description"_tag));
   return printable(trimmed(text));
 }
 

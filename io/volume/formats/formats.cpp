@@ -8,6 +8,7 @@
 
 #include "io/base/folder.hpp"
 #include "io/base/text.hpp"
+#include "io/volume/data/compressed_file.hpp"
 #include "render/base/quantities.hpp"
 
 namespace pitchlight::io {
@@ -39,8 +40,7 @@ Input::Input(const std::filesystem::path& file_path, std::string wanted_series)
     if (head.find('\0') == std::string::npos) head = file.text(0, max_header_bytes);  // It may be text still.
     return;
   }
-  head.resize(max_compressed_header_bytes);
-  head.resize(Decompressor(file, 0, *compression).read(std::as_writable_bytes(std::span(head))));
+  head = start_of_content(file, max_compressed_header_bytes);
 }
 
 DataPlan Input::data_after(std::uint64_t offset) const {

@@ -44,6 +44,9 @@ std::optional<Header> read_npy(const Input& input);
 std::optional<Header> read_nrrd(const Input& input);
 std::optional<Header> read_vtk(const Input& input);
 
+// Of a .npy that begins with `head`, wherever it lies. The plan has only the bytes to skip.
+Header describe_npy(std::string_view head, const std::filesystem::path& path);
+
 // Tries them all.
 std::optional<Header> read_header(const Input& input);
 

@@ -10,6 +10,8 @@
 namespace pitchlight::io {
 namespace {
 
+constexpr std::string_view signature = "\x93NUMPY";
+
 // What follows a key in the header, which is a Python dictionary. Keys within its values, such as the names
 // of a record's fields, do not count.
 std::string_view after_key(std::string_view dictionary, std::string_view key,
@@ -60,30 +62,28 @@ ArrayAxes name_indices(const std::vector<std::uint64_t>& shape, bool complex,
 
 }  // namespace
 
-std::optional<Header> read_npy(const Input& input) {
-  const std::string_view head = input.head;
-  if (!head.starts_with("\x93NUMPY")) return std::nullopt;
+Header describe_npy(std::string_view head, const std::filesystem::path& path) {
+  if (!head.starts_with(signature)) refuse(path, "An array does not begin as NumPy's do.");
   const bool short_length = number_at<std::uint8_t>(head, 6) == 1;
   const std::uint64_t start = short_length ? 10 : 12;
   const std::uint64_t length =
       short_length ? number_at<std::uint16_t>(head, 8) : number_at<std::uint32_t>(head, 8);
-  if (start + length > head.size()) refuse(input.path, "The file is cut short within its NumPy header.");
+  if (start + length > head.size()) refuse(path, "The file is cut short within its NumPy header.");
   const std::string_view dictionary = head.substr(start, length);
 
-  Header header{.volume = {.info = {.format = "npy"}}, .data = input.data_after(start + length)};
-  const std::uint64_t parts =
-      read_type(after_key(dictionary, "descr", input.path), input.path, header.volume);
+  Header header{.volume = {.info = {.format = "npy"}}, .data = {.byte_skip = start + length}};
+  const std::uint64_t parts = read_type(after_key(dictionary, "descr", path), path, header.volume);
   const bool complex = parts == 2;
-  const std::string_view tuple = after_key(dictionary, "shape", input.path);
+  const std::string_view tuple = after_key(dictionary, "shape", path);
   std::vector<std::uint64_t> shape;
   for (const double extent : to_numbers(tuple.substr(0, tuple.find(')')), "(, L")) {
-    shape.push_back(as_count(extent, input.path));
+    shape.push_back(as_count(extent, path));
   }
 
   StoredVolume& volume = header.volume;
-  volume.array = name_indices(shape, complex, input.path);
+  volume.array = name_indices(shape, complex, path);
   // In Fortran order the first index runs fastest. An array looks the same in either order.
-  const bool fortran = after_key(dictionary, "fortran_order", input.path).starts_with("True");
+  const bool fortran = after_key(dictionary, "fortran_order", path).starts_with("True");
   if (fortran) std::ranges::reverse(volume.array);
   pack_axes(volume.array, volume.type.bytes * parts);
   if (fortran) std::ranges::reverse(volume.array);
@@ -92,6 +92,13 @@ std::optional<Header> read_npy(const Input& input) {
   header.axes = packing_order(volume);
   if (volume.info.frames > 1 || volume.info.channels > parts)
     volume.doubt_on_axes = "A NumPy file does not say what its axes are.";
+  return header;
+}
+
+std::optional<Header> read_npy(const Input& input) {
+  if (!input.head.starts_with(signature)) return std::nullopt;
+  Header header = describe_npy(input.head, input.path);
+  header.data = input.data_after(header.data.byte_skip);
   return header;
 }
 

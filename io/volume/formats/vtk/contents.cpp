@@ -8,8 +8,10 @@
 #include <utility>
 
 #include "io/base/text.hpp"
+#include "io/volume/data/text_values.hpp"
 #include "io/volume/formats/text_header.hpp"
 #include "io/volume/formats/vtk/cursor.hpp"
+#include "io/volume/formats/vtk/description.hpp"
 #include "io/volume/raw/raw_name.hpp"
 #include "render/base/errors.hpp"
 
@@ -100,9 +102,11 @@ class Reader {
     if (is_one_of(keyword, "ascii binary")) {
       contents_.binary = keyword == "binary";
     } else if (keyword == "dataset") {
-      if (const std::string kind = lower_case(word(1)); kind != "structured_points")
-        refuse(path_,
-               fmt::format("The VTK data set is {:.60}, and only structured_points is a volume.", kind));
+      const std::string kind = lower_case(word(1));
+      if (!is_one_of(kind, "structured_points rectilinear_grid")) refuse_data_set(kind, path_);
+      if (kind == "rectilinear_grid") contents_.coordinates.emplace();
+    } else if (contents_.coordinates && is_one_of(keyword, "x_coordinates y_coordinates z_coordinates")) {
+      contents_.coordinates->at(keyword.front() - 'x') = read_coordinates();
     } else if (is_one_of(keyword, "point_data cell_data")) {
       on_cells_ = keyword == "cell_data";
       tuples_ = count(1);
@@ -133,6 +137,27 @@ class Reader {
       return false;
     }
     return true;
+  }
+
+  std::vector<double> read_coordinates() {
+    constexpr std::uint64_t most_letters = 64;  // Of a number and the blanks before it.
+    const std::optional<StoredType> stored = type_named(lower_case(word(2)));
+    const std::optional<VoxelType> type = stored ? delivered_type(*stored) : std::nullopt;
+    if (!type || count(1) > max_voxels_per_side)
+      refuse(path_, fmt::format("The VTK line \"{}\" is impossible.", line_.substr(0, 60)));
+    std::vector<double> values(count(1));
+    if (contents_.binary) {
+      const std::string_view bytes = cursor_.peek(values.size() * bytes_of(*type));
+      if (bytes.size() < values.size() * bytes_of(*type))
+        refuse(path_, "The file is cut short within its coordinates.");
+      decode_voxels(std::as_bytes(std::span(bytes)), *type, std::endian::big, values);
+    } else {
+      parse_values(cursor_.peek((values.size() + 16) * most_letters), {VoxelType::float64},
+                   std::as_writable_bytes(std::span(values)), path_, {});
+    }
+    skip_values(values.size(), bytes_of(*type));
+    skip_metadata(1);
+    return values;
   }
 
   bool read_attribute(std::string_view keyword) {
@@ -186,10 +211,7 @@ class Reader {
     array.type = *type;
     array.bits = type_name == "bit" && contents_.binary;
     array.on_cells = on_cells_;
-    if (is_one_of(array.name,
-                  "vtkGhostType vtkGhostLevels vtkValidPointMask vtkOriginalPointIds "
-                  "vtkOriginalCellIds vtkProcessId avtGhostZones"))
-      array.role = Array::Role::bookkeeping;
+    if (is_bookkeeping(array.name)) array.role = Array::Role::bookkeeping;
     array.extent.offset = cursor_.position();
     skip_values(array.bits ? divide_up(values, 8) : values, type->bytes);
     array.extent.bytes = cursor_.position() - array.extent.offset;
