@@ -8,13 +8,12 @@
 #include <vector>
 
 #include "io/base/whole_file.hpp"
+#include "io/picture/scene_keyword.hpp"
 #include "io/scene/scene_file.hpp"
 #include "render/base/errors.hpp"
 
 namespace pitchlight {
 namespace {
-
-constexpr std::string_view scene_keyword = "pitchlight-scene";
 
 // A long scene goes in several chunks, because programs that use libpng refuse one of over 8 MB.
 std::vector<std::string> pieces_of(std::string_view text) {
@@ -91,7 +90,7 @@ PngWriter::PngWriter(const std::filesystem::path& path, ImageSize size, const Pn
     png_set_filter(png, 0, PNG_FILTER_UP);
     png_text text{};
     text.compression = PNG_ITXT_COMPRESSION_NONE;
-    text.key = const_cast<char*>(scene_keyword.data());
+    text.key = const_cast<char*>(png_scene_keyword.data());
     for (std::string& piece : pieces) {
       text.text = piece.data();
       png_set_text(png, state_->info, &text, 1);
@@ -135,7 +134,7 @@ std::optional<std::string> read_png_scene(const std::filesystem::path& path) {
   const int count = png_get_text(reader.png, reader.info, &texts, nullptr);
   std::string scene;
   for (const png_text& text : std::span(texts, count)) {
-    if (text.key == scene_keyword) scene += text.text;
+    if (text.key == png_scene_keyword) scene += text.text;
   }
   return scene.empty() ? std::nullopt : std::optional(std::move(scene));
 }

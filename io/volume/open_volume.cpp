@@ -24,6 +24,8 @@
 #include "io/volume/raw/raw_file.hpp"
 #include "io/volume/sequence.hpp"
 #include "io/volume/series_choice.hpp"
+#include "io/volume/slices/picture.hpp"
+#include "io/volume/slices/picture_stack.hpp"
 #include "io/volume/tiff/tiff_file.hpp"
 #include "io/volume/tiff/tiff_stack.hpp"
 #include "io/volume/write/work_folder.hpp"
@@ -61,6 +63,7 @@ std::optional<StoredVolume> open_described(const fs::path& path, const OpenOptio
   if (dicom::looks_like_dicom(input.head)) return dicom::open_series(path, options.series, progress);
   if (!input.compression && has_tiff_signature(input.head)) return open_tiff(path, options.series, progress);
   if (!input.compression && has_hdf5_signature(input.head)) return open_hdf5(path, options.series, progress);
+  if (is_named_as_picture(path)) return open_picture(path, progress);
   if (extension_of(path) == ".npz") return open_npz(path, options.series, progress);
   if (auto volume = open_vtk_xml(input, progress)) return volume;
   return open_header(input, progress);
@@ -98,7 +101,10 @@ StoredVolume open_file(const fs::path& path, const OpenOptions& options, const P
 StoredVolume open_folder(const fs::path& folder, const OpenOptions& options, const Progress& progress) {
   if (options.raw != RawOptions())
     refuse(folder, "This is a folder, and a raw layout is for one file or for numbered ones.");
-  if (auto volume = open_tiff_folder(folder, options.series, progress)) return std::move(*volume);
+  if (auto volume = open_tiff_folder(folder, options.series, progress)) {
+    note_scanner_log(*volume);
+    return std::move(*volume);
+  }
   Paths headers = files_in(folder);
   std::erase_if(headers, [](const fs::path& file) { return !is_one_of(extension_of(file), ".nhdr .mhd"); });
   if (headers.size() == 1) return open_file(headers.front(), options, progress);
@@ -147,6 +153,25 @@ std::optional<StoredVolume> open_dicom_folder(const fs::path& folder, const Open
   return options.raw == RawOptions() ? dicom::open_series(folder, options.series, progress) : std::nullopt;
 }
 
+// Numbered pictures are more often figures than slices where they lie beside a volume, so that comes first.
+template <class OpenOthers>
+Source pictures_or(const fs::path& folder, const OpenOptions& options, const Progress& progress,
+                   OpenOthers open_others) {
+  if (options.raw != RawOptions()) return open_others();
+  const PictureFolder pictures(folder);
+  if (!pictures.has(options.series) && !(options.series.empty() && pictures.is_reconstruction())) {
+    try {
+      Source other = open_others();
+      if (other->info().size.z * other->info().frames > 1 || !pictures.outnumbers_volumes()) return other;
+    } catch (const InputError& error) {
+      if (!pictures.outnumbers_volumes() ||
+          (dynamic_cast<const NoVolumeInFolder*>(&error) == nullptr && !pictures.has_tiffs()))
+        throw;
+    }
+  }
+  return as_source(pictures.open(options.series, progress), folder, options);
+}
+
 Source open_any(const fs::path& path, const OpenOptions& options, const Progress& progress);
 
 Source open_one(const fs::path& path, const OpenOptions& options, const Progress& progress) {
@@ -160,7 +185,9 @@ Source open_one(const fs::path& path, const OpenOptions& options, const Progress
   }
   if (!is_folder(path)) return as_source(open_file(path, options, progress), path, options);
   std::optional<StoredVolume> dicom = open_dicom_folder(path, options, progress);
-  return as_source(dicom ? std::move(*dicom) : open_folder(path, options, progress), path, options);
+  if (dicom) return as_source(std::move(*dicom), path, options);
+  return pictures_or(path, options, progress,
+                     [&] { return as_source(open_folder(path, options, progress), path, options); });
 }
 
 Source open_first_step(const StepFiles& files, const OpenOptions& options, const Progress& progress) {
@@ -234,19 +261,24 @@ Source open_any_folder(const fs::path& folder, const OpenOptions& options, const
   }
   if (auto dicom = open_dicom_folder(folder, options, progress))
     return as_source(std::move(*dicom), folder, options);
-  try {
-    return as_source(open_folder(folder, options, progress), folder, options);
-  } catch (const InputError&) {
-    if (Source sequence = open_numbered_volumes(folder, options, progress)) return sequence;
-    if (holds_stores(folder)) return open_store(folder, options, progress);
-    throw;
-  }
+  return pictures_or(folder, options, progress, [&] {
+    try {
+      return as_source(open_folder(folder, options, progress), folder, options);
+    } catch (const InputError&) {
+      if (Source sequence = open_numbered_volumes(folder, options, progress)) return sequence;
+      if (holds_stores(folder)) return open_store(folder, options, progress);
+      throw;
+    }
+  });
 }
 
 Source open_any(const fs::path& path, const OpenOptions& options, const Progress& progress) {
   if (extension_of(path) == ".pvd" && !options.raw.size && !is_folder(path))
     return open_collection(path, options, progress);
   const bool pattern = is_sequence_pattern(path);
+  if (is_named_as_picture(path) && !pattern && !options.sequence && options.raw == RawOptions() &&
+      volume_exists(path) && !is_folder(path))
+    return as_source(PictureFolder(folder_of(path)).open_around(path, progress), path, options);
   if (!pattern && !(options.sequence && volume_exists(path)))
     return is_folder(path) ? open_any_folder(path, options, progress) : open_one(path, options, progress);
   if (Source within = is_folder(path) ? open_numbered_volumes(path, options, progress) : nullptr)

@@ -2,6 +2,8 @@
 
 #include <sys/stat.h>
 
+#include <algorithm>
+#include <iterator>
 #include <map>
 #include <vector>
 
@@ -10,6 +12,7 @@
 #include "io/volume/formats/formats.hpp"
 #include "io/volume/open_volume.hpp"
 #include "io/volume/sequence.hpp"
+#include "io/volume/slices/picture_stack.hpp"
 #include "render/base/errors.hpp"
 
 namespace pitchlight {
@@ -29,6 +32,7 @@ std::optional<Identity> identity_of(const fs::path& path) {
 void add_files_of_step(const fs::path& step, std::vector<fs::path>& files) {
   try {
     if (std::error_code unreadable; is_directory(step, unreadable)) {
+      std::ranges::copy(io::PictureFolder(step).slices(), std::back_inserter(files));
       for (const fs::path& file : io::files_in(step)) {
         if (io::is_one_of(io::extension_of(file), ".png .mp4 .gif .json")) continue;
         files.push_back(file);

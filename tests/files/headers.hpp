@@ -41,6 +41,7 @@ struct Record {
 glm::dvec3 sides(const Phantom& phantom);
 
 Record nifti1(const Phantom& phantom, std::endian order = std::endian::little);  // Of int16.
+Record mgh(const Phantom& phantom);  // Of int16, which is big-endian.
 Record mrc(glm::dvec3 size, double mode, std::endian order = std::endian::little);
 std::string npy(const std::string& descr, const std::string& shape, bool fortran = false);
 

@@ -2,10 +2,14 @@
 
 #include <fmt/format.h>
 
+#include "tests/files/archive_writer.hpp"
 #include "tests/files/dicom_files.hpp"
+#include "tests/files/dicom_segmentation.hpp"
 #include "tests/files/hdf5_writer.hpp"
 #include "tests/files/headers.hpp"
+#include "tests/files/picture_writer.hpp"
 #include "tests/files/tiff_writer.hpp"
+#include "tests/files/vtk_xml_writer.hpp"
 
 namespace pitchlight::testing {
 namespace {
@@ -20,6 +24,9 @@ void add_binary_headers(Samples& samples, const Phantom& phantom) {
                                  {"nifti", {{"a.nii", nifti}}},
                                  {"nifti", {{"a.nii.gz", deflated(nifti)}}},
                                  {"nifti", {{"a.hdr", pair}, {"a.img", voxels}}},
+                                 {"nifti", {{"a.nii.bz2", bzipped(nifti)}}},
+                                 {"mgh", {{"a.mgh", mgh(phantom).data + voxels}}},
+                                 {"mgh", {{"a.mgz", deflated(mgh(phantom).data + voxels)}}},
                                  {"mrc", {{"a.mrc", mrc(sides(phantom), 1).data + voxels}}},
                                  {"mrc", {{"a.mrc", mrc({13, 9, 7}, 101).data + noise(441)}}},
                                  {"npy", {{"a.npy", npy("<i2", "7, 9, 13") + voxels}}},
@@ -162,18 +169,86 @@ void add_dicoms(Samples& samples, const Phantom& phantom) {
     compress(scratch.write("a.dcm", without_icon(phantom_slice(phantom, 0))), syntax);
     samples.push_back({"dicom", {{"a.dcm", read_file(scratch / "a.dcm")}}});
   }
+  samples.push_back({"dicom", {{"a.dcm", deflated(image.file())}}});
+  const std::string pixels = "111001110000001";
+  for (const char* type : {"BINARY", "FRACTIONAL", "LABELMAP"})
+    samples.push_back(
+        {"dicom",
+         {{"a.dcm",
+           segmentation({"a", "b"}, {{1, 0, pixels}, {2, 0, pixels}, {2, 12, pixels}}, type).file()}}});
   Sample series{"dicom", {}};
   for (std::uint64_t z = 0; z < phantom.size.z; ++z)
     series.files.push_back({fmt::format("{}.dcm", z), phantom_slice(phantom, z).file()});
   samples.push_back(series);
 }
 
+void add_vtk_grids(Samples& samples, const Phantom& phantom) {
+  using enum VtkXmlWriter::Form;
+  for (VtkXmlWriter writer : {VtkXmlWriter{ascii},
+                              {base64},
+                              {appended_raw},
+                              {base64, "ZLib"},
+                              {appended_base64, "LZMA", true},
+                              {appended_raw, "LZ4", true, std::endian::big}})
+    samples.push_back({"vtk", {{"a.vti", writer.image(phantom)}}});
+  VtkXmlWriter writer{base64};
+  const auto piece = [&](const std::string& extent, const std::vector<double>& x) {
+    return vtk_piece(extent, "<CellData>" + writer.array("v", counting(2)) + "</CellData><Coordinates>" +
+                                 writer.array("x", x) + writer.array("y", {0, 1}) +
+                                 writer.array("z", {5, 3}) + "</Coordinates>");
+  };
+  const SampleFile step{"b.vti", writer.image(phantom)};
+  samples.insert(
+      samples.end(),
+      {{"vtk",
+        {{"a.vti", writer.file("RectilinearGrid", "",
+                               piece("0 2 0 1 0 1", {0, 1, 3}) + piece("2 4 0 1 0 1", {3, 7, 8}))}}},
+       {"vtk", {{"a.vti", writer.file("PImageData", "", R"(<Piece Source="b.vti"/>)")}, step}},
+       {"vtk",
+        {{"a.pvd",
+          writer.file(
+              "Collection", "",
+              R"(<DataSet timestep="1" part="0" file="b.vti"/><DataSet timestep="2" file="b.vti"/>)")},
+         step}},
+       {"vtk",
+        {{"a.vtk",
+          "# vtk DataFile\n\nBINARY\nDATASET RECTILINEAR_GRID\nDIMENSIONS 3 1 1\nX_COORDINATES 3 short\n" +
+              encode({0, 1, 4}, VoxelType::int16, std::endian::big) +
+              "\nY_COORDINATES 1 char\ny\nZ_COORDINATES 1 char\nz\nPOINT_DATA 3\nSCALARS v short\n" +
+              noise(6)}}}});
+}
+
+void add_pictures(Samples& samples, const Phantom& /*phantom*/) {
+  const std::string runs =
+      encode({5, 0x12, 0, 0, 0, 3, 0x21, 0, 0, 2, 1, 0, 1, 0x10, 0, 1}, VoxelType::uint8);
+  samples.insert(samples.end(), {{"png", {{"a.png", png_file({.bits = 16}, noise(234))}}},
+                                 {"png", {{"a.png", png_file({.samples = 4}, noise(468))}}},
+                                 {"png", {{"a.png", png_file({.bits = 2, .palette = noise(12)}, noise(36))}}},
+                                 {"bmp", {{"a.bmp", bmp_file({.palette = grey_palette()}, noise(117))}}},
+                                 {"bmp", {{"a.bmp", bmp_file({.samples = 3}, noise(351))}}},
+                                 {"bmp", {{"a.bmp", bmp_file({5, 2, 4, 1, noise(9)}, runs, 2)}}},
+                                 {"jpeg", {{"a.jpg", jpeg_file({}, noise(117))}}},
+                                 {"jpeg", {{"a.jpg", jpeg_file({.samples = 3}, noise(351))}}}});
+}
+
+void add_archives(Samples& samples, const Phantom& phantom) {
+  const std::vector<ArchiveMember> arrays{{"a.npy", npy("<i2", "3, 5") + noise(30)},
+                                          {"b.npy", npy("<i2", "7, 9, 13") + encode(phantom.values)}};
+  const std::vector<ArchiveMember> series{{"ct/1", small(1, 1, 0).file()}, {"ct/2", small(1, 2, 1).file()}};
+  samples.insert(samples.end(), {{"npz", {{"a.npz", packed(arrays)}}},
+                                 {"npz", {{"a.npz", packed(arrays, Packer::stored_zip)}}},
+                                 {"dicom", {{"a.zip", packed(series)}}},
+                                 {"dicom", {{"a.zip", packed(series, Packer::stored_zip)}}},
+                                 {"dicom", {{"a.tar", packed(series, Packer::tar)}}},
+                                 {"dicom", {{"a.tar", deflated(packed(series, Packer::tar))}}}});
+}
+
 }  // namespace
 
 std::vector<Sample> volume_samples() {
   Samples samples;
-  for (const auto add :
-       {add_binary_headers, add_nrrds, add_text_headers, add_tiffs, add_pyramids, add_dicoms})
+  for (const auto add : {add_binary_headers, add_nrrds, add_text_headers, add_tiffs, add_vtk_grids,
+                         add_pictures, add_archives, add_pyramids, add_dicoms})
     add(samples, Phantom());
   return samples;
 }

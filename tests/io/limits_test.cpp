@@ -2,10 +2,14 @@
 #include <fmt/core.h>
 #include <sched.h>
 
+#include "tests/files/archive_writer.hpp"
 #include "tests/files/dicom_files.hpp"
+#include "tests/files/dicom_segmentation.hpp"
 #include "tests/files/hdf5_writer.hpp"
 #include "tests/files/headers.hpp"
+#include "tests/files/picture_writer.hpp"
 #include "tests/files/tiff_writer.hpp"
+#include "tests/files/vtk_xml_writer.hpp"
 #include "tests/support/program.hpp"
 
 namespace pitchlight::testing {
@@ -133,6 +137,41 @@ TEST_F(Limits, DicomFramesAndHeaders) {
   const std::string sequence = bytes(0x9230'5200) + bytes(-1), empty_item = bytes(0xe000'fffe) + bytes(0);
   EXPECT_THAT(refusal_of("a.dcm", deflated_dicom(sequence + repeated(empty_item, 5 * mebibyte))),
               HasSubstr("header is larger than the limit"));
+}
+
+TEST_F(Limits, Archives) {
+  // The sizes of the one member, after its data and in the list at the end.
+  const std::string zip = packed({{"a.dcm", noise(77777)}});
+  EXPECT_THAT(refusal_of("a.zip", replaced(zip, bytes(77777), bytes(2'000'000'000))),
+              HasSubstr("for one of its size"));
+  EXPECT_THAT(refusal_of("a.zip", replaced(zip, bytes(77777), bytes(77))), HasSubstr("corrupt"));
+  EXPECT_THAT(refusal_of("a.zip", packed({{repeated("d/", 40) + "a", "x"}})), HasSubstr("limit of 32"));
+  const std::string zeros = repeated(deflated(std::string(4 * mebibyte, '\0')), 1024);
+  EXPECT_THAT(refusal_of("a.dcm.gz", deflated(small(1, 1, 0).file()) + zeros), HasSubstr("three quarters"));
+  EXPECT_THAT(refusal_of("a.npz", packed({{"a.npy", npy("<f8", "9000, 9000, 9000") + noise(99)}})),
+              HasSubstr("cut short"));
+}
+
+TEST_F(Limits, SlicesGridsAndSegmentations) {
+  EXPECT_THAT(refusal_of("a.png", png_file({30000, 30000}, "x")), HasSubstr("cannot hold"));
+  EXPECT_THAT(refusal_of("a.bmp", bmp_file({90000, 90000, 8, 1, grey_palette()}, "xx", 1)),
+              HasSubstr("limit of 1"));
+  const auto side = [](std::uint16_t count) { return bytes(count, std::endian::big); };
+  EXPECT_THAT(
+      refusal_of("a.jpg", replaced(jpeg_file({}, noise(117)), side(9) + side(13), side(30000) + side(30000))),
+      HasSubstr("three quarters"));
+  EXPECT_THAT(refusal_of("a.mgz", deflated(mgh(Phantom()).put<std::int32_t>(4, {9000, 9000, 9000}).data)),
+              HasSubstr("cannot hold"));
+  const std::string image = VtkXmlWriter{VtkXmlWriter::Form::base64, "LZMA"}.image(Phantom());
+  EXPECT_THAT(refusal_of("a.vti", replaced(image, "2 14 0 8", "2 90000 0 90000")),
+              HasSubstr("three quarters"));
+  EXPECT_THAT(refusal_of("a.vti", replaced(image, "2 14 0 8", "2 9000000 0 8")),
+              HasSubstr("from 1 to 1,048,576"));
+  EXPECT_THAT(refusal_of("a.vti", replaced(image, "<Piece", repeated("<a/>", 5 * mebibyte) + "<Piece")),
+              HasSubstr("limit of 4,194,304"));
+  const std::string pixels(15, '1');
+  EXPECT_THAT(refusal_of("a.dcm", segmentation({"a"}, {{1, 0, pixels}, {1, 4e9, pixels}}).file()),
+              HasSubstr("limit of 1,048,576"));
 }
 
 TEST_F(Limits, TextHeaders) {

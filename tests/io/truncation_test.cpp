@@ -53,7 +53,8 @@ class Truncation : public Files, public ::testing::WithParamInterface<std::strin
 
 INSTANTIATE_TEST_SUITE_P(, Truncation,
                          ::testing::Values("raw", "nifti", "mrc", "npy", "dat", "nrrd", "metaimage", "vtk",
-                                           "tiff", "dicom", "hdf5", "imaris"),
+                                           "mgh", "npz", "png", "bmp", "jpeg", "tiff", "dicom", "hdf5",
+                                           "imaris"),
                          [](const auto& format) { return format.param; });
 
 TEST_P(Truncation, GivesAMessageOrTheWholeVolume) {

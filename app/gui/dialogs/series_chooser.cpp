@@ -29,8 +29,8 @@ Answer SeriesChooser::draw() {
   ImGui::BeginChild("series", {0, -px(42)});
   for (std::size_t i = 0; i < series_.size(); ++i) {
     const SeriesSummary& one = series_[i];
-    const std::string detail =
-        fmt::format("{}, {} file{}", to_string(one.size), one.files, one.files == 1 ? "" : "s");
+    const std::string size = one.size == Size3() ? "" : to_string(one.size) + ", ";
+    const std::string detail = fmt::format("{}{} file{}", size, one.files, one.files == 1 ? "" : "s");
     if (!list_item(fmt::format("{}   {}", one.id, one.description), i == chosen_, detail)) continue;
     chosen_ = i;
     double_clicked = ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left);

@@ -15,6 +15,7 @@
 #include "io/volume/open_volume.hpp"
 #include "io/volume/sequence_names.hpp"
 #include "io/volume/series_choice.hpp"
+#include "io/volume/slices/picture.hpp"
 
 namespace pitchlight::io {
 
@@ -87,7 +88,7 @@ std::map<std::string, fs::path> volumes_in(const fs::path& root) {
   std::map<fs::path, int> pictures;
   for (const fs::path& file : files) {
     const std::string extension = extension_of(file);
-    const bool picture = is_one_of(extension, ".png .bmp .jpg .jpeg");
+    const bool picture = is_named_as_picture(file);
     if (picture ? ++pictures[file.parent_path()] == 1 : !named_as_volume(file)) continue;
     const fs::path volume =
         picture || is_one_of(extension, ".tif .tiff .dcm .ima") ? file.parent_path() : file;
@@ -110,7 +111,10 @@ Source open_content(const fs::path& root, OpenOptions options, const Progress& p
   std::vector<SeriesSummary> choices;
   choices.reserve(volumes.size());
   for (const auto& [name, path] : volumes)
-    choices.push_back({name, is_directory(path) ? "A folder of slices" : "One file", {}, 1});
+    choices.push_back({name,
+                       is_directory(path) ? "A folder of slices" : "One file",
+                       {},
+                       is_directory(path) ? files_in(path).size() : 1});
   const std::size_t chosen = choose_series(root, choices, std::exchange(options.series, {}));
   return open(volumes.at(choices[chosen].id), options, progress);
 }

@@ -34,11 +34,11 @@ bool is_high_throughput(std::string_view syntax) {
 
 std::optional<StreamDepth> first_frame_depth(const Plane& plane) {
   const DicomFile& dicom = *plane.file;
-  const File file(dicom.path);
+  const auto file = dicom.bytes();
   const Extent& fragment = dicom.pixels.front();
   // It is nearly always at the very start, but a colour profile may come before it.
   const auto within = [&](std::uint64_t bytes) {
-    return stream_depth(file.text(fragment.offset, std::min(fragment.bytes, bytes)),
+    return stream_depth(file->text(fragment.offset, std::min(fragment.bytes, bytes)),
                         syntax_of(dicom) == gdcm::TransferSyntax::RLELossless, plane.format);
   };
   const auto depth = within(1 << 10);
@@ -59,11 +59,11 @@ void deepen(PixelFormat& format, const StreamDepth& depth) {
 std::vector<std::vector<Extent>> fragments_by_frame(const DicomFile& dicom, const Progress& progress) {
   const std::uint64_t count = frame_count(dicom);
   if (count == 1) return {dicom.pixels};
-  const File file(dicom.path);
+  const auto file = dicom.bytes();
   // Where frames are split over fragments, each begins with the start marker of JPEG or JPEG 2000.
   const auto begins_frame = [&](const Extent& fragment) {
     progress.advance(0);
-    const std::string start = file.text(fragment.offset, 8);
+    const std::string start = file->text(fragment.offset, 8);
     return start.starts_with("\xff\xd8") || starts_jpeg2000(start);
   };
   std::vector<std::vector<Extent>> frames;

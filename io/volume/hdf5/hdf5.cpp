@@ -120,7 +120,8 @@ StoredVolume open_hdf5(const std::filesystem::path& path, std::string_view serie
   if (auto imaris = hdf5::open_imaris(file, root, series, progress.stop)) return std::move(*imaris);
   if (series.empty() && std::ranges::count(root.members, "minc-2.0") > 0) {
     refuse(path,
-           "This is a MINC file, whose placement and scaling are not read. Convert it to NIfTI, or give "
+           "This is a MINC file, whose placement and scaling are not read. Convert it to NIfTI with the MINC "
+           "tools (mnc2nii FILE out.nii), or give "
            "--series minc-2.0/image/0/image to see its stored values.");
   }
 

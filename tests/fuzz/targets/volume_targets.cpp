@@ -5,6 +5,7 @@
 #include "io/volume/geometry.hpp"
 #include "io/volume/raw/guess.hpp"
 #include "io/volume/raw/raw_file.hpp"
+#include "io/volume/slices/scanner_log.hpp"
 #include "io/volume/tiff/slice_names.hpp"
 #include "tests/files/phantom.hpp"
 #include "tests/files/samples.hpp"
@@ -65,6 +66,12 @@ void parse_names(std::string_view input, const Scratch& /*scratch*/) {
           "a layout from a name fits the file");
 }
 
+void parse_log(std::string_view input, const Scratch& scratch) {
+  scratch.write("a_rec.log", input);
+  const std::optional<io::ScannerLog> log = io::find_scanner_log(scratch / "a_rec1.bmp");
+  require(!log || (log->spacing && log->spacing->x >= 0), "a SkyScan log gives a size");
+}
+
 void guess(std::string_view input, const Scratch& scratch) {
   const auto path = scratch.write("a.raw", input);
   double total = 0;
@@ -86,11 +93,13 @@ std::vector<FuzzTarget> volume_targets() {
        {"a_13x9x7_int16.raw", "head_unsigned_short_13_9_7_big_endian.bin", "b 13 x 9 x 14 0.5x1x1mm 8bit.vol",
         "u16be-13×9×7\nz01_ch0.tif\nz02_ch0.tif\nz01_ch1.tif\nz02_ch1.tif.gz"},
        parse_names},
+      {"log", {"[Reconstruction]\r\nSection to Section Step=2\r\nPixel Size (um)=6.5\r\n"}, parse_log},
       {"guess",
        {encode(Phantom().values), noise(64) + encode(Phantom().values, VoxelType::float32, std::endian::big)},
        guess}};
   const std::vector<Sample> samples = volume_samples();
-  for (const std::string_view extension : io::split("dat npy nrrd nhdr mha mhd mrc vtk nii tif dcm h5 ims")) {
+  for (const std::string_view extension : io::split(
+           "dat npy nrrd nhdr mha mhd mrc vtk vti pvd mgh npz zip tar png bmp jpg nii tif dcm h5 ims")) {
     const std::string name(extension);
     targets.push_back(format_target(name, "a." + name, samples));
   }

@@ -1,10 +1,12 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 #include <map>
 #include <utility>
 #include <vector>
 
+#include "io/base/temporary_folder.hpp"
 #include "io/base/text.hpp"
 #include "io/volume/formats/vtk_xml/vtk_xml.hpp"
 #include "io/volume/formats/vtk_xml/xml_file.hpp"
@@ -59,6 +61,9 @@ StepFiles read_vtk_collection(const std::filesystem::path& path, std::string& se
   }
   StepFiles files{.pattern = path.filename().string(), .list = path};
   for (const auto& [time, name] : chosen->second) files.steps.push_back(find_data_file(path, name));
+  // Archives within a temporary folder are refused. Through another path, one could list itself without end.
+  if (TemporaryFolder::holds(path) && !std::ranges::all_of(files.steps, TemporaryFolder::holds))
+    refuse(path, "The collection lists a file outside its archive.");
   return files;
 }
 

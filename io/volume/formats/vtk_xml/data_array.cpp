@@ -191,9 +191,7 @@ void read_array(const XmlFile& file, pugi::xml_node array, std::endian order, st
   } else {
     BinaryArray(file, array).read(out, progress);
   }
-  if ((text ? std::endian::native : file.order()) == order) return;
-  for (std::size_t at = 0; at < out.size(); at += bytes_of(type))
-    std::ranges::reverse(out.subspan(at, bytes_of(type)));
+  if ((text ? std::endian::native : file.order()) != order) swap_bytes(out, bytes_of(type));
 }
 
 }  // namespace pitchlight::io::vtk
