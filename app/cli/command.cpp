@@ -2,8 +2,10 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
+#include <span>
 
 #include "app/version.hpp"
+#include "io/base/url.hpp"
 #include "render/base/errors.hpp"
 
 namespace pitchlight::cli {
@@ -12,7 +14,8 @@ namespace {
 void add_option(CLI::App& parser, const Option& option) {
   const auto set = [&option](const std::string& value) {
     try {
-      option.set(value);
+      const bool takes_file = option.name.starts_with("FILE") || option.value_name.starts_with("FILE");
+      option.set(takes_file ? io::url_from_user(value).string() : value);
     } catch (const UsageError& error) {
       throw UsageError(option.name + ": " + error.what());
     }
@@ -35,6 +38,18 @@ int take_rest(const std::vector<Command>& commands, int argc, char** argv) {
     return static_cast<int>(separator - argv);
   }
   return argc;
+}
+
+// The parser quotes the words that it does not expect.
+std::string without_credentials(std::string message, std::span<char*> words) {
+  for (std::string_view word : words) {
+    if (word.starts_with("--")) word.remove_prefix(word.find('=') + 1);
+    if (!io::is_url(word)) continue;
+    const std::string bare = io::bare_url(word);
+    for (std::size_t at = 0; (at = message.find(word, at)) != std::string::npos; at += bare.size())
+      message.replace(at, word.size(), bare);
+  }
+  return message;
 }
 
 }  // namespace
@@ -64,7 +79,8 @@ int dispatch(const std::vector<Command>& commands, int argc, char** argv) {
   } catch (const CLI::Success& request) {
     return program.exit(request);  // Prints the help or the version.
   } catch (const CLI::ParseError& error) {
-    throw UsageError(std::string(error.what()) + "\nRun with --help for more information.");
+    throw UsageError(without_credentials(error.what(), std::span(argv, argc)) +
+                     "\nRun with --help for more information.");
   }
   for (const Command& command : commands) {
     if (!command.name.empty() && program.got_subcommand(command.name)) chosen = &command;

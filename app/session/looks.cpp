@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "app/engine/export/export.hpp"
+#include "io/base/url.hpp"
 #include "io/base/whole_file.hpp"
 #include "io/looks/label_file.hpp"
 #include "render/scene/layer_edits.hpp"
@@ -73,7 +74,7 @@ void open_segmentation(Session& session, const std::filesystem::path& path, cons
     if (document.scene.layers.front().look == Look::labels)
       throw InputError(
           "The volume is itself shown as labels. Open the scan first, and then its segmentation.");
-    document.references.push_back({whole_path(path), options});
+    document.references.push_back({whole_path(io::url_from_user(path)), options});
     set_segmentation(document.scene, document.sampled(), document.references.size() - 1);
     read_labels_of(path, document.scene.layers.back().labels = {});
   });

@@ -5,6 +5,7 @@
 
 #include "io/base/json.hpp"
 #include "io/base/json_writer.hpp"
+#include "io/base/url.hpp"
 #include "io/base/whole_file.hpp"
 
 namespace pitchlight {
@@ -36,7 +37,8 @@ void RecentFiles::store() const {
 }
 
 void RecentFiles::add(const std::filesystem::path& path) {
-  const auto put_first = [this, whole = absolute(path).lexically_normal()] {
+  const auto put_first = [this,
+                          whole = io::is_url(path) ? io::bare_url(path) : absolute(path).lexically_normal()] {
     std::erase_if(paths_, [&](const std::filesystem::path& listed) {
       std::error_code missing;
       return listed == whole || equivalent(listed, whole, missing);

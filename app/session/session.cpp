@@ -6,6 +6,7 @@
 #include "app/engine/export/export.hpp"
 #include "app/engine/open/volume_search.hpp"
 #include "app/session/looks.hpp"
+#include "io/base/url.hpp"
 #include "io/base/whole_file.hpp"
 
 namespace pitchlight {
@@ -90,7 +91,7 @@ void Session::open(const fs::path& path, const OpenOptions& options, const Openi
   if (holds_transfer(path)) return import_transfer(*this, path);
   ask_to_save([=, this] {
     attempt([&] {
-      const fs::path whole = whole_path(path);
+      const fs::path whole = whole_path(io::url_from_user(path));
       if (holds_scene(whole)) return open_scene(read_scene(whole), whole, opening, play);
       start({.file = {.volumes = {{whole, options}}},
              .origin = whole,
@@ -268,6 +269,11 @@ void Session::on_failed(const PendingOpen& pending, const std::exception_ptr& er
       question =
           AskVolume{pending.opened->file, request.origin, missing.source,
                     std::string(missing.source > 0 ? "Its segmentation " : "Its volume ") + missing.what()};
+    } catch (const io::NeedsNetwork& needs) {
+      question = AskNetwork{request.origin, needs.url, [this, request, url = needs.url, play = pending.play] {
+                              io::url_from_user(url);
+                              start(request, play);
+                            }};
     } catch (const NeedsLayout& needs) {
       question = AskLayout{request.file.volumes.front(), needs.what()};
     } catch (const NeedsSeries& needs) {

@@ -36,7 +36,12 @@ struct AskSave {
 struct AskTransfer {
   std::vector<ImportedTransfer> choices;
 };
-using Question = std::variant<std::monostate, AskLayout, AskSeries, AskVolume, AskSave, AskTransfer>;
+struct AskNetwork {
+  std::filesystem::path origin, url;
+  std::function<void()> allow;  // And goes on opening the scene.
+};
+using Question =
+    std::variant<std::monostate, AskLayout, AskSeries, AskVolume, AskSave, AskTransfer, AskNetwork>;
 
 struct Notice {
   std::string text;

@@ -10,6 +10,7 @@
 #include <random>
 
 #include "io/base/text.hpp"
+#include "io/base/url.hpp"
 #include "render/base/errors.hpp"
 #include "render/base/quantities.hpp"
 
@@ -90,6 +91,7 @@ std::string lower_case_extension(const std::filesystem::path& path) {
 }
 
 std::filesystem::path whole_path(const std::filesystem::path& path) {
+  if (io::is_url(path)) return io::url_from_file(path);
   return path.empty() ? path : (absolute(path) / "").lexically_normal().parent_path();
 }
 

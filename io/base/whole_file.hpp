@@ -40,7 +40,8 @@ std::string read_whole_file(const std::filesystem::path& path, std::uint64_t mos
 // ".png" for "Figure.PNG".
 std::string lower_case_extension(const std::filesystem::path& path);
 
-// Absolute, and with no slash at the end, so that a folder has a name to show. An empty path stays empty.
+// Absolute, and with no slash at the end, so that a folder has a name to show. An empty path stays empty,
+// and a URL comes back bare.
 std::filesystem::path whole_path(const std::filesystem::path& path);
 
 }  // namespace pitchlight

@@ -22,7 +22,8 @@ struct Fingerprint {
 };
 
 // Of one time step's shape, type and stored voxels: all of them up to 32 MiB, and above that about as many
-// from all through the volume. Pictures store the result, so it must never change for the same data.
+// from all through the volume, or a few chunks of a store. Pictures store the result, so it must never change
+// for the same data.
 std::string hash_of_voxels(const VolumeSource& source, std::uint64_t frame);
 
 std::string hash_of_text(std::string_view text);

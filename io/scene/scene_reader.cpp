@@ -3,10 +3,12 @@
 #include <map>
 
 #include "io/base/text.hpp"
+#include "io/base/url.hpp"
 #include "io/base/whole_file.hpp"
 #include "io/picture/png.hpp"
 #include "io/scene/scene_file.hpp"
 #include "io/scene/scene_json.hpp"
+#include "io/volume/zarr/open_store.hpp"
 #include "render/base/errors.hpp"
 #include "render/scene/layer_edits.hpp"
 #include "render/scene/settings.hpp"
@@ -72,7 +74,8 @@ VolumeReference read_volume(const Field& field, const std::filesystem::path& fol
     volume.fingerprint = read_fingerprint(*fingerprint);
   } else {
     if (field["path"].bytes().empty()) field["path"].refuse("is empty");
-    volume.path = (folder / field["path"].bytes()).lexically_normal();
+    const std::filesystem::path path = field["path"].bytes();
+    volume.path = io::is_url(path) ? io::url_from_file(path) : (folder / path).lexically_normal();
   }
   return volume;
 }
@@ -285,7 +288,7 @@ SceneFile scene_from_text(std::string_view text, const std::filesystem::path& fo
 
 bool holds_scene(const std::filesystem::path& path) {
   std::error_code missing;
-  if (is_directory(path, missing)) return false;
+  if (is_directory(path, missing) || io::is_store(path)) return false;
   const std::string extension = lower_case_extension(path);
   return extension == ".json" || (extension == ".png" && read_png_scene(path));
 }

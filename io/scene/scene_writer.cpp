@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "io/base/text.hpp"
+#include "io/base/url.hpp"
 #include "io/base/whole_file.hpp"
 #include "io/scene/scene_file.hpp"
 #include "io/scene/scene_json.hpp"
@@ -47,6 +48,8 @@ Value reference_json(VolumeReference reference, const std::filesystem::path& fol
     reference.options.series.clear();  // Often a file's name.
   } else if (reference.path.empty()) {
     out["built_in"] = true;
+  } else if (io::is_url(reference.path)) {
+    out["path"] = json::bytes(io::bare_url(reference.path).string());
   } else {
     // The last part keeps its own name even if it is a link: a raw file's name may hold its layout.
     const std::filesystem::path real =

@@ -8,6 +8,7 @@
 #include "io/base/folder.hpp"
 #include "io/base/limits.hpp"
 #include "io/base/text.hpp"
+#include "io/base/url.hpp"
 #include "io/base/whole_file.hpp"
 #include "io/volume/archive/archived_source.hpp"
 #include "io/volume/archive/npz.hpp"
@@ -253,8 +254,8 @@ Source open_collection(const fs::path& path, OpenOptions options, const Progress
 }
 
 Source open_any_folder(const fs::path& folder, const OpenOptions& options, const Progress& progress) {
-  refuse_foreign_store(folder);
   if (is_store(folder)) return open_store(folder, options, progress);
+  refuse_foreign_store(folder);
   if (holds_stores(folder) && files_in(folder).empty()) {
     Source sequence = options.series.empty() ? open_numbered_volumes(folder, options, progress) : nullptr;
     return sequence ? sequence : open_store(folder, options, progress);
@@ -273,6 +274,7 @@ Source open_any_folder(const fs::path& folder, const OpenOptions& options, const
 }
 
 Source open_any(const fs::path& path, const OpenOptions& options, const Progress& progress) {
+  if (is_url(path)) return open_store(path, options, progress);
   if (extension_of(path) == ".pvd" && !options.raw.size && !is_folder(path))
     return open_collection(path, options, progress);
   const bool pattern = is_sequence_pattern(path);
@@ -307,7 +309,7 @@ std::shared_ptr<const VolumeSource> open_volume(const std::filesystem::path& pat
 
 bool volume_exists(const std::filesystem::path& path) {
   std::error_code unreachable;
-  return exists(path, unreachable) ||
+  return io::is_url(path) || exists(path, unreachable) ||
          (io::is_sequence_pattern(path) && !io::steps_matching(path).steps.empty());
 }
 

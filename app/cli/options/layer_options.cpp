@@ -6,6 +6,7 @@
 
 #include "app/cli/options/values.hpp"
 #include "io/base/text.hpp"
+#include "io/base/whole_file.hpp"
 #include "io/looks/label_file.hpp"
 #include "render/base/errors.hpp"
 #include "render/looks/colour_maps.hpp"
@@ -174,11 +175,12 @@ void apply_label_options(const LayerOptions& options, const SampledVolume& volum
   if (options.no_labels && has_segmentation(scene)) set_segmentation(scene, volume, std::nullopt);
   if (options.labels) {
     // The names and colours of a view that has come back are those of its own segmentation.
-    if (std::error_code missing;
-        origin == SceneOrigin::kept_view && !equivalent(*options.labels, file.volumes.back().path, missing)) {
+    if (std::error_code missing; origin == SceneOrigin::kept_view &&
+                                 *options.labels != file.volumes.back().path &&
+                                 !equivalent(*options.labels, file.volumes.back().path, missing)) {
       for (Layer& layer : scene.layers) layer.labels = {};
     }
-    file.volumes.push_back({absolute(*options.labels).lexically_normal()});
+    file.volumes.push_back({whole_path(*options.labels)});
     set_segmentation(scene, volume, file.volumes.size() - 1);
   }
   Layer* layer = label_layer(scene);

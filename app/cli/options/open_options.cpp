@@ -4,6 +4,7 @@
 
 #include "app/cli/options/values.hpp"
 #include "io/base/text.hpp"
+#include "io/base/url.hpp"
 #include "io/volume/array_axes.hpp"
 #include "io/volume/open_volume.hpp"
 #include "io/volume/raw/raw_file.hpp"
@@ -47,10 +48,13 @@ void add_open_options(std::vector<Option>& options, OpenOptions& target) {
               parse_byte_size),
        parsed("--spacing", "X,Y,Z", "Distance between voxels, in place of the file's", target.spacing,
               parse_spacing),
-       parsed("--series", "ID", "Which series of a folder, or which array of a file, to open", target.series),
+       parsed("--series", "ID", "Which series of a folder, or which array of a file or store, to open",
+              target.series),
        parsed("--axes", "LETTERS", "What the array's axes are, slowest first, such as zcyx", target.axes,
               parse_axes),
-       flag("--sequence", "Open FILE with its numbered siblings, as time steps", target.sequence)});
+       flag("--sequence", "Open FILE with its numbered siblings, as time steps", target.sequence),
+       {"--allow-network", "", "Let a scene read from the URLs that it names, without asking",
+        [](const std::string&) { io::allow_every_url(); }}});
 }
 
 std::shared_ptr<const VolumeSource> open_or_advise(const std::filesystem::path& path,

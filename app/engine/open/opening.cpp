@@ -5,6 +5,7 @@
 
 #include "app/engine/open/kept_views.hpp"
 #include "app/engine/open/volume_search.hpp"
+#include "io/base/url.hpp"
 #include "io/base/whole_file.hpp"
 #include "io/looks/label_file.hpp"
 #include "io/volume/open_volume.hpp"
@@ -71,6 +72,8 @@ void open_further_volume(std::size_t index, const OpenRequest& request, const St
     }
   } catch (VolumeNotFound& missing) {
     missing.source = index;
+    throw;
+  } catch (const io::NeedsNetwork&) {
     throw;
   } catch (const InputError& error) {
     throw InputError(error.what());

@@ -4,6 +4,7 @@
 
 #include "io/base/json.hpp"
 #include "io/base/json_writer.hpp"
+#include "io/base/url.hpp"
 #include "io/base/whole_file.hpp"
 #include "io/volume/open_volume.hpp"
 
@@ -61,9 +62,9 @@ Fingerprint indexed(const VolumeReference& volume, const VolumeSource& source, s
     return fingerprint;
   }
   const fs::path whole = absolute(volume.path);
-  fingerprint.copy =
-      add_place(fingerprint.hash,
-                {weakly_canonical(whole.parent_path()) / whole.filename(), volume.options.series}, state);
+  const fs::path place = io::is_url(volume.path) ? io::bare_url(volume.path)
+                                                 : weakly_canonical(whole.parent_path()) / whole.filename();
+  fingerprint.copy = add_place(fingerprint.hash, {place, volume.options.series}, state);
   return fingerprint;
 }
 

@@ -3,12 +3,14 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <exception>
 #include <set>
 #include <utility>
 #include <vector>
 
 #include "app/engine/open/volume_index.hpp"
 #include "io/base/text.hpp"
+#include "io/base/url.hpp"
 #include "io/volume/open_volume.hpp"
 #include "render/looks/builtin_volume.hpp"
 
@@ -48,6 +50,7 @@ class Search {
     } catch (const NeedsSeries& needs) {
       if (choices != nullptr) *choices = needs.series;
     } catch (const InputError&) {
+      if (io::is_url(place.path) && !remote_failure_) remote_failure_ = std::current_exception();
       return nullptr;  // Most of what a search meets is no volume.
     }
     return nullptr;
@@ -88,7 +91,13 @@ class Search {
     return nullptr;
   }
 
+  // A server that failed, or that the user has yet to allow, may still have the volume.
+  void throw_remote_failure() const {
+    if (remote_failure_) std::rethrow_exception(remote_failure_);
+  }
+
  private:
+  std::exception_ptr remote_failure_;
   VolumeReference& volume_;
   Fingerprint fingerprint_;
   const Progress& progress_;
@@ -102,6 +111,7 @@ Source find_volume(VolumeReference& volume, const std::vector<IndexedPlace>& pla
     if (Source source = search.at(place)) return source;
   }
   if (Source source = search.in_folder(folder_of(origin))) return source;
+  search.throw_remote_failure();
   if (places.empty())
     throw VolumeNotFound("is not beside the picture, and this computer has no record of where it is.");
   const std::string path = io::printable(places.front().path.string());

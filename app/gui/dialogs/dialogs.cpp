@@ -8,6 +8,7 @@
 #include "app/gui/widgets/widgets.hpp"
 #include "app/session/looks.hpp"
 #include "io/base/text.hpp"
+#include "io/volume/zarr/open_store.hpp"
 #include "render/scene/transfer_edits.hpp"
 
 namespace pitchlight::gui {
@@ -24,6 +25,12 @@ std::vector<std::string> volume_extensions_and(std::initializer_list<const char*
 fs::path last_folder(Session& session) {
   const std::vector<fs::path>& recent = session.recent().paths();
   return recent.empty() ? fs::path() : recent.front().parent_path();
+}
+
+// Empty unless the volume is a store that has one.
+fs::path own_segmentation(const Document& document) {
+  const auto* store = dynamic_cast<const io::StoreSource*>(document.source().get());
+  return store == nullptr || store->segmentations.empty() ? fs::path() : store->segmentations.front();
 }
 
 void draw_colours(const TransferFunction& transfer, Rect rect) {
@@ -48,7 +55,7 @@ void draw_opener(std::optional<Opener>& dialog, Session& session) {
 
 bool Dialogs::any_open() const {
   return browser_.is_open() || export_.is_open() || import_ || series_ || axes_ || help_open_ ||
-         notes_open_ || save_question_ || !transfer_choices_.empty();
+         notes_open_ || save_question_ || network_question_ || !transfer_choices_.empty();
 }
 
 void Dialogs::open_wanted(Dialog wanted, Session& session) {
@@ -90,6 +97,7 @@ void Dialogs::open_wanted(Dialog wanted, Session& session) {
                    .start = document->references.at(document->scene.layers.back().source).path.parent_path(),
                    .extensions = volume_extensions_and({}),
                    .takes_folders = true,
+                   .proposal = own_segmentation(*document),
                    .on_chosen = [&session](const fs::path& path) { open_segmentation(session, path); }});
   } else if (wanted == Dialog::import_label_table) {
     browser_.open({.title = "Import label names and colours",
@@ -120,6 +128,8 @@ void Dialogs::open_question(Question question, Session& session) {
                      file.volumes.at(ask.source).path = path;
                      session.open_scene(file, ask.origin);
                    }});
+  } else if (auto* network = std::get_if<AskNetwork>(&question)) {
+    network_question_ = std::move(*network);
   } else if (const auto* layout = std::get_if<AskLayout>(&question)) {
     import_.emplace(layout->volume.path, layout->volume.options);
   } else if (const auto* choice = std::get_if<AskSeries>(&question)) {
@@ -169,12 +179,30 @@ void Dialogs::draw_save_question(Session& session) {
   }
 }
 
+void Dialogs::draw_network_question() {
+  if (!begin_dialog("Read from the network?", 520)) return;
+  wrapped(io::printable(network_question_->origin.filename().string()) + " shows data that is on a server:");
+  gap();
+  wrapped(io::printable(network_question_->url.string()), colour::accent);
+  gap();
+  wrapped(
+      "Nothing has been sent yet. The server will see this computer's address, and which parts you look at.",
+      colour::muted);
+  gap();
+  const Answer answer = closing_buttons("Connect", true, Keys::escape);
+  end_dialog(answer != Answer::none_yet);
+  if (answer == Answer::accepted) network_question_->allow();
+  if (answer != Answer::none_yet) network_question_.reset();
+}
+
 void Dialogs::draw(Session& session, UiState& ui, const Actions& actions) {
   if (save_question_) {
     draw_save_question(session);
   } else if (std::holds_alternative<AskSave>(session.question)) {
     // Ahead of any dialog that is open, since the window can be closed at any time.
     save_question_ = std::get<AskSave>(std::exchange(session.question, {}));
+  } else if (network_question_) {
+    draw_network_question();
   } else if (notes_open_) {
     notes_open_ = session.document() != nullptr && notes_sheet(*session.document());
   } else if (help_open_) {

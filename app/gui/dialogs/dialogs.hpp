@@ -20,6 +20,7 @@ class Dialogs {
   void open_question(Question question, Session& session);
   void draw_transfer_choices(Session& session);
   void draw_save_question(Session& session);
+  void draw_network_question();
 
   FileBrowser browser_;
   ExportDialog export_;
@@ -27,6 +28,7 @@ class Dialogs {
   std::optional<SeriesChooser> series_;
   std::optional<AxesDialog> axes_;
   std::optional<AskSave> save_question_;
+  std::optional<AskNetwork> network_question_;
   bool help_open_ = false, notes_open_ = false;
   std::vector<ImportedTransfer> transfer_choices_;
   TransferFit transfer_fit_ = TransferFit::automatic;

@@ -9,6 +9,8 @@
 #include "app/gui/widgets/icons.hpp"
 #include "app/gui/widgets/widgets.hpp"
 #include "io/base/text.hpp"
+#include "io/base/url.hpp"
+#include "io/volume/zarr/open_store.hpp"
 #include "render/base/quantities.hpp"
 
 namespace pitchlight::gui {
@@ -39,6 +41,12 @@ void FileBrowser::open(Request request) {
   std::error_code missing;
   fs::path start = absolute(request_.start.empty() ? "." : request_.start, missing);
   name_ = request_.saving ? start.filename().string() : "";
+  if (io::is_url(request_.proposal)) {
+    name_ = request_.proposal;
+  } else if (!request_.proposal.empty()) {
+    name_ = request_.proposal.filename();
+    start = absolute(request_.proposal, missing).parent_path();
+  }
   while (!is_directory(start, missing) && start.has_relative_path()) start = start.parent_path();
   enter(start);
 }
@@ -63,7 +71,8 @@ void FileBrowser::enter(const fs::path& folder) {
     const bool suits = is_folder || has_known_extension(name) || (request_.takes_folders && numbered);
     if (!show_all_ && (name.starts_with('.') || !suits)) continue;
     const std::uintmax_t bytes = entry->file_size(ignored);
-    entries_.push_back({name, is_folder, ignored ? 0 : bytes});
+    const bool store = is_folder && request_.takes_folders && io::is_store(entry->path());
+    entries_.push_back({name, is_folder && !store, ignored ? 0 : bytes, store});
   }
   problem_ = error ? "This folder cannot be read: " + error.message() + "." : "";
   std::ranges::sort(entries_, [](const Entry& a, const Entry& b) {
@@ -86,12 +95,27 @@ std::string FileBrowser::question_before_saving(const fs::path& path) const {
                      replaced.back().filename().string());
 }
 
+// False where it is none.
+bool FileBrowser::accept_url(const std::string& typed) {
+  const fs::path url = io::trimmed(typed, " \t\"'");
+  if (!request_.takes_folders || !io::is_url(url)) return false;
+  try {
+    chosen_ = io::url_from_user(url);
+  } catch (const InputError& error) {
+    problem_ = error.what();
+  }
+  return true;
+}
+
 void FileBrowser::accept() {
+  if (accept_url(name_)) return;
   fs::path path = typed_path(folder_, name_);
   std::error_code missing;
   focus_name_ = true;
   if (name_.empty() && request_.takes_folders) {
     chosen_ = folder_;
+  } else if (request_.takes_folders && !name_.ends_with('/') && !name_.ends_with('.') && io::is_store(path)) {
+    chosen_ = path;
   } else if (is_directory(path, missing)) {
     name_ = request_.saving ? request_.start.filename().string() : "";
     enter(path);
@@ -113,7 +137,7 @@ void FileBrowser::draw_places() {
   ImGui::SameLine();
   std::string typed = folder_;
   ImGui::SetNextItemWidth(-FLT_MIN);
-  if (text_field("folder", typed, "", ImGuiInputTextFlags_EnterReturnsTrue))
+  if (text_field("folder", typed, "", ImGuiInputTextFlags_EnterReturnsTrue) && !accept_url(typed))
     enter(typed_path(folder_, typed));
 }
 
@@ -128,8 +152,8 @@ void FileBrowser::draw_entries() {
     const Entry& entry = entries_[i];
     draw_icon(entry.folder ? Icon::folder : Icon::file, ImGui::GetCursorScreenPos() + px(-16, 10),
               entry.folder ? colour::accent : colour::faint);
-    if (!list_item(entry.name, entry.name == name_, entry.folder ? "" : binary_size(entry.bytes) + "  "))
-      return;
+    const std::string detail = entry.store ? "Zarr store" : binary_size(entry.bytes);
+    if (!list_item(entry.name, entry.name == name_, entry.folder ? "" : detail + "  ")) return;
     opened = ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left);
     if (opened || !entry.folder || !request_.saving) name_ = entry.name;
     if (!opened) to_replace_.clear();
@@ -144,8 +168,10 @@ void FileBrowser::draw_footer() {
   gap(0);
   if (std::exchange(focus_name_, false)) ImGui::SetKeyboardFocusHere();
   ImGui::SetNextItemWidth(-FLT_MIN);
-  const bool entered = text_field("file name", name_, "A name or a whole path",
-                                  ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
+  const bool entered = text_field(
+      "file name", name_,
+      request_.takes_folders ? "A name, a whole path, or the URL of a store" : "A name or a whole path",
+      ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
   if (ImGui::IsItemEdited() && !entered) {
     to_replace_.clear();
     problem_.clear();
@@ -170,7 +196,9 @@ void FileBrowser::draw() {
   if (!chosen_.empty()) open_ = false;
   end_dialog(!open_);
   // A copy, because the callback may open the browser again.
-  if (!chosen_.empty()) std::function(request_.on_chosen)(std::exchange(chosen_, {}).lexically_normal());
+  const fs::path chosen = std::exchange(chosen_, {});
+  if (!chosen.empty())
+    std::function(request_.on_chosen)(io::is_url(chosen) ? chosen : chosen.lexically_normal());
 }
 
 }  // namespace pitchlight::gui

@@ -15,7 +15,8 @@ class FileBrowser {
     std::filesystem::path start;          // A folder, or for saving the suggested file.
     std::vector<std::string> extensions;  // Lower case. For saving, the first is added where none is typed.
     bool saving = false;
-    bool takes_folders = false;  // And files with no extension, as DICOM slices often are.
+    bool takes_folders = false;           // And URLs, and files with no extension, as DICOM slices often are.
+    std::filesystem::path proposal = {};  // For opening: what is chosen at first, in place of `start`.
     std::string note = {};
     // For saving, where a name stands for other files than itself: those that would be replaced.
     std::function<std::vector<std::filesystem::path>(const std::filesystem::path&)> replaced_by = {};
@@ -31,6 +32,7 @@ class FileBrowser {
     std::string name;
     bool folder;
     std::uintmax_t bytes;
+    bool store;  // A folder that opens as a file does.
   };
 
   void enter(const std::filesystem::path& folder);
@@ -40,6 +42,7 @@ class FileBrowser {
   void draw_footer();
   std::string question_before_saving(const std::filesystem::path& path) const;
   void accept();
+  bool accept_url(const std::string& typed);
 
   Request request_{};
   bool open_ = false, show_all_ = false, focus_name_ = false, scroll_to_top_ = false;

@@ -18,6 +18,7 @@ class Array {
   Array& operator=(const Array&) = delete;
   ~Array();
 
+  const std::string& key() const { return key_; }
   const ArrayMetadata& metadata() const { return metadata_; }
   const std::string& key() const { return key_; }
   std::uint64_t chunk_bytes() const { return chunk_bytes_; }

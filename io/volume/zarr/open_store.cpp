@@ -5,11 +5,13 @@
 #include <algorithm>
 
 #include "io/base/folder.hpp"
+#include "io/base/url.hpp"
 #include "io/base/whole_file.hpp"
 #include "io/volume/data/stored_volume.hpp"
 #include "io/volume/geometry.hpp"
-#include "io/volume/kept_levels.hpp"
 #include "io/volume/zarr/contents.hpp"
+#include "io/volume/zarr/http_store.hpp"
+#include "io/volume/zarr/kept_store_levels.hpp"
 
 namespace pitchlight::io {
 namespace {
@@ -17,17 +19,23 @@ namespace {
 namespace fs = std::filesystem;
 using namespace zarr;
 
-constexpr std::string_view metadata_names = "zarr.json .zarray .zgroup .zattrs .zmetadata";
-
 fs::path store_folder(const fs::path& path) {
-  return is_one_of(path.filename().native(), metadata_names) ? folder_of(path) : path;
+  if (is_url(path)) return url_from_file(path);
+  return is_one_of(path.filename().native(), zarr_metadata_names) ? folder_of(path) : path;
 }
 
 bool has_metadata(const fs::path& folder) {
-  return std::ranges::any_of(split(metadata_names), [&](std::string_view name) {
+  return std::ranges::any_of(split(zarr_metadata_names), [&](std::string_view name) {
     std::error_code unreachable;
     return exists(symlink_status(folder / name, unreachable));
   });
+}
+
+// A store's own metadata is written last, and its levels must not pass for a group of images.
+bool is_unfinished(const fs::path& folder) {
+  std::error_code unreachable;
+  return exists(folder / "pitchlight-unfinished.txt", unreachable) ||
+         (lower_case_extension(whole_path(folder)) == ".zarr" && !has_metadata(folder));
 }
 
 // An array that is opened by itself takes its axes and spacing from the image that it is a level of.
@@ -114,7 +122,12 @@ Node read_root(NodeReader& reader) {
     reader.version = root->version;
     return *std::move(root);
   }
-  if (!reader.store->is_local() || !holds_stores(folder)) {
+  if (!reader.store->is_local()) {
+    refuse(folder,
+           "The server has no Zarr store there: no zarr.json, .zattrs, .zarray or .zgroup. Other formats "
+           "must be downloaded first.");
+  }
+  if (!holds_stores(folder)) {
     refuse(folder,
            "There is no Zarr store here, or its writing was not finished: it has no zarr.json, .zattrs, "
            ".zarray or .zgroup.");
@@ -125,16 +138,14 @@ Node read_root(NodeReader& reader) {
 }  // namespace
 
 bool is_store(const fs::path& path) {
+  if (is_url(path)) return true;
   std::error_code unreachable;
   const fs::path folder = store_folder(path);
-  return is_directory(folder, unreachable) &&
-         (has_metadata(folder) ||
-          (lower_case_extension(whole_path(folder)) == ".zarr" && files_in(folder).empty()));
+  return is_directory(folder, unreachable) && (has_metadata(folder) || is_unfinished(folder));
 }
 
 bool holds_stores(const fs::path& folder) {
-  // A store whose writing was cut short has its levels, but is no group of images.
-  if (lower_case_extension(whole_path(folder)) == ".zarr" && has_metadata(folder / "0")) return false;
+  if (is_unfinished(folder)) return false;
   const std::vector<std::string> names = folder_store(folder)->folders_in("");
   return std::ranges::any_of(names, [&](const std::string& name) { return has_metadata(folder / name); });
 }
@@ -143,7 +154,7 @@ std::shared_ptr<const StoreSource> open_store(const fs::path& path, const OpenOp
                                               const Progress& progress) {
   const fs::path folder = store_folder(path);
   if (options.raw != RawOptions()) refuse(folder, "This is a store, which describes its own layout.");
-  NodeReader reader{folder_store(folder), progress.stop};
+  NodeReader reader{is_url(folder) ? http_store(folder) : folder_store(folder), progress.stop};
   const Node root = read_root(reader);
   ChosenImage chosen = choose_image(reader, root, options.series);
   const fs::path within(chosen.place.node.key);
@@ -167,11 +178,7 @@ std::shared_ptr<const StoreSource> open_store(const fs::path& path, const OpenOp
   source->coarser = coarser_levels(image, source->info());
   source->choices = std::move(choices);
   source->files = files_to_watch(*reader.store, node, image);
-  if (reader.store->is_local()) {
-    // Further levels are built from the coarsest.
-    const Array& coarsest = *image.levels.at(source->coarser.size()).array;
-    source->kept_levels = level_store_for(source->files, options, reader.store->place_of(coarsest.key()));
-  }
+  source->kept_levels = kept_levels_of(*reader.store, image, options);
   source->segmentations = std::move(segmentations);
   return source;
 }

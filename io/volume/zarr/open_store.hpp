@@ -19,7 +19,7 @@ class StoreSource final : public zarr::ArraySource {
   std::shared_ptr<LevelStore> level_store() const override { return kept_levels; }
 
   std::vector<Level> coarser;
-  std::shared_ptr<LevelStore> kept_levels;  // Null for a store on a server.
+  std::shared_ptr<LevelStore> kept_levels;
   ArrayChoices choices;
   // Its folder, its metadata and a few of its chunks, which is enough to notice that it has been written
   // again. None for a store on a server.
