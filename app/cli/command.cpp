@@ -52,6 +52,21 @@ std::string without_credentials(std::string message, std::span<char*> words) {
   return message;
 }
 
+// In the reverse order that CLI11 takes. A type that is typed without quotes, as in --type unsigned short,
+// becomes one word.
+std::vector<std::string> words_of(int argc, char** argv) {
+  std::vector<std::string> words;
+  for (int i = 1; i < argc; ++i) {
+    std::string word = argv[i];
+    if (i > 1 && i + 1 < argc && std::string_view(argv[i - 1]).ends_with("-type") &&
+        (word == "unsigned" || word == "signed"))
+      word += std::string(" ") + argv[++i];
+    words.push_back(std::move(word));
+  }
+  std::ranges::reverse(words);
+  return words;
+}
+
 }  // namespace
 
 Option flag(std::string name, std::string help, bool& target) {
@@ -75,7 +90,7 @@ int dispatch(const std::vector<Command>& commands, int argc, char** argv) {
     if (command.name.empty()) chosen = &command;
   }
   try {
-    program.parse(take_rest(commands, argc, argv), argv);
+    program.parse(words_of(take_rest(commands, argc, argv), argv));
   } catch (const CLI::Success& request) {
     return program.exit(request);  // Prints the help or the version.
   } catch (const CLI::ParseError& error) {

@@ -29,9 +29,9 @@ std::filesystem::path fallback_picture_path() {
 int show(WindowRequest& request) {
   RenderRequest& picture = request.picture;
   Opening opening = opening_with(picture.scene);
-  opening.adjust = [&request, apply_flags = opening.adjust](const VolumeSource& scan, SceneOrigin origin,
+  opening.adjust = [&request, apply_flags = opening.adjust](const SourceAt& sources, SceneOrigin origin,
                                                             SceneFile& file) {
-    apply_flags(scan, origin, file);
+    apply_flags(sources, origin, file);
     file.steps_per_second = request.steps_per_second.value_or(file.steps_per_second);
   };
   try {

@@ -52,11 +52,13 @@ ValueRange Document::data_range() const {
 SampledVolume Document::sampled() const {
   const auto values = [this](std::uint64_t channel) {
     for (const LeasedField& leased : lease.fields()) {
-      if (leased.name.source == 0 && leased.name.channel == channel) return leased.entry->sample;
+      if (info().frames == 1 && leased.name.source == 0 && leased.name.channel == channel)
+        return leased.entry->sample;
     }
     try {
-      check_selection(info(), {.channel = channel});
-      return sample_values(*source(), {channel, lease.request().step});
+      if (from_file.source.lock() != source())
+        from_file = {source(), pitchlight::sampled(*source(), std::min(saved.scene.step, info().frames - 1))};
+      return from_file.volume.values(channel);
     } catch (const InputError&) {
       return ValueSample();  // The load of that channel meets the same fault, and reports it.
     }

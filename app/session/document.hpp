@@ -29,6 +29,12 @@ struct Document {
   std::optional<SceneFile> discarded;               // Changes that the user has chosen not to save.
   bool shows_restored = false, shows_notes = true;  // What the window has yet to tell the user.
 
+  // Samples of time series and of channels that are not on show, kept because they take a while.
+  mutable struct {
+    std::weak_ptr<const VolumeSource> source;
+    SampledVolume volume;
+  } from_file;
+
   // These are the scan's.
   const VolumeInfo& info() const { return lease.info(); }
   const VolumeReference& reference() const { return references.front(); }

@@ -32,8 +32,10 @@ void set_look(Session& session, Look look) {
     if (look == Look::labels && scene.mode != RenderMode::cinematic) scene.mode = RenderMode::dvr;
     document.scene = std::move(scene);
     if (LabelLook& labels = document.scene.layers.front().labels;
-        look == Look::labels && labels.listed.empty())
+        look == Look::labels && labels.listed.empty()) {
       read_labels_of(document.reference().path, labels);
+      name_labels(document.info(), labels);
+    }
   });
 }
 

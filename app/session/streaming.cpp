@@ -114,6 +114,10 @@ void Streaming::adopt(Lease lease) {
     scene.layers.front().transfer = fitted_transfer(scene, scene.layers.front(), document_.sampled());
   if (document_.lease.request().sources.size() > sources && document_.notes().size() > notes)
     document_.shows_notes = true;
+  // A segmentation's own names are known only once it is open.
+  if (const LeasedField* labels = document_.lease.labels();
+      labels != nullptr && has_segmentation(scene) && document_.lease.request().sources.size() > sources)
+    name_labels(labels->info, scene.layers.back().labels);
   if (document_.has_fields()) document_.settled.layers = scene.layers;
   refused_.reset();
 }

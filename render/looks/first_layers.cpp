@@ -11,7 +11,8 @@
 #include <utility>
 
 #include "render/base/errors.hpp"
-#include "render/looks/first_scene.hpp"
+#include "render/looks/data_kind.hpp"
+#include "render/looks/first_transfer.hpp"
 #include "render/scene/layer_edits.hpp"
 #include "render/scene/transfer_edits.hpp"
 
@@ -31,6 +32,16 @@ bool takes_both_signs(const ValueSample& values) {
 bool is_automatic(const Scene& scene, const Layer& layer, const SampledVolume& volume) {
   const TransferFunction fitted = fitted_transfer(scene, layer, volume);
   return layer.transfer.opacities == fitted.opacities && layer.transfer.colours == fitted.colours;
+}
+
+// Some programs give every channel the same colour, which would not tell them apart.
+glm::dvec3 tint_for(const VolumeInfo& volume, std::uint64_t channel, std::span<const Layer> in_use) {
+  const std::optional<glm::dvec3> stated = stated_colour(volume, channel);
+  const auto shares = [&](const ChannelInfo& other) { return other.colour == stated; };
+  const auto has_it = [&](const Layer& other) { return tint_of(other.transfer) == stated; };
+  const bool own =
+      stated && !std::ranges::all_of(volume.channel_info, shares) && std::ranges::none_of(in_use, has_it);
+  return own ? *stated : unused_tint(in_use);
 }
 
 // Surfaces and paths use the volume rendering's transfer function.
@@ -60,7 +71,7 @@ SampledVolume sampled(const VolumeSource& source, std::uint64_t step) {
   const auto taken = std::make_shared<std::map<std::uint64_t, ValueSample>>();
   return {source.info_at(step), [&source, step, taken](std::uint64_t channel) {
             check_selection(source.info(), {channel, step});
-            if (!taken->contains(channel)) taken->emplace(channel, sample_values(source, {channel, step}));
+            if (!taken->contains(channel)) taken->emplace(channel, sample_series(source, {channel, step}));
             return taken->at(channel);
           }};
 }
@@ -85,10 +96,11 @@ TransferFunction fitted_transfer(const Scene& scene, const Layer& layer, const S
   if (layer.look == Look::rgb) return rgb_transfer(volume.info, values);
   VolumeInfo info = volume.info;
   info.inverted = layer.inverted;
+  const SampledChannel channel(info, values, layer.channel);
   if (scan_layers(scene).size() > 1)
-    return tinted(stain_transfer(info, values, scene.mode), tint_of(layer.transfer));
-  return has_segmentation(scene) ? glass_transfer(info, values, scene.mode)
-                                 : automatic_transfer(info, values, scene.mode);
+    return tinted(stain_transfer(channel, scene.mode), tint_of(layer.transfer));
+  return has_segmentation(scene) ? glass_transfer(channel, scene.mode)
+                                 : automatic_transfer(channel, scene.mode);
 }
 
 void set_mode(Scene& scene, const SampledVolume& volume, RenderMode mode, bool keep_present) {
@@ -144,13 +156,14 @@ void show_channels(Scene& scene, const SampledVolume& volume, const std::vector<
   for (const std::uint64_t channel : std::set(channels.begin(), channels.end())) {
     if (std::ranges::count(layers, channel, &Layer::channel) > 0) continue;
     const bool was_first = channel == old.front().channel;
-    layers.push_back({.channel = channel,
-                      .look = old.front().look,
-                      .transfer = tinted({}, unused_tint(layers)),
-                      .iso_value = was_first ? old.front().iso_value
-                                             : automatic_iso_value(volume.info, volume.values(channel)),
-                      .inverted = old.front().inverted,
-                      .labels = old.front().labels});
+    const ValueSample values = volume.values(channel);
+    layers.push_back(
+        {.channel = channel,
+         .look = old.front().look,
+         .transfer = tinted({}, tint_for(volume.info, channel, layers)),
+         .iso_value = was_first ? old.front().iso_value : automatic_iso_value({volume.info, values, channel}),
+         .inverted = old.front().inverted,
+         .labels = old.front().labels});
   }
   std::ranges::sort(layers, {},
                     [&](const Layer& layer) { return std::ranges::find(channels, layer.channel); });
@@ -208,13 +221,14 @@ void set_segmentation(Scene& scene, const SampledVolume& volume, std::optional<s
   if (source) scene.layers.back().transfer.lighting = scene.layers.front().transfer.lighting;
 }
 
-std::string why_not_labels(const ValueSample& values) {
-  for (const double value : values.sorted) {
-    // A file's slope may leave an id a hair off.
-    if (std::abs(value - std::round(value)) > 0.01)
-      return fmt::format("it holds values such as {:.6g}, and label ids are whole numbers.", value);
+void name_labels(const VolumeInfo& segmentation, LabelLook& look) {
+  for (const LabelInfo& stated : segmentation.label_info) {
+    if (stated.id == 0 || look.listed.find(stated.id)) continue;
+    Label label = look.label(stated.id);
+    label.name = stated.name;
+    label.colour = stated.colour.value_or(label.colour);
+    look.listed.set(std::move(label));
   }
-  return "";
 }
 
 }  // namespace pitchlight

@@ -14,7 +14,8 @@ struct SampledVolume {
   std::function<ValueSample(std::uint64_t channel)> values;
 };
 
-// Samples each channel when it is first asked for. The source must outlive the result.
+// Samples each channel when it is first asked for, over several time steps. The source must outlive the
+// result.
 SampledVolume sampled(const VolumeSource& source, std::uint64_t step);
 
 // The values that a layer's transfer function takes: with RGB, alpha or the brightest colour.
@@ -45,7 +46,7 @@ void show_whole_file(Scene& scene, const SampledVolume& volume);
 // Transfer functions that were automatic become so again, since labels have to show through the scan.
 void set_segmentation(Scene& scene, const SampledVolume& volume, std::optional<std::size_t> source);
 
-// Why these values are no label ids. Empty where they can be.
-std::string why_not_labels(const ValueSample& values);
+// Lists the labels that a segmentation itself names, except those that are listed already.
+void name_labels(const VolumeInfo& segmentation, LabelLook& look);
 
 }  // namespace pitchlight

@@ -5,21 +5,7 @@
 
 namespace pitchlight {
 
-// A transfer function that shows this volume in this mode with no help from the user.
-TransferFunction automatic_transfer(const VolumeInfo& volume, const ValueSample& values, RenderMode mode);
-
-// The same for other kinds of picture.
-TransferFunction stain_transfer(const VolumeInfo& volume, const ValueSample& values,
-                                RenderMode mode);  // One channel of several. It has no colours yet.
-TransferFunction glass_transfer(const VolumeInfo& volume, const ValueSample& values,
-                                RenderMode mode);  // A scan that labels show through.
-TransferFunction rgb_transfer(const VolumeInfo& volume,
-                              const ValueSample& values);  // Over alpha, or the brightest colour.
-TransferFunction label_transfer();                         // Labels use its lighting alone.
-
-double automatic_iso_value(const VolumeInfo& volume, const ValueSample& values);
-
-// The scene in which one channel of a volume is first shown.
-Scene first_scene(const VolumeInfo& volume, const ValueSample& values);
+// The scene in which one channel of a volume is first shown, with the whole box in view.
+Scene first_scene(const VolumeInfo& volume, const ValueSample& values, std::uint64_t channel = 0);
 
 }  // namespace pitchlight

@@ -43,8 +43,29 @@ std::span<const Preset> presets() {
      {{0.85, 0x1f3fa8, 0}, {1.2, 0x4f9bf5, 0.35}, {2, 0xe6f6ff, 0.85}}, glossy},
     {"spots", "Microscopy", "Spots", "Bright puncta inside a faint cell.", signal,
      {{0.6, 0x2c0f4d, 0}, {1.3, 0x8a2fa8, 0.012}, {1.8, 0xff6ad0, 0.2}, {2.2, 0xfff2c2, 0.85}}, glowing},
-    {"density-map", "Microscopy", "Density", "A contoured electron-density or cryo-EM map.", signal,
+
+    {"density-map", "EM", "Density", "A contoured electron-density or cryo-EM map.", signal,
      {{1.25, 0x2b8f96, 0}, {1.35, 0x58c7c0, 0.8}, {2, 0xfbe7a1, 0.95}}, glossy},
+    {"em-contours", "EM", "Contours", "A see-through envelope around the strongest density.", signal,
+     {{0.9, 0x3f8fd6, 0}, {1.05, 0x7cc4f2, 0.06}, {1.2, 0x7cc4f2, 0}, {1.5, 0xf0a040, 0}, {1.6, 0xffd27a, 0.85}}, glossy},
+    {"em-dark", "EM", "Dark", "What is dark, such as protein in a tomogram or a stained membrane.", dark_signal,
+     {{1, 0x6e5a3c, 0}, {1.35, 0xcfb27c, 0.12}, {2, 0xfff6dc, 0.8}}, matt},
+    {"em-block", "EM", "Block", "Opaque and unlit, so that each face looks like a micrograph.", range,
+     {{0, 0x000000, 0.95}, {1, 0xffffff, 0.95}}, glowing},
+
+    {"part-solid", "Industrial", "Solid", "The part's surface, half way between air and material.", material,
+     {{0.42, 0x6c7b90, 0}, {0.55, 0xaab8c9, 0.9}, {1, 0xd5dde6, 0.95}, {2, 0xffe9c2, 0.95}}, glossy},
+    {"part-pores", "Industrial", "Pores", "Pores and cracks in red, inside clear material. Crop to leave out the outer skin.",
+     material,
+     {{0.14, 0xff2a14, 0}, {0.22, 0xff3c1e, 0.5}, {0.36, 0xff7a3c, 0.1}, {0.5, 0x9fc4e8, 0.02}, {0.68, 0x9fc4e8, 0}},
+     soft, {}, false, true},
+    {"part-voids", "Industrial", "Voids", "All air as a solid, like a cast of the pore space. Crop to the inside first.",
+     material, {{0, 0x2f8fe0, 0.9}, {0.42, 0x8fd0ff, 0.8}, {0.55, 0x8fd0ff, 0}}, glossy},
+    {"part-inclusions", "Industrial", "Inclusions", "Denser grains, fibres and inserts inside a faint part.", material,
+     {{0.4, 0x7c9cc0, 0}, {0.55, 0x9fbcdc, 0.03}, {0.8, 0x9fbcdc, 0.002}, {1.3, 0xe09a3c, 0.002}, {1.55, 0xffc65a, 0.7},
+      {2, 0xfff4d8, 0.9}}, glossy},
+    {"part-xray", "Industrial", "X-ray", "Everything faintly, like a radiograph.", material,
+     {{0.25, 0x27415e, 0}, {1, 0xa9c8e8, 0.008}, {2, 0xffffff, 0.05}}, glowing},
 
     {"fire", "Simulation", "Fire", "Glows more as the value rises.", range,
      {{0.02, 0, 0}, {0.3, 0, 0.012}, {0.65, 0, 0.07}, {1, 0, 0.35}}, glowing, "inferno"},
@@ -55,6 +76,14 @@ std::span<const Preset> presets() {
      {{-1, 0, 0.6}, {-0.45, 0, 0.08}, {-0.15, 0, 0}, {0.15, 0, 0}, {0.45, 0, 0.08}, {1, 0, 0.6}}, soft, "cool-warm"},
     {"smoke", "Simulation", "Smoke", "A pale cloud that thickens with the value.", range,
      {{0.03, 0x55657d, 0}, {0.4, 0xb9c6d9, 0.04}, {1, 0xffffff, 0.25}}, soft},
+
+    {"map-both", "Statistics", "Both signs", "Increases from red to yellow, and decreases from blue to cyan.", symmetric,
+     {{-1, 0xc8f7ff, 0.8}, {-0.5, 0x3fb4f5, 0.3}, {-0.28, 0x2f66e8, 0.1}, {-0.2, 0x2340b8, 0}, {0.2, 0xb3201c, 0},
+      {0.28, 0xe03c22, 0.1}, {0.5, 0xfb9b2a, 0.3}, {1, 0xfff3a0, 0.8}}, soft},
+    {"map-clusters", "Statistics", "Clusters", "The strongest increases, as solid shapes.", symmetric,
+     {{0.4, 0xe03c22, 0}, {0.45, 0xf2652a, 0.9}, {1, 0xfff3a0, 0.95}}, glossy},
+    {"map-uptake", "Statistics", "Uptake", "Hot spots glow inside a faint body.", range,
+     {{0.02, 0, 0}, {0.15, 0, 0.006}, {0.5, 0, 0.08}, {1, 0, 0.6}}, glowing, "magma"},
   };
   // clang-format on
   return table;

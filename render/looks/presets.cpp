@@ -1,32 +1,17 @@
 #include "render/looks/presets.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 #include "render/looks/colour_maps.hpp"
+#include "render/looks/data_kind.hpp"
+#include "render/looks/value_classes.hpp"
 #include "render/scene/transfer_edits.hpp"
 
 namespace pitchlight {
 namespace {
 
-// Otsu's threshold: the cut that leaves the most variance between the two sides.
 double parting_value(const ValueSample& values, ValueRange range) {
-  const auto clamped = [range](double value) { return std::clamp(value, range.low, range.high); };
-  const auto& sorted = values.sorted;
-  const auto count = static_cast<double>(sorted.size());
-  const double total = std::transform_reduce(sorted.begin(), sorted.end(), 0.0, std::plus(), clamped);
-  double below = 0, best = 0, parting = range.centre();
-  for (std::size_t i = 1; i < sorted.size(); ++i) {
-    below += clamped(sorted[i - 1]);
-    if (sorted[i] == sorted[i - 1]) continue;
-    const auto left = static_cast<double>(i);
-    const double low_mean = below / left, high_mean = (total - below) / (count - left);
-    const double variance = left * (count - left) * (high_mean - low_mean) * (high_mean - low_mean);
-    if (variance <= best) continue;
-    best = variance;
-    parting = (low_mean + high_mean) / 2;
-  }
-  return parting;
+  return classes_of(values.sorted, range).between_means;
 }
 
 // Three positions on a preset's scale and the values they stand for. The scale is straight in between.
@@ -39,6 +24,16 @@ struct Anchors {
         ValueRange{positions[i], positions[i + 1]}.fraction_of(position));
   }
 };
+
+Anchors material_anchors(const ValueSample& values, ValueRange range) {
+  const Classes classes = classes_of(values.sorted, range);
+  // In a block that fills the box, the only air may be that of a few pores.
+  const bool parted = !classes.lower.empty() && classes.separation > 0.75;
+  const double air = parted ? quantile_of(classes.lower, 0.5) : values.quantile(0.0002);
+  double material = densest_part(parted ? classes.upper : Sorted(values.sorted), 0.33).centre();
+  if (!(material > air)) material = std::max(range.high, air + range.width());
+  return {{0, 1, 2}, {air, material, std::max(range.high, std::lerp(air, material, 1.6))}};
+}
 
 Anchors anchors_for(PresetScale scale, const VolumeInfo& volume, const ValueSample& values) {
   const ValueRange range = usual_range(values);
@@ -56,6 +51,13 @@ Anchors anchors_for(PresetScale scale, const VolumeInfo& volume, const ValueSamp
       const double median = values.quantile(0.5);
       return {{0, 1, 2}, {median < parting ? (range.low + median) / 2 : range.low, parting, range.high}};
     }
+    case PresetScale::dark_signal: {
+      const double parting = parting_value(values, range);
+      const double median = values.quantile(0.5);
+      return {{0, 1, 2}, {median > parting ? (range.high + median) / 2 : range.high, parting, range.low}};
+    }
+    case PresetScale::material:
+      return material_anchors(values, range);
     case PresetScale::range:
       return {{0, 0.5, 1}, {range.low, range.centre(), range.high}};
     case PresetScale::symmetric:
@@ -73,10 +75,17 @@ const Preset* preset_named(std::string_view name) {
   return found == presets().end() ? nullptr : &*found;
 }
 
-bool in_hounsfield_units(const VolumeInfo& volume, const ValueSample& values) {
-  const ValueRange range = usual_range(values);
-  const bool has_air = range.low <= -800 && range.low >= -3100;
-  return volume.value_unit == "HU" || (volume.patient_oriented && has_air && range.high > 100);
+std::size_t group_for(DataKind kind) {
+  using enum DataKind;
+  const char* name = kind == mr                                           ? "MR"
+                     : kind == light_microscopy                           ? "Microscopy"
+                     : kind == electron_microscopy || kind == density_map ? "EM"
+                     : kind == industrial_ct                              ? "Industrial"
+                     : kind == simulation                                 ? "Simulation"
+                     : kind == statistical_map || kind == pet             ? "Statistics"
+                                                                          : "CT";
+  return static_cast<std::size_t>(
+      std::ranges::find(preset_groups, std::string_view(name), &PresetGroup::name) - preset_groups.begin());
 }
 
 TransferFunction fit_preset(const Preset& preset, const VolumeInfo& volume, const ValueSample& values) {
@@ -86,6 +95,10 @@ TransferFunction fit_preset(const Preset& preset, const VolumeInfo& volume, cons
     transfer.colours.push_back({anchors.value_at(stop.position), colour_from_hex(stop.colour)});
     transfer.opacities.push_back({anchors.value_at(stop.position), stop.opacity});
   }
+  if (preset.scale == PresetScale::dark_signal) {
+    std::ranges::reverse(transfer.colours);
+    std::ranges::reverse(transfer.opacities);
+  }
   if (const ColourMap* map = colour_map_named(preset.colour_map))
     transfer.colours = map->over(span_of(transfer));
   if (preset.edges_only) {
@@ -94,7 +107,8 @@ TransferFunction fit_preset(const Preset& preset, const VolumeInfo& volume, cons
   }
   // Opacities are written for a specimen 256 units long, which suits a head in millimetres.
   const glm::dvec3 extent = volume.spacing() * glm::dvec3(volume.size.x, volume.size.y, volume.size.z);
-  transfer.opacity_unit = std::max({extent.x, extent.y, extent.z}) / 256;
+  transfer.opacity_unit =
+      preset.per_voxel ? mean_spacing(volume) : std::max({extent.x, extent.y, extent.z}) / 256;
   return transfer;
 }
 

@@ -33,7 +33,9 @@ bool is_fill(std::span<const SurveyPoint> points, double candidate) {
   if (level > 0.8 * others && (on_faces > 0.9 * outermost || distance < 3)) return false;
   const bool surrounds = on_faces > 0.1 * outermost;
   // A bright value just past the data is more likely where a detector or a conversion ran out of range.
-  if (distance < (!surrounds ? 100 : candidate > rest.high ? 1 : 0)) return false;
+  if (candidate > rest.high && distance < 1) return false;
+  // Inside the box it is an obstacle in a flow, or if it is small, perhaps a saturated speck.
+  if (!surrounds && distance < (count > 0.02 * static_cast<double>(points.size()) ? 100 : 1e4)) return false;
   // Beside mere noise, an even region is the subject, unless it lies all around.
   return coherence(points, rest) > 0.3 || (on_faces > 0.3 * outermost && on_faces < 0.9 * outermost);
 }

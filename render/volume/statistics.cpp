@@ -8,6 +8,7 @@
 #include <bit>
 #include <cmath>
 #include <iterator>
+#include <set>
 #include <utility>
 
 #include "render/base/errors.hpp"
@@ -86,10 +87,13 @@ ValueSample sample_values(const VolumeSource& source, Selection selection) {
 
 ValueSample sample_series(const VolumeSource& source, Selection selection) {
   const std::uint64_t steps = steps_to_sample(source, selection);
+  if (steps == 1) return sample_of(survey_of(source, selection));
+  std::set<std::uint64_t> frames{selection.frame};
+  for (std::uint64_t i = 0; i < steps; ++i) frames.insert(i * (source.info().frames - 1) / (steps - 1));
   Survey series{.steps = 0};
-  for (std::uint64_t i = 0; i < steps && steps > 1; ++i) {
+  for (const std::uint64_t frame : frames) {
     try {
-      add_step(survey_of(source, {selection.channel, i * (source.info().frames - 1) / (steps - 1)}), series);
+      add_step(survey_of(source, {selection.channel, frame}), series);
     } catch (const InputError&) {
       continue;  // It is reported when that step is shown.
     }

@@ -34,8 +34,8 @@ struct ValueSample {
 // of a time series comes without its survey, since many steps are held at once.
 ValueSample sample_values(const VolumeSource& source, Selection selection);
 
-// The same over a few time steps from the first to the last, with their survey. Damaged ones are passed over.
-// Where steps are too slow to open for that, it is of the selected step alone.
+// The same over the selected step and a few others from the first to the last, with their survey. Steps that
+// are damaged, or too slow to open, are passed over.
 ValueSample sample_series(const VolumeSource& source, Selection selection);
 
 }  // namespace pitchlight

@@ -20,6 +20,32 @@ TEST(Values, AreReadAsPeopleTypeThem) {
   EXPECT_EQ(cli::parse_voxel_type("UInt16"), VoxelType::uint16);
 }
 
+TEST(Values, TakeTypesAsCSpellsThem) {
+  using enum VoxelType;
+  for (const auto& [text, type] : {std::pair{"float", float32},
+                                   {"double", float64},
+                                   {"uchar", uint8},
+                                   {"unsigned char", uint8},
+                                   {"signed char", int8},
+                                   {"short", int16},
+                                   {"unsigned short", uint16},
+                                   {"Unsigned Short Int", uint16},
+                                   {"unsigned_short", uint16},
+                                   {"uint32_t", uint32}})
+    EXPECT_EQ(cli::parse_voxel_type(text), type) << text;
+  for (const char* text : {"", "unsigned", "unsigned float", "long"})
+    EXPECT_THROW(cli::parse_voxel_type(text), UsageError) << text;
+}
+
+TEST(Values, TakeCommasBetweenTheThousandsOfWholeNumbers) {
+  EXPECT_EQ(cli::parse_size("1,024x2,048x61"), (Size3{1024, 2048, 61}));
+  EXPECT_EQ(cli::parse_size("(256, 255, 128)"), (Size3{256, 255, 128}));
+  EXPECT_EQ(cli::parse_count("1,250"), 1250U);
+  EXPECT_EQ(cli::parse_byte_size("1,048,576"), 1U << 20);
+  EXPECT_THROW(cli::parse_count("1,25"), UsageError);
+  EXPECT_THROW(cli::parse_byte_size("1,024MiB"), UsageError);
+}
+
 TEST(Values, ThatMakeNoSenseAreWrongUsage) {
   for (const char* text : {"", "61x50", "61x50x40x2", "-1x2x3", "1.5x2x3", "99999999999999999999x1x1"})
     EXPECT_THROW(cli::parse_size(text), UsageError) << text;

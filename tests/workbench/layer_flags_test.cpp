@@ -52,6 +52,13 @@ std::vector<std::uint64_t> indices_of(const Scene& scene) {
   return indices;
 }
 
+TEST_F(LayerFlags, ALabelMapOpensAsLabelsUnlessAFlagNeedsItsValues) {
+  const std::filesystem::path labels = write_labels(scratch);
+  EXPECT_EQ(render(labels).layers[0].look, Look::labels);
+  for (const char* flag : {"--transfer=fire", "--mode=max", "--iso-value=2", "--show-as=values"})
+    EXPECT_EQ(render(labels, {flag}).layers[0].look, Look::values) << flag;
+}
+
 TEST_F(LayerFlags, ChannelsOpenTogetherEachFittedAndInItsOwnColour) {
   const Scene scene = render(write_channels(scratch, 5));
   ASSERT_THAT(indices_of(scene), ElementsAre(0, 1, 2, 3));

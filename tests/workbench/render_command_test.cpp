@@ -41,6 +41,24 @@ TEST_F(Render, APictureCarriesAllThatItTakesToDrawItAgain) {
   EXPECT_LT(psnr_db(read_png(out / "bare.png"), first), 30);
 }
 
+TEST_F(Render, AGivenCameraIsCompletedFromTheBoxAlone) {
+  std::string voxels(41 * 37 * 3 * 2, '\0');
+  voxels[2 * (41 * 37 + 41 * 5 + 6)] = 'x';
+  const std::filesystem::path thin = scratch.write("thin.raw", voxels);
+  const auto scene_with = [&](Words flags) {
+    flags.insert(flags.end(), {"--size", "41,37,3", "--type", "unsigned", "short", "--image=40x30"});
+    EXPECT_EQ(render(thin, "thin.png", flags).status, 0);
+    return read_scene(out / "thin.png").scene;
+  };
+  const Scene automatic = scene_with({"--mode=max"});
+  EXPECT_EQ(automatic.mode, RenderMode::mip);
+  EXPECT_EQ(automatic.camera.up, glm::dvec3(0, -1, 0));
+  EXPECT_LT(automatic.camera.target.x, 12);
+  const Camera given = scene_with({"--eye=20,-90,40"}).camera;
+  EXPECT_EQ(given.target, glm::dvec3(20, 18, 1));
+  EXPECT_EQ(given.up, glm::dvec3(0, 0, 1));
+}
+
 TEST_F(Render, AnOrthographicBallHasItsTrueAreaAndAClearSurround) {
   // 700x500 takes two bands. The view is 40 voxels tall, and the surface is 10 from the centre.
   const Image image = picture({"--image=700x500", "--mode=iso", "--iso-value=300", "--transparent", "--ortho",

@@ -165,8 +165,8 @@ void apply_channel_looks(const LayerOptions& options, Scene& scene,
   });
 }
 
-void apply_label_options(const LayerOptions& options, const SampledVolume& volume, SceneOrigin origin,
-                         SceneFile& file) {
+void apply_label_options(const LayerOptions& options, const SampledVolume& volume, const SourceAt& sources,
+                         SceneOrigin origin, SceneFile& file) {
   Scene& scene = file.scene;
   if (options.labels && (options.no_labels || options.labels->empty()))
     throw UsageError("--labels needs a file, and does not go with --no-labels.");
@@ -191,11 +191,11 @@ void apply_label_options(const LayerOptions& options, const SampledVolume& volum
     return;
   }
   LabelLook& look = layer->labels;
-  if (!options.label_table.empty()) {
-    read_label_table(options.label_table, look);
-  } else if (look.listed.empty() && (options.labels || options.show_as == Look::labels)) {
-    read_labels_of(file.volumes.at(layer->source).path, look);
+  if (look.listed.empty() && (options.labels || options.show_as == Look::labels)) {
+    if (options.label_table.empty()) read_labels_of(file.volumes.at(layer->source).path, look);
+    name_labels(sources(layer->source).info(), look);
   }
+  if (!options.label_table.empty()) read_label_table(options.label_table, look);
   for (const auto& [item, name] : options.label_names) assign(look, item, &Label::name, name);
   for (const auto& [item, colour] : options.label_colours) assign(look, item, &Label::colour, colour);
   const bool all = options.shown_labels == std::vector<std::string>{"all"};

@@ -32,7 +32,7 @@ void add_layer_options(std::vector<Option>& options, LayerOptions& target);
 void apply_channel_looks(const LayerOptions& options, Scene& scene,
                          const std::function<void(const std::string& name, Layer& layer)>& set_transfer);
 
-void apply_label_options(const LayerOptions& options, const SampledVolume& volume, SceneOrigin origin,
-                         SceneFile& file);
+void apply_label_options(const LayerOptions& options, const SampledVolume& volume, const SourceAt& sources,
+                         SceneOrigin origin, SceneFile& file);
 
 }  // namespace pitchlight::cli

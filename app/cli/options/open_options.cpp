@@ -37,7 +37,8 @@ void add_open_options(std::vector<Option>& options, OpenOptions& target) {
       options.end(),
       {parsed("--size", "XxYxZ", "Raw file: voxels along each axis, x fastest", raw.size, parse_size),
        parsed("--type", "TYPE",
-              "Raw file: uint8, int8, uint16, int16, uint32, int32, uint64, int64, float32 or float64",
+              "Raw file: uint8, int8, uint16, int16, uint32, int32, uint64, int64, float32 or float64; or as "
+              "in C, such as uchar or float",
               raw.type, parse_voxel_type),
        parsed("--endian", "little|big", "Raw file: byte order (little)", raw.endian, parse_endian),
        parsed("--offset", "BYTES", "Raw file: bytes before the first voxel", raw.offset, parse_byte_size),

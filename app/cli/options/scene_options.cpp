@@ -12,6 +12,7 @@
 #include "io/base/text.hpp"
 #include "render/looks/colour_maps.hpp"
 #include "render/looks/first_layers.hpp"
+#include "render/looks/first_view.hpp"
 #include "render/looks/presets.hpp"
 #include "render/scene/layer_edits.hpp"
 #include "render/scene/transfer_edits.hpp"
@@ -27,7 +28,14 @@ std::string listed(const Range& range, Name name = {}) {
 }
 
 RenderMode parse_mode(const std::string& text) {
-  const std::optional<RenderMode> mode = named<RenderMode>(mode_names, io::lower_case(text));
+  // In the order of mode_names.
+  constexpr std::array<std::string_view, mode_names.size()> also{
+      "volume composite", "max maximum", "min minimum", "average avg", "surface isosurface", ""};
+  const std::string word = io::lower_case(io::trimmed(text));
+  std::optional<RenderMode> mode = named<RenderMode>(mode_names, word);
+  for (std::size_t i = 0; i < also.size(); ++i) {
+    if (!word.empty() && io::is_one_of(word, also[i])) mode = static_cast<RenderMode>(i);
+  }
   if (!mode) throw UsageError("expected one of " + listed(mode_names) + ".");
   return *mode;
 }
@@ -154,16 +162,25 @@ void apply_cuts(const SceneOptions& options, const VolumeInfo& volume, Scene& sc
   if (scene.clip.normal == glm::dvec3(0.0)) throw UsageError("--clip-normal must not be zero.");
 }
 
-void apply_camera(const SceneOptions& options, const VolumeInfo& volume, ImageSize image, bool fresh,
-                  Scene& scene) {
+bool gives_camera(const SceneOptions& options) {
+  return options.eye || options.target || options.up || !options.view.empty();
+}
+
+// `refit` says that the flags may have changed what is visible.
+void apply_camera(const SceneOptions& options, const SampledVolume& volume, ImageSize image, bool fresh,
+                  bool refit, Scene& scene) {
   Camera& camera = scene.camera;
+  const bool given = gives_camera(options);
   const Camera before = camera;
   if (!options.view.empty()) camera = seen_from(camera, view_named(options.view));
   camera.fov_degrees = options.fov_degrees.value_or(camera.fov_degrees);
   camera.orthographic = camera.orthographic || options.orthographic;
   check_camera(camera);
-  if (fresh && (camera != before || scene.crop != no_crop))
-    camera = framed_on_crop(scene, volume, image.aspect());
+  if (fresh && (scene.crop != no_crop || (given && camera != before))) {
+    camera = framed_on_crop(scene, volume.info, image.aspect());
+  } else if (fresh && !given && (refit || camera != before)) {
+    camera = framed_on_visible(scene, volume, image.aspect());
+  }
   if (options.target && !options.eye) camera.eye += *options.target - camera.target;
   camera.eye = options.eye.value_or(camera.eye);
   camera.target = options.target.value_or(camera.target);
@@ -173,14 +190,15 @@ void apply_camera(const SceneOptions& options, const VolumeInfo& volume, ImageSi
   check_camera(camera);
 }
 
-void apply_options(const SceneOptions& options, const VolumeSource& source, SceneOrigin origin,
+void apply_options(const SceneOptions& options, const SourceAt& sources, SceneOrigin origin,
                    SceneFile& file) {
   const bool fresh = origin == SceneOrigin::automatic;
   Scene& scene = file.scene;
   scene.step = options.frame.value_or(scene.step);
-  const SampledVolume volume = sampled(source, scene.step);
+  const SampledVolume volume = sampled(sources(0), scene.step);
+  const Scene before = scene;
   apply_choice_of_channels(options, volume, fresh, scene);
-  apply_label_options(options.layers, volume, origin, file);
+  apply_label_options(options.layers, volume, sources, origin, file);
   set_mode(scene, volume, options.mode.value_or(scene.mode), origin == SceneOrigin::scene_file);
   apply_transfers(options, volume, scene);
   apply_setting_options(options.settings, scene);
@@ -188,7 +206,22 @@ void apply_options(const SceneOptions& options, const VolumeSource& source, Scen
   scene.light.elevation = options.key_direction ? options.key_direction->y : scene.light.elevation;
   scene.annotations.overlays = options.overlays.value_or(scene.annotations.overlays);
   apply_cuts(options, volume.info, scene);
-  apply_camera(options, volume.info, file.image, fresh, scene);
+  // The built-in scene has a camera that was composed for it.
+  const bool chosen = fresh && !file.volumes.front().path.empty();
+  // A camera that is given in part is completed from the box alone, so that it does not depend on the values.
+  if (chosen && gives_camera(options)) scene.camera = default_camera(volume.info, file.image.aspect());
+  const bool changed = scene.layers != before.layers || scene.mode != before.mode;
+  apply_camera(options, volume, file.image, fresh, chosen && changed, scene);
+}
+
+// These flags would do nothing to labels.
+bool asks_for_values(const SceneOptions& options) {
+  const LayerOptions& layers = options.layers;
+  const auto is_iso_value = [](const auto& given) { return given.first->flag == "--iso-value"; };
+  return !options.transfer.empty() || (options.mode && !composites(*options.mode)) || layers.show_as ||
+         layers.labels || !layers.channels.empty() || !layers.channel_transfers.empty() ||
+         !layers.channel_colours.empty() || !layers.channel_windows.empty() ||
+         std::ranges::any_of(options.settings, is_iso_value);
 }
 
 }  // namespace
@@ -234,6 +267,7 @@ void add_scene_options(std::vector<Option>& options, SceneOptions& target) {
 
 Opening opening_with(const SceneOptions& options) {
   return {.selection = options.selection_over({}),
+          .finds_labels = !asks_for_values(options),
           .adjust = std::bind_front(apply_options, std::cref(options))};
 }
 

@@ -11,24 +11,35 @@
 #include <utility>
 
 #include "io/base/text.hpp"
+#include "io/volume/raw/raw_name.hpp"
 #include "render/base/errors.hpp"
+#include "render/base/quantities.hpp"
 #include "render/looks/colour_maps.hpp"
 
 namespace pitchlight::cli {
 namespace {
 
+// 1,048,576 as 1048576. Anything else stays as it is.
+std::string without_grouping(std::string_view number) {
+  const std::string digits(io::trimmed(number));
+  std::string plain = digits;
+  std::erase(plain, ',');
+  const std::optional<std::uint64_t> count = io::to_count(plain);
+  return count && grouped(*count) == digits ? plain : digits;
+}
+
 // Empty unless `word` is one finite number.
 template <class Number>
 std::optional<Number> to_value(std::string_view word) {
-  if (io::may_group_thousands(word)) {
-    throw UsageError(
-        fmt::format("the comma of \"{}\" may be a decimal comma or may set off thousands. Write a "
-                    "point instead, or leave it out.",
-                    io::trimmed(word)));
-  }
   if constexpr (std::is_integral_v<Number>) {
-    return io::to_count(word);
+    return io::to_count(without_grouping(word));
   } else {
+    if (io::may_group_thousands(word)) {
+      throw UsageError(
+          fmt::format("the comma of \"{}\" may be a decimal comma or may set off thousands. Write a "
+                      "point instead, or leave it out.",
+                      io::trimmed(word)));
+    }
     const std::optional<double> number = io::to_decimal(word);
     return number && std::isfinite(*number) ? number : std::nullopt;
   }
@@ -45,9 +56,9 @@ std::vector<std::string> pieces_between(std::string_view text, char separator) {
   return pieces;
 }
 
-// Commas part the numbers unless an x does, and are then decimal commas.
+// Commas part the numbers unless an x does, and are then decimal commas or set off thousands.
 std::vector<std::string> list_items(std::string_view text, std::size_t count) {
-  std::string list = io::lower_case(text);
+  std::string list = io::lower_case(count > 1 ? io::trimmed(text, " ()[]") : text);
   constexpr std::string_view times = "×";
   for (std::size_t at = 0; (at = list.find(times, at)) != std::string::npos;)
     list.replace(at, times.size(), "x");
@@ -84,11 +95,15 @@ std::uint64_t parse_count(std::string_view text) {
 std::uint64_t parse_byte_size(std::string_view text) {
   constexpr std::string_view wanted = "a size such as 512MiB or 2GiB";
   const std::size_t digits_end = text.find_last_of("0123456789.") + 1;  // 0 where there is none.
-  const std::optional<double> number = to_value<double>(text.substr(0, digits_end));
+  const std::string unit = io::lower_case(io::trimmed(text.substr(digits_end)));
+  const bool in_bytes =
+      unit.empty() || unit == "b";  // They have no fractions, so a comma sets off thousands.
+  const std::string_view digits = text.substr(0, digits_end);
+  const std::optional<double> number =
+      to_value<double>(in_bytes ? without_grouping(digits) : std::string(digits));
   if (!number) refuse_value(text, wanted);
   double bytes = *number;
-  const std::string unit = io::lower_case(io::trimmed(text.substr(digits_end)));
-  if (!unit.empty() && unit != "b") {
+  if (!in_bytes) {
     const std::size_t power = std::string_view("kmgt").find(unit.front());
     const std::string tail = unit.substr(1);
     if (power == std::string_view::npos || !(tail.empty() || tail == "b" || tail == "ib"))
@@ -123,7 +138,14 @@ ImageSize parse_image_size(std::string_view text) {
 }
 
 VoxelType parse_voxel_type(std::string_view text) {
-  const auto type = voxel_type_named(io::lower_case(text));
+  std::string word = io::lower_case(text);
+  std::erase_if(word, [](char letter) { return letter == ' ' || letter == '-'; });
+  // C's longer names, such as "unsigned short int", become its short ones.
+  if (word.starts_with("unsigned_") || word.starts_with("signed_")) std::erase(word, '_');
+  if (word.starts_with("unsigned")) word.replace(0, std::string_view("unsigned").size(), "u");
+  if (word.starts_with("signed")) word.erase(0, std::string_view("signed").size());
+  if (word.ends_with("shortint")) word.resize(word.size() - std::string_view("int").size());
+  const auto type = io::type_spelled(word);
   if (!type)
     refuse_value(text, "uint8, int8, uint16, int16, uint32, int32, uint64, int64, float32 or float64");
   return *type;

@@ -64,7 +64,9 @@ void add_colour_bars(Drawing& drawing, const Scene& scene, const VolumeInfo& vol
     if (high.y > low.y)
       add_colour_bar(drawing, layer.transfer, range, is_projection(scene.mode), low, high, pen);
     std::string heading = volume.value_unit;
-    if (several) heading = fmt::format("Channel {}{}{}", layer.channel, heading.empty() ? "" : ", ", heading);
+    if (several)
+      heading =
+          fmt::format("{}{}{}", channel_title(layer.channel, volume), heading.empty() ? "" : ", ", heading);
     if (!heading.empty())
       drawing.emplace_back(
           pen.lettering({high.x, low.y - 10 * pen.unit}, {1, 1}, heading, several ? 0.9 : 1));

@@ -15,10 +15,12 @@ std::vector<ChannelReading> channels_to_read(const Scene& scene, const VolumeInf
       if (channels.size() < volume.channels) channels.push_back({channels.size(), title});
     }
   } else if (scan_layers(scene).size() == 1) {
-    channels.push_back({scene.layers.front().channel, "Value"});
+    const std::uint64_t channel = scene.layers.front().channel;
+    const bool named = volume.channels > 1 && !channel_name(channel, volume).empty();
+    channels.push_back({channel, named ? channel_name(channel, volume) : "Value"});
   } else {
     for (const Layer& layer : scan_layers(scene)) {
-      if (layer.visible) channels.push_back({layer.channel, fmt::format("Channel {}", layer.channel)});
+      if (layer.visible) channels.push_back({layer.channel, channel_title(layer.channel, volume)});
     }
   }
   return channels;
@@ -79,7 +81,8 @@ std::string probe_line(const Lease& lease, const Scene& scene, glm::dvec3 world)
   for (const auto& [channel, title, stored] : found->channels) {
     if (!stored || (look == Look::labels && found->label)) continue;
     if (title != "Value") {
-      const std::string name = look == Look::rgb ? title.substr(0, 1) : fmt::format("ch{}", channel);
+      std::string name = look == Look::rgb ? title.substr(0, 1) : channel_name(channel, volume);
+      if (name.empty()) name = fmt::format("ch{}", channel);
       line += fmt::format("   {} = {}", name, exact_text(*stored, volume));
       continue;
     }

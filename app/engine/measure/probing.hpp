@@ -6,7 +6,7 @@ namespace pitchlight {
 
 struct ChannelReading {
   std::uint64_t channel = 0;
-  std::string title;             // "Channel 1", "Red" or "Value".
+  std::string title;             // "DAPI", "Channel 1", "Red" or "Value".
   std::optional<double> stored;  // Empty if the file can no longer be read.
 };
 

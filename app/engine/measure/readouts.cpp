@@ -30,6 +30,15 @@ bool in_voxels(const VolumeInfo& volume) {
   return !volume.in_millimetres && volume.spacing() == glm::dvec3(1.0);
 }
 
+std::string channel_name(std::uint64_t channel, const VolumeInfo& volume) {
+  return channel < volume.channel_info.size() ? volume.channel_info[channel].name : "";
+}
+
+std::string channel_title(std::uint64_t channel, const VolumeInfo& volume) {
+  const std::string name = channel_name(channel, volume);
+  return name.empty() ? fmt::format("Channel {}", channel) : name;
+}
+
 std::string length_text(double length, const VolumeInfo& volume) {
   const Unit unit = unit_for(length, volume);
   const bool singular = length == 1 && unit.suffix.ends_with('s');

@@ -10,8 +10,10 @@
 #include "io/looks/label_file.hpp"
 #include "io/volume/open_volume.hpp"
 #include "render/looks/builtin_volume.hpp"
+#include "render/looks/data_kind.hpp"
 #include "render/looks/first_layers.hpp"
 #include "render/looks/first_scene.hpp"
+#include "render/looks/first_view.hpp"
 
 namespace pitchlight {
 namespace {
@@ -92,19 +94,25 @@ Scene automatic_scene(const VolumeReference& reference, const VolumeSource& sour
   const SampledVolume volume = sampled(source, step);
   const bool built_in = reference.path.empty();
   const ValueSample values = volume.values(channel);
-  Scene scene = built_in ? builtin_scene() : first_scene(volume.info, values);
-  // The built-in scene is composed for a picture that is at least as wide as it is tall.
-  scene.camera = built_in ? zoomed(scene.camera, std::min(1.0, image.aspect()))
-                          : framed(scene.camera, volume.info, image.aspect());
+  Scene scene = built_in ? builtin_scene() : first_scene(volume.info, values, channel);
   scene.step = step;
-  scene.layers.front().channel = channel;
   scene.annotations.overlays = opening.overlays;
-  show_whole_file(scene, volume);
-  // The name decides, because programs copy a header's segments into whatever they compute from it.
-  if (lower_case_extension(reference.path.stem()) == ".seg" && why_not_labels(values).empty()) {
+  if (built_in) {
+    // It is composed for a picture that is at least as wide as it is tall.
+    scene.camera = zoomed(scene.camera, std::min(1.0, image.aspect()));
+    return scene;
+  }
+  // A header's segments do not decide, because programs copy them into whatever they compute from it.
+  const bool named = lower_case_extension(reference.path.stem()) == ".seg" && why_not_labels(values).empty();
+  if (named || (opening.finds_labels && is_label_map(volume.info, values))) {
     show_as(scene, volume, Look::labels);
     read_labels_of(reference.path, scene.layers.front().labels);
+    name_labels(volume.info, scene.layers.front().labels);
+  } else {
+    show_whole_file(scene, volume);
   }
+  scene.camera = clear_of_walls(scene, volume);
+  scene.camera = framed_on_visible(scene, volume, image.aspect());
   return scene;
 }
 
@@ -124,11 +132,13 @@ void open_scene(const OpenRequest& request, const StateFolder& state, const Prog
   if (opened.origin == SceneOrigin::automatic)
     file.scene = automatic_scene(file.volumes.front(), scan, request.opening, file.image);
   opened.unadjusted = file;
-  if (request.opening.adjust) request.opening.adjust(scan, opened.origin, file);
-  opened.sources.resize(file.volumes.size());
-  for (const Layer& layer : file.scene.layers) {
-    if (!opened.sources.at(layer.source)) open_further_volume(layer.source, request, state, progress, opened);
-  }
+  const auto source_at = [&](std::size_t index) -> const VolumeSource& {
+    opened.sources.resize(file.volumes.size());
+    if (!opened.sources.at(index)) open_further_volume(index, request, state, progress, opened);
+    return *opened.sources[index];
+  };
+  if (request.opening.adjust) request.opening.adjust(source_at, opened.origin, file);
+  for (const Layer& layer : file.scene.layers) source_at(layer.source);
 }
 
 }  // namespace pitchlight

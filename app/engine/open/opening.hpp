@@ -11,12 +11,16 @@ namespace pitchlight {
 
 enum class SceneOrigin { automatic, kept_view, scene_file };
 
+// The source of one of a scene file's volumes, opened if it is not yet. The scan is 0.
+using SourceAt = std::function<const VolumeSource&(std::size_t index)>;
+
 // How a file is first shown, where the caller has a say.
 struct Opening {
-  Selection selection;  // Of an automatic scene.
-  Overlays overlays;    // Likewise.
+  Selection selection;       // Of an automatic scene.
+  Overlays overlays;         // Likewise.
+  bool finds_labels = true;  // Likewise: a volume that looks like a label map opens as labels.
   // Runs once the scan is open. It may name further volumes.
-  std::function<void(const VolumeSource& scan, SceneOrigin, SceneFile&)> adjust;
+  std::function<void(const SourceAt&, SceneOrigin, SceneFile&)> adjust;
 };
 
 struct OpenRequest {

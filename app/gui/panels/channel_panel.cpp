@@ -4,6 +4,7 @@
 #include <cmath>
 #include <set>
 
+#include "app/engine/measure/readouts.hpp"
 #include "app/gui/panels/panels.hpp"
 #include "app/gui/widgets/icons.hpp"
 #include "app/gui/widgets/layer_row.hpp"
@@ -26,7 +27,7 @@ void draw_rows(Document& document) {
   for (Layer& layer : scan_layers(scene)) {
     const bool edited = &layer == &document.edited();
     LayerRow row{fmt::format("channel {}", layer.channel),
-                 fmt::format("Channel {}", layer.channel),
+                 channel_title(layer.channel, document.info()),
                  edited ? "in the editor" : "",
                  tint_of(layer.transfer),
                  layer.visible,
@@ -45,6 +46,12 @@ void draw_rows(Document& document) {
   gap(0);
 }
 
+// With its number, since names can repeat.
+std::string listed_channel(std::uint64_t channel, const VolumeInfo& volume) {
+  const std::string name = channel_name(channel, volume);
+  return name.empty() ? channel_title(channel, volume) : fmt::format("{}: {}", channel, name);
+}
+
 void draw_adder(Document& document, float width) {
   std::set<std::uint64_t> shown;
   for (const Layer& layer : scan_layers(document.scene)) shown.insert(layer.channel);
@@ -56,7 +63,7 @@ void draw_adder(Document& document, float width) {
   const std::uint64_t offered = std::min<std::uint64_t>(document.info().channels, 1 << 16) - shown.size();
   rows_in_sight(offered, [&](std::uint64_t index) {
     for (const std::uint64_t channel : shown) index += channel <= index ? 1 : 0;
-    if (list_item(fmt::format("Channel {}", index), false)) add_channel(document, index);
+    if (list_item(listed_channel(index, document.info()), false)) add_channel(document, index);
   });
   ImGui::EndPopup();
 }
@@ -78,6 +85,8 @@ void channel_panel(Document& document) {
   const std::size_t count = scan_layers(scene).size();
   if (!first.visible && count == 1) toggle("Show the volume", first.visible);
   if (document.info().channels < 2 || first.look == Look::rgb) return;
+  if (const std::string name = channel_name(first.channel, document.info()); count == 1 && !name.empty())
+    text(shortened(name, ImGui::GetContentRegionAvail().x, Font::small), colour::muted, Font::small);
   if (first.look == Look::labels) return draw_stepper(document, share_of_line(1));
   if (count == 1) {
     const float half = share_of_line(2);

@@ -1,11 +1,15 @@
 #include "app/gui/panels/preset_gallery.hpp"
 
 #include <cmath>
+#include <tuple>
+#include <vector>
 
 #include "app/gui/widgets/widgets.hpp"
 #include "render/looks/builtin_volume.hpp"
 #include "render/looks/first_scene.hpp"
+#include "render/looks/first_view.hpp"
 #include "render/looks/presets.hpp"
+#include "render/looks/subject.hpp"
 #include "render/scene/layer_edits.hpp"
 
 namespace pitchlight::gui {
@@ -14,13 +18,24 @@ namespace {
 constexpr std::string_view automatic = "auto";
 
 int likely_group(const Document& document) {
-  const VolumeInfo& volume = document.info();
-  if (in_hounsfield_units(volume, document.edited_entry().sample)) return 0;
-  if (scan_layers(document.scene).size() > 1) return 2;
-  if (volume.format == "tiff" || volume.format == "mrc") return 2;
-  if (volume.type == VoxelType::float32 || volume.type == VoxelType::float64)
-    return volume.patient_oriented ? 1 : 3;
-  return volume.format == "dicom" ? 1 : 0;
+  const ValueSample values = document.sampled().values(document.edited().channel);
+  const bool stains = scan_layers(document.scene).size() > 1 && document.info().kind == DataKind::unknown;
+  return static_cast<int>(
+      group_for(stains ? DataKind::light_microscopy : find_subject(document.info(), values).kind));
+}
+
+// In two rows, since their names do not fit in one.
+void choose_group(int& group) {
+  constexpr int in_first_row = 4, all = preset_groups.size();
+  for (const auto& [id, first, end] :
+       {std::tuple{"groups", 0, in_first_row}, {"more groups", in_first_row, all}}) {
+    std::vector<Choice> choices;
+    for (int i = first; i < end; ++i)
+      choices.push_back({preset_groups.at(i).name, preset_groups.at(i).summary});
+    ImGui::SetNextItemWidth(-FLT_MIN);
+    if (first > 0) ImGui::SetCursorPosY(ImGui::GetCursorPosY() - ImGui::GetStyle().ItemSpacing.y + px(1));
+    if (int chosen = group - first; segmented(id, chosen, choices)) group = first + chosen;
+  }
 }
 
 TransferFunction automatic_look(const Document& document) {
@@ -35,9 +50,15 @@ TransferFunction automatic_look(const Document& document) {
 Texture thumbnail_of(Renderer& renderer, const Document& document, const TransferFunction& transfer,
                      ImVec2 size) {
   // The channel alone, in the plain volume rendering that a volume opens with.
-  Scene scene = document.reference().path.empty() ? builtin_scene() : first_scene(document.info(), {});
-  scene.layers = {{.channel = document.edited().channel, .transfer = transfer}};
-  scene.camera = zoomed(scene.camera, document.reference().path.empty() ? 1 : 1.3);
+  const bool built_in = document.reference().path.empty();
+  const SampledVolume volume = document.sampled();
+  const std::uint64_t channel = document.edited().channel;
+  Scene scene = built_in ? builtin_scene() : first_scene(volume.info, volume.values(channel), channel);
+  if (!built_in) {
+    scene.camera = clear_of_walls(scene, volume);
+    scene.camera = framed_on_visible(scene, volume, size.x / size.y);
+  }
+  scene.layers = {{.channel = channel, .transfer = transfer}};
   // Twice the size, for the texture's filter to smooth.
   const ImVec2 pixels = size * (2 * ImGui::GetIO().DisplayFramebufferScale.x);
   try {
@@ -62,7 +83,7 @@ void PresetGallery::follow_volume(const Document& document) {
   }
   subject_ = subject;
   cards_[automatic].transfer = automatic_look(document);
-  const ValueSample& values = document.edited_entry().sample;
+  const ValueSample values = document.sampled().values(document.edited().channel);
   for (const Preset& preset : presets()) {
     const TransferFunction fitted = fit_preset(preset, document.info(), values);
     // One of several channels is known by its colour, so it keeps that.
@@ -101,19 +122,14 @@ void PresetGallery::draw_card(std::string_view name, std::string_view title, std
 void PresetGallery::draw(Document& document, Renderer* renderer) {
   follow_volume(document);
   renderer_ = renderer;
-  ImGui::SetNextItemWidth(-FLT_MIN);
-  segmented("groups", group_,
-            {{"CT", "For X-ray tomography. Data that is not in Hounsfield units is mapped onto them."},
-             {"MR", "For magnetic resonance. They adapt to the scan's own brightness."},
-             {"Microscopy", "For fluorescence stacks and density maps."},
-             {"Simulation", "For fields of any range."}});
+  choose_group(group_);
   const float room = ImGui::GetContentRegionAvail().x, spacing = px(6);
   const int columns = std::max(3, static_cast<int>((room + spacing) / px(61)));
   const float width = std::floor((room + spacing) / static_cast<float>(columns) - spacing);
-  draw_card(automatic, "Auto", "Chosen from the volume's histogram, as when it was opened.", width, document);
+  draw_card(automatic, "Auto", "Chosen to suit the volume, as when it was opened.", width, document);
   int count = 1;
   for (const Preset& preset : presets()) {
-    if (preset.group != preset_groups.at(group_)) continue;
+    if (preset.group != preset_groups.at(group_).name) continue;
     if (count++ % columns != 0) ImGui::SameLine(0, spacing);
     draw_card(preset.name, preset.title,
               std::string(preset.summary) + "\n--transfer " + std::string(preset.name), width, document);
