@@ -56,9 +56,8 @@ std::unique_ptr<Baseline> make_baseline([[maybe_unused]] Renderer& renderer, con
 
 Lease load_whole(const Device& device, std::shared_ptr<const VolumeSource> source) {
   const std::string name = source->info().name;
-  const Size3 size = source->info().size;
   const VoxelRequest request{{std::move(source)}};
-  if (plan_memory(request, device.memory_limits(0)).scan().size() != size)
+  if (plan_memory(request, device.memory_limits(0)).streams())
     throw OutOfMemory(name + " does not fit in memory.");
   return std::make_shared<VoxelCache>(device.shared_from_this())->load(request);
 }

@@ -5,6 +5,7 @@
 
 #include "bench/baseline.hpp"
 #include "bench/scenes.hpp"
+#include "render/cache/voxel_cache.hpp"
 
 #if PITCHLIGHT_HAS_CUDA
 #include "bench/gpu/gpu_baseline.hpp"
@@ -61,6 +62,31 @@ class Contest {
   }
 
   Image product_picture(const Scene& scene) { return renderer_->render(scene, lease_, {setup_.image}); }
+
+  // The same views of the volume as the window would stream it, once each has its bricks.
+  std::pair<double, double> bricked_ms_and_db() {
+    VoxelRequest request = lease_.request();
+    request.streamed = request.drawing.window = true;
+    const Lease bricks = std::make_shared<VoxelCache>(renderer_->device())->load(request);
+    const std::unique_ptr<Renderer> renderer = setup_.device.make_renderer();
+    const auto draw_bricks = [&](const Scene& scene) {
+      while (true) {
+        const FrameTimes times =
+            renderer->render(scene, bricks, {.image = setup_.image, .fetching = Fetching::watching}, film_);
+        if (renderer->detail().complete()) return times.march_ms;
+        if (renderer->detail().crowded)
+          throw OutOfMemory("The bricks of " + scene_.name + " do not fit in memory.");
+        bricks.await_bricks(1000);
+      }
+    };
+    mean_over_views(draw_bricks);
+    double worst = most_db;
+    for (const Scene& scene : compared_views()) {
+      draw_bricks(scene);
+      worst = std::min(worst, psnr_db(film_.image(), plain_picture(scene)));
+    }
+    return {mean_over_views(draw_bricks), worst};
+  }
 
   Image plain_picture(const Scene& scene, float step = plain_step) {
     Image picture;
@@ -189,6 +215,22 @@ Table bench_light(const Setup& setup) {
                           {"in_headlight_frames", with / without},
                           {"rebuild_ms", contest.draw(edited).prepare_ms},
                           {"cinematic_sample_ms", contest.product_ms(one_sample)}});
+  }
+  return table;
+}
+
+Table bench_bricks(const Setup& setup) {
+  Table table{"bricks"};
+  for (const BenchScene& scene : main_scenes()) {
+    if (scene.factor > 1 && !setup.device.is_gpu()) continue;
+    Contest contest(setup, scene);
+    const auto [bricked, worst_db] = contest.bricked_ms_and_db();
+    const double dense = contest.product_ms();
+    table.rows.push_back({{"scene", scene.name},
+                          {"dense_ms", dense},
+                          {"bricked_ms", bricked},
+                          {"in_dense_frames", bricked / dense},
+                          {"worst_db", worst_db}});
   }
   return table;
 }

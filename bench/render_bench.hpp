@@ -11,13 +11,17 @@ struct Setup {
   const Device& device;
   const Volumes& volumes;
   ImageSize image;
-  int views;  // Around the circle.
+  int views;                            // Around the circle.
+  std::optional<std::uint64_t> budget;  // Bytes, for stores.
+  std::filesystem::path store;
+  double device_ms = 0;  // What starting the device took.
 };
 
 // On the CPU, each leaves out the scenes of 1024 cubed.
 Table bench_scenes(const Setup& setup);
 Table bench_spike(const Setup& setup);
 Table bench_light(const Setup& setup);
+Table bench_bricks(const Setup& setup);
 
 // For the GPU alone.
 Table bench_modes(const Setup& setup);

@@ -48,6 +48,11 @@ class CudaDevice final : public Device {
     return cuda::make_field(context_, info);
   }
 
+  std::unique_ptr<BrickPool> make_brick_pool(VoxelType texel, std::uint64_t slots) const override {
+    context_->bind();
+    return cuda::make_brick_pool(context_, texel, slots);
+  }
+
   std::unique_ptr<Renderer> make_renderer() const override {
     context_->bind();
     return cuda::make_renderer(shared_from_this(), *context_);

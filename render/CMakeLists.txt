@@ -1,4 +1,4 @@
-pitchlight_layer(render SOURCES base/*.cpp volume/*.cpp scene/*.cpp looks/*.cpp cache/*.cpp frame/*.cpp
+pitchlight_layer(render SOURCES base/*.cpp volume/*.cpp scene/*.cpp looks/*.cpp cache/*.cpp bricks/*.cpp frame/*.cpp
   PUBLIC glm::glm fmt::fmt Threads::Threads PRIVATE TBB::tbb)
 pitchlight_add_folders(cpu)
 # GCC vectorises loops of unknown length only at -O3, and comparisons of floats only if they cannot trap.

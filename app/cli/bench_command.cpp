@@ -5,8 +5,10 @@
 #include "app/cli/options/device_options.hpp"
 #include "app/cli/options/values.hpp"
 #include "bench/render_bench.hpp"
+#include "bench/store_bench.hpp"
 #include "io/base/text.hpp"
 #include "render/base/errors.hpp"
+#include "render/base/stopwatch.hpp"
 
 #if PITCHLIGHT_HAS_CUDA
 #include "bench/gpu/upload_bench.hpp"
@@ -19,6 +21,7 @@ struct Part {
   std::string_view name;
   bench::Table (*run)(const bench::Setup&);
   bool needs_gpu;
+  bool needs_store = false;
 };
 
 bench::Table bench_upload([[maybe_unused]] const bench::Setup& setup) {
@@ -29,13 +32,25 @@ bench::Table bench_upload([[maybe_unused]] const bench::Setup& setup) {
 #endif
 }
 
-constexpr std::array parts{
-    Part{"upload", bench_upload, true},          Part{"scenes", bench::bench_scenes, false},
-    Part{"spike", bench::bench_spike, false},    Part{"modes", bench::bench_modes, true},
-    Part{"editing", bench::bench_editing, true}, Part{"growth", bench::bench_growth, true},
-    Part{"light", bench::bench_light, false}};
+constexpr std::array parts{Part{"upload", bench_upload, true},
+                           Part{"scenes", bench::bench_scenes, false},
+                           Part{"spike", bench::bench_spike, false},
+                           Part{"modes", bench::bench_modes, true},
+                           Part{"editing", bench::bench_editing, true},
+                           Part{"growth", bench::bench_growth, true},
+                           Part{"light", bench::bench_light, false},
+                           Part{"bricks", bench::bench_bricks, false},
+                           Part{"store", bench::bench_store_views, false, true},
+                           Part{"reading", bench::bench_store_reading, false, true}};
+
+std::string part_names() {
+  std::string names;
+  for (const Part& part : parts) names += fmt::format("{}{}", names.empty() ? "" : ", ", part.name);
+  return names;
+}
 
 struct Settings {
+  std::filesystem::path store;
   std::optional<std::filesystem::path> folder;
   std::vector<std::string> only;
   ImageSize image{1920, 1080};
@@ -48,8 +63,7 @@ std::vector<std::string> parse_parts(const std::string& text) {
   std::vector<std::string> names;
   for (const auto& name : io::split(text, ",")) {
     if (std::ranges::find(parts, name, &Part::name) == parts.end()) {
-      throw UsageError(
-          "expected some of upload, scenes, spike, modes, editing, growth and light, with commas between.");
+      throw UsageError("expected some of these, with commas between: " + part_names() + ".");
     }
     names.emplace_back(name);
   }
@@ -63,7 +77,9 @@ int parse_views(const std::string& text) {
 }
 
 int run(const Settings& settings) {
+  const Stopwatch stopwatch;
   const std::shared_ptr<const Device> chosen_device = choose_device(settings.device);
+  const double device_ms = stopwatch.ms();
   const Device& device = *chosen_device;
   std::vector<Part> chosen;
   for (const Part& part : parts) {
@@ -71,15 +87,23 @@ int run(const Settings& settings) {
     const bool possible = device.is_gpu() || !part.needs_gpu;
     if (named && !possible)
       throw InputError(fmt::format("The {} benchmark needs a GPU. {}", part.name, device.obstacle()->cause));
-    if (named || (settings.only.empty() && possible)) chosen.push_back(part);
+    if (named && part.needs_store && settings.store.empty())
+      throw UsageError(fmt::format("The {} benchmark needs --store.", part.name));
+    if (named || (settings.only.empty() && possible && part.needs_store != settings.store.empty()))
+      chosen.push_back(part);
   }
   if (!device.is_gpu()) fmt::print(stderr, "Measuring the CPU, not CUDA. {}\n", device.obstacle()->cause);
-  if (!settings.folder)
+  if (!settings.folder && settings.store.empty())
     fmt::print(stderr, "No --volumes folder was given, so the volumes are generated stand-ins.\n");
 
   const bench::Volumes volumes(settings.folder);
-  const bench::Setup setup{device, volumes, settings.image,
-                           settings.views.value_or(device.is_gpu() ? 72 : 4)};
+  const bench::Setup setup{device,
+                           volumes,
+                           settings.image,
+                           settings.views.value_or(device.is_gpu() ? 72 : 4),
+                           settings.device.memory,
+                           settings.store,
+                           device_ms};
   std::vector<bench::Table> tables;
   for (const Part& part : chosen) {
     fmt::print(stderr, "Measuring {}...\n", part.name);
@@ -104,8 +128,8 @@ Command bench_command() {
       {parsed("--volumes", "FOLDER",
               "Where the engine, bonsai and heptane volumes are; without it, stand-ins are generated",
               settings->folder),
-       parsed("--only", "PART,...", "Some of upload, scenes, spike, modes, editing, growth and light",
-              settings->only, parse_parts),
+       parsed("--store", "PATH", "A large store or file, for the parts store and reading", settings->store),
+       parsed("--only", "PART,...", "Some of " + part_names(), settings->only, parse_parts),
        parsed("--image", "WxH", "The picture's size (1920x1080)", settings->image, parse_image_size),
        parsed("--views", "N", "Views around each scene (72 on a GPU, 4 on the CPU)", settings->views,
               parse_views),

@@ -72,8 +72,6 @@ void print_remarks(const Lease& lease) {
   const auto print = [](const std::string& text) {
     if (!text.empty()) fmt::print(stderr, "pitchlight: {}\n", io::printable(text));
   };
-  if (const std::string text = reduction_text(lease.plan(), lease.info().size); !text.empty())
-    print(text + ". " + reduction_reason(lease.plan(), lease.info(), lease.cache()->account().limits));
   if (const LeasedField* labels = lease.labels(); labels != nullptr && labels->name.source != 0) {
     for (const std::string& note : labels->info.notes) print("Segmentation: " + note);
     print(label_channels_note(labels->info));

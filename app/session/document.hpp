@@ -42,7 +42,7 @@ struct Document {
   std::vector<std::string> notes() const;  // The readers', on the scan and its segmentation.
 
   bool ready() const { return lease.pinned() && lease.complete(); }
-  bool has_fields() const;  // Of every layer, though perhaps of another step or crop.
+  bool has_fields() const;  // Of every layer, though perhaps of another step.
   Scene shown() const;      // The scene, with the layers that it had while new ones load.
 
   // The layer in the editor, and what is known of its values.

@@ -292,7 +292,7 @@ void Session::on_failed(const PendingOpen& pending, const std::exception_ptr& er
   }
 }
 
-void Session::stream(bool editing) {
+void Session::stream() {
   const Sources before = current_->lease.request().sources;
   const bool reloading = streaming_->state() == State::reloading;
   streaming_->poll();
@@ -301,14 +301,14 @@ void Session::stream(bool editing) {
     streaming_->stop_reading_ahead();
   } else {
     if (!load_status() && follows_file && watch_ && watch_->take_change()) streaming_->reload();
-    streaming_->follow(view_size, editing);
+    streaming_->follow(view_size);
   }
   if (before != current_->lease.request().sources) watch_files();
 }
 
 void Session::update(bool editing) {
   if (pending_) poll_opening();
-  if (streaming() != nullptr) report_failure([&] { stream(editing); });
+  if (streaming() != nullptr) report_failure([&] { stream(); });
   if (!gpu_lost_ && notice && notice->failure && loader_.cache().device()->lost()) rescue(notice->text);
   if (!loader_.status() && !exporting && !gpu_lost_)
     loader_.cache().trim(current_ ? &current_->lease : nullptr);

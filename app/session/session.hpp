@@ -117,7 +117,7 @@ class Session {
   void poll_opening();
   void on_opened(PendingOpen pending);
   void on_failed(const PendingOpen& pending, const std::exception_ptr& error);
-  void stream(bool editing);
+  void stream();
   void rescue(const std::string& cause);
   void watch_files();
   void remember_view(std::optional<Document>& document);

@@ -94,12 +94,11 @@ void Streaming::put_scene_back(const VoxelRequest& failed) {
   const VoxelRequest& held = document_.lease.request();
   const bool lights = failed.drawing.light && !held.drawing.light;
   if (lights) scene.light = document_.settled.light;
-  if (lights || !document_.has_fields()) {
+  if (lights || failed.pooling != held.pooling || !document_.has_fields()) {
     scene.layers = document_.settled.layers;
     scene.mode = document_.settled.mode;
   }
   scene.step = held.step;
-  scene.crop = held.crop;
   document_.playback.playing = false;
   if (needed() == failed) refused_ = failed;
 }
@@ -175,12 +174,12 @@ void Streaming::play() {
     bring(State::reading_ahead, document_.lease.request().at_step(*step));
 }
 
-void Streaming::follow(ImageSize view, bool editing) {
+void Streaming::follow(ImageSize view) {
   view_ = view;
+  document_.lease.refresh_ids(!document_.lease.is_reading());
   if (!document_.playback.playing) document_.playback.clock.stop();
   if (state_ == State::reloading) return;
-  VoxelRequest request = needed();
-  if (editing) request.crop = (state_ != State::idle ? loading_ : document_.lease.request()).crop;
+  const VoxelRequest request = needed();
   // A step that is on its way is let finish, so that scrubbing shows steps as fast as they come.
   if (state_ != State::idle && !same_but_for_step(loading_, request)) drop_load();
   const Lease& lease = document_.lease;

@@ -11,7 +11,7 @@ class Streaming {
   enum class State {
     idle,
     reloading,      // The same scene again, as the user asked.
-    changing,       // To other fields or another crop.
+    changing,       // To other fields, or another plan for them.
     stepping,       // To the time step that the scene has come to show.
     reading_ahead,  // The step that plays next.
   };
@@ -22,9 +22,9 @@ class Streaming {
   State state() const { return state_; }
 
   // These two throw what a load threw. poll() takes in the loader's news. follow() starts what the scene
-  // needs for a view of this size; a crop waits until `editing` ends.
+  // needs for a view of this size.
   void poll();
-  void follow(ImageSize view, bool editing);
+  void follow(ImageSize view);
 
   void reload();  // From the files.
   void upload_again(Pace pace);

@@ -1,5 +1,8 @@
 #include <algorithm>
+#include <bit>
 
+#include "cuda/bricks/paged_kernels.hpp"
+#include "cuda/bricks/pool_kernels.hpp"
 #include "cuda/cuda_device.hpp"
 #include "cuda/draw/grid_kernels.hpp"
 #include "cuda/draw/light_fields.hpp"
@@ -8,6 +11,30 @@
 
 namespace pitchlight::cuda {
 namespace {
+
+StackHandles textures_of(const StackPlan& plan) {
+  StackHandles textures{{}, plan.textures.labels.object};
+  for (int i = 0; i < plan.params.count; ++i) textures.fields[i] = plan.textures.fields[i].object;
+  return textures;
+}
+
+PagedHandles pools_of(const StackPlan& plan, const kernel::Detailing& detailing) {
+  const auto handle = [](const TextureView& pool) {
+    const auto bits = [](int texels) {
+      return std::countr_zero(static_cast<unsigned>(texels / kernel::brick_side));
+    };
+    return PoolHandle{pool.object, {bits(pool.size.x), bits(pool.size.y)}};
+  };
+  PagedHandles paged{{{}, handle(plan.textures.labels)}, plan.pages, detailing};
+  for (int i = 0; i < plan.params.count; ++i) paged.pools.fields[i] = handle(plan.textures.fields[i]);
+  return paged;
+}
+
+// Calls `launch` with the handles of the plan's dense fields, or of its streamed ones.
+template <class Launch>
+void visit_handles(const StackPlan& plan, const kernel::Detailing& detailing, const Launch& launch) {
+  plan.pages != nullptr ? launch(pools_of(plan, detailing)) : launch(textures_of(plan));
+}
 
 class CudaRenderer final : public Renderer {
  public:
@@ -30,18 +57,32 @@ class CudaRenderer final : public Renderer {
     launch_sample_plane(plane, texture.object, values, stream());
   }
 
+  void update_pages(const kernel::PageView& pages, const PagingWork& work, const kernel::CellRules& rules,
+                    const kernel::TransferView& transfer) override {
+    launch_change_pages(pages.words, work.changes, work.change_count, stream());
+    launch_classify_bricks(work.jobs, work.job_count, pages.ranges, rules, transfer, work.cells, stream());
+  }
+
+  void fill_density(const StackPlan& plan, const Tile& rows) override {
+    cudaStream_t queue = stream();
+    if (!fields_) fields_.emplace();
+    visit_handles(plan, plan.density_detailing, [&](const auto& handles) {
+      launch_density_field(plan.params, handles, {rows.x, rows.y, rows.size.width, rows.size.height},
+                           fields_->handles(), queue);
+    });
+  }
+
   double draw(const StackPlan& plan, const kernel::FilmView& film) override {
     cudaStream_t queue = stream();
-    StackHandles textures{{}, plan.textures.labels.object};
-    for (int i = 0; i < plan.params.count; ++i) textures.fields[i] = plan.textures.fields[i].object;
-    if (plan.uses_light_fields() && !fields_) fields_.emplace();
     const LightHandles fields = fields_ ? fields_->handles() : LightHandles{};
-    if (plan.matter_stale) launch_matter_fields(plan.params, textures, fields, queue);
+    if (plan.sky_stale)
+      visit_handles(plan, plan.density_detailing,
+                    [&](const auto& handles) { launch_sky_field(plan.params, handles, fields, queue); });
 
     // The beam turns with the camera, so it is part of a frame's cost.
     start_.record(context_.stream());
     if (plan.beam_stale) launch_beam_field(plan.params.key, fields, queue);
-    if (plan.params.view.width > 0) launch_bands(plan, textures, fields, film, queue);
+    if (plan.params.view.width > 0) launch_bands(plan, fields, film, queue);
     end_.record(context_.stream());
     end_.wait();
     return end_.ms_since(start_);
@@ -54,7 +95,10 @@ class CudaRenderer final : public Renderer {
     constexpr double voxels_per_multiprocessor = 0x1p25;
     constexpr int row_granule = 16;
     const kernel::StackParams& stack = plan.params;
-    const double diagonal = 1 + length(stack.view.whole_high - stack.view.whole_low);
+    // Seen in perspective, levels keep a ray through a larger volume to about this many voxels.
+    const double longest = plan.pages != nullptr && plan.detailing.base != 0 ? 16384 : INFINITY;
+    const double diagonal =
+        std::min<double>(1 + length(stack.view.whole_high - stack.view.whole_low), longest);
     const double marches = std::max(stack.count + (stack.labels.shown ? 1 : 0), 1) *
                            (plan.painter == Painter::paths ? 1 + stack.studio.bounces / 4.0 : 1);
     const double rows = voxels_per_multiprocessor * context_.properties().multiProcessorCount /
@@ -62,29 +106,42 @@ class CudaRenderer final : public Renderer {
     return static_cast<int>(std::clamp(rows / row_granule, 1.0, 4096.0)) * row_granule;
   }
 
-  void launch_bands(const StackPlan& plan, const StackHandles& textures, const LightHandles& fields,
-                    kernel::FilmView film, cudaStream_t queue) const {
+  static void launch_alone(const StackPlan& plan, const kernel::StackParams& band, const LightHandles& fields,
+                           const kernel::FilmView& film, cudaStream_t queue) {
+    if (plan.pages == nullptr) {
+      const cudaTextureObject_t values = plan.textures.fields[0].object;
+      plan.uses_light_fields() ? launch_key_lit(band, values, fields, film, queue)
+                               : launch_march(band.view, band.fields[0], values, film, queue);
+    } else if (plan.suits_stretches(film)) {
+      launch_stretch_march(band, pools_of(plan, plan.detailing), plan.first_pages, film, queue);
+    } else {
+      launch_paged_march(band, pools_of(plan, plan.detailing), fields, film, queue);
+    }
+  }
+
+  void launch_bands(const StackPlan& plan, const LightHandles& fields, kernel::FilmView film,
+                    cudaStream_t queue) const {
     const kernel::View& whole = plan.params.view;
     const int rows = rows_per_launch(plan);
     kernel::StackParams band = plan.params;
-    for (int row = 0; row < whole.height; row += rows) {
-      if (row > 0) film = film.below(rows, whole.width);
-      band.view.top = whole.top + row;
-      band.view.height = std::min(rows, whole.height - row);
-      if (plan.painter == Painter::paths) {
-        // A run of no samples still develops the picture.
-        const int samples = rows / band.view.height;
-        for (int done = 0; done == 0 || done < plan.run.count; done += samples)
-          launch_paths(band, textures, plan.run.first + done, std::min(samples, plan.run.count - done), film,
-                       queue);
-      } else if (plan.painter == Painter::layers) {
-        launch_layers(band, textures, fields, film, queue);
-      } else if (plan.uses_light_fields()) {
-        launch_key_lit(band, textures.fields[0], fields, film, queue);
-      } else {
-        launch_march(band.view, band.fields[0], textures.fields[0], film, queue);
+    visit_handles(plan, plan.detailing, [&](const auto& handles) {
+      for (int row = 0; row < whole.height; row += rows) {
+        if (row > 0) film = film.below(rows);
+        band.view.top = whole.top + row;
+        band.view.height = std::min(rows, whole.height - row);
+        if (plan.painter == Painter::paths) {
+          // A run of no samples still develops the picture.
+          const int samples = rows / band.view.height;
+          for (int done = 0; done == 0 || done < plan.run.count; done += samples)
+            launch_paths(band, handles, plan.run.first + done, std::min(samples, plan.run.count - done), film,
+                         queue);
+        } else if (plan.painter == Painter::layers) {
+          launch_layers(band, handles, fields, film, queue);
+        } else {
+          launch_alone(plan, band, fields, film, queue);
+        }
       }
-    }
+    });
   }
 
   const Context& context_;

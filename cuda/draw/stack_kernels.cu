@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "cuda/draw/field_blocks.cuh"
 #include "cuda/draw/pixel_blocks.cuh"
 #include "cuda/draw/stack_kernels.hpp"
 #include "cuda/runtime/launch.cuh"
@@ -21,7 +22,6 @@ using kernel::Int3;
 using kernel::Medium;
 using kernel::StackParams;
 using kernel::StackTextures;
-using Lights = kernel::LightTextures<ValueFetch>;
 
 // Calls `launch` with the textures, as PlainFetch where every field is plain.
 template <class Launch>
@@ -35,41 +35,25 @@ void visit_textures(const StackParams& stack, const StackHandles& handles, Launc
                                                                           : with(StackTextures<ValueFetch>{});
 }
 
-Lights fetches_of(const LightHandles& fields) {
-  return {{fields.beam.texture}, {fields.sky.texture}};
-}
-
-__device__ void write_texel(cudaSurfaceObject_t field, Int3 at, std::uint16_t texel) {
-#ifdef __NVCC__  // clang-tidy 19 has no surface functions.
-  // A surface counts x in bytes.
-  surf3Dwrite(texel, field, at.x * static_cast<int>(sizeof texel), at.y, at.z);
-#endif
-}
-
-__device__ bool lies_in(Int3 at, Int3 size) {
-  return at.x < size.x && at.y < size.y && at.z < size.z;
-}
-
 template <class Fetch>
-__global__ void fill_density(StackParams stack, StackTextures<Fetch> textures, cudaSurfaceObject_t density) {
-  const Int3 at = thread_position();
-  if (lies_in(at, stack.key.matter.size))
-    write_texel(density, at, kernel::density_texel(Medium<Fetch>{stack, textures}, at));
+__global__ void fill_density(StackParams stack, StackTextures<Fetch> textures, FieldRows rows,
+                             cudaSurfaceObject_t density) {
+  fill_field_texel(stack, rows, density,
+                   [&](Int3 at) { return kernel::density_texel(Medium<Fetch>{stack, textures}, at); });
 }
 
 template <class Fetch>
 __global__ void fill_sky(StackParams stack, StackTextures<Fetch> textures, ValueFetch density,
                          cudaSurfaceObject_t sky) {
-  const Int3 at = thread_position();
-  if (lies_in(at, stack.key.matter.size))
-    write_texel(sky, at, kernel::sky_texel(Medium<Fetch>{stack, textures}, density, at));
+  fill_field_texel(stack, all_rows(stack), sky,
+                   [&](Int3 at) { return kernel::sky_texel(Medium<Fetch>{stack, textures}, density, at); });
 }
 
 __global__ void fill_beam(kernel::KeyLight key, ValueFetch density, cudaSurfaceObject_t beam) {
   const Int3 at = thread_position();
-  if (!lies_in(at, key.beam.size)) return;
+  if (at.x >= key.beam.size.x || at.y >= key.beam.size.y) return;
   kernel::trace_beam(key, density, at.x, at.y,
-                     [&](int z, std::uint16_t light) { write_texel(beam, {at.x, at.y, z}, light); });
+                     [&](int z, std::uint16_t light) { write_surface(beam, {at.x, at.y, z}, light); });
 }
 
 template <kernel::Marcher Kind, class Depth>
@@ -102,15 +86,20 @@ __global__ void __launch_bounds__(block_threads, 4)
 
 }  // namespace
 
-void launch_matter_fields(const StackParams& stack, const StackHandles& textures, const LightHandles& fields,
-                          cudaStream_t stream) {
-  constexpr dim3 block(8, 4, 4);
-  const Int3 size = stack.key.matter.size;
-  const dim3 blocks(blocks_for(size.x, block.x), blocks_for(size.y, block.y), blocks_for(size.z, block.z));
+void launch_density_field(const StackParams& stack, const StackHandles& textures, FieldRows rows,
+                          const LightHandles& fields, cudaStream_t stream) {
   visit_textures(stack, textures, [&](auto fetches) {
-    fill_density<<<blocks, block, 0, stream>>>(stack, fetches, fields.density.surface);
-    if (stack.key.occlusion)
-      fill_sky<<<blocks, block, 0, stream>>>(stack, fetches, {fields.density.texture}, fields.sky.surface);
+    fill_density<<<field_blocks(stack, rows), field_block, 0, stream>>>(stack, fetches, rows,
+                                                                        fields.density.surface);
+  });
+  check_launch("A light field kernel");
+}
+
+void launch_sky_field(const StackParams& stack, const StackHandles& textures, const LightHandles& fields,
+                      cudaStream_t stream) {
+  visit_textures(stack, textures, [&](auto fetches) {
+    fill_sky<<<field_blocks(stack, all_rows(stack)), field_block, 0, stream>>>(
+        stack, fetches, {fields.density.texture}, fields.sky.surface);
   });
   check_launch("A light field kernel");
 }

@@ -19,9 +19,15 @@ struct LightHandles {
   FieldHandles density, sky, beam;
 };
 
-// Fills the density field, and the sky's where the light has occlusion.
-void launch_matter_fields(const kernel::StackParams& stack, const StackHandles& textures,
+// Whole rows of a light field.
+struct FieldRows {
+  int y, z, count_y, count_z;
+};
+
+void launch_density_field(const kernel::StackParams& stack, const StackHandles& textures, FieldRows rows,
                           const LightHandles& fields, cudaStream_t stream);
+void launch_sky_field(const kernel::StackParams& stack, const StackHandles& textures,
+                      const LightHandles& fields, cudaStream_t stream);
 void launch_beam_field(const kernel::KeyLight& key, const LightHandles& fields, cudaStream_t stream);
 
 // The stack's one field under the key light.

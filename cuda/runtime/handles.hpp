@@ -36,6 +36,12 @@ class Stream : public Handle<cudaStream_t, cudaStreamDestroy> {
  public:
   Stream() { check(cudaStreamCreateWithFlags(&raw_, cudaStreamNonBlocking), "cudaStreamCreateWithFlags"); }
 
+  // Its kernels start ahead of a frame's remaining blocks.
+  struct Urgent {};
+  explicit Stream(Urgent /*tag*/) {
+    check(cudaStreamCreateWithPriority(&raw_, cudaStreamNonBlocking, -1), "cudaStreamCreateWithPriority");
+  }
+
   void wait() const { check(cudaStreamSynchronize(raw_), "cudaStreamSynchronize"); }
 };
 

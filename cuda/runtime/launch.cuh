@@ -40,6 +40,15 @@ struct ValueFetch {
   }
 };
 
+template <class Texel>
+__device__ void write_surface([[maybe_unused]] cudaSurfaceObject_t surface, [[maybe_unused]] kernel::Int3 at,
+                              [[maybe_unused]] Texel texel) {
+#ifdef __NVCC__  // clang-tidy has no surface functions.
+  // A surface counts x in bytes.
+  surf3Dwrite(texel, surface, at.x * static_cast<int>(sizeof texel), at.y, at.z);
+#endif
+}
+
 // The thread's place in a three-dimensional launch.
 __device__ inline kernel::Int3 thread_position() {
   return {static_cast<int>(blockIdx.x * blockDim.x + threadIdx.x),

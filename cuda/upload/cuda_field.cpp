@@ -10,7 +10,7 @@
 namespace pitchlight::cuda {
 namespace {
 
-class CudaField final : public Field {
+class CudaField final : public DenseField {
  public:
   CudaField(std::shared_ptr<Context> context, const VolumeInfo& info)
       : context_(std::move(context)),

@@ -13,6 +13,23 @@ PitchedPointer to_record(const cudaPitchedPtr& pointer) {
 
 }  // namespace
 
+CopyRecord copy_record(const copy3d::Copy& copy, Stage from, Stage to, const Stream& stream) {
+  const cudaMemcpy3DParms& call = copy.parameters();
+  const auto side = [](Stage stage, cudaArray_t array, const cudaPitchedPtr& pointer, cudaPos position) {
+    return CopySide{
+        stage,
+        array != nullptr ? PitchedPointer{reinterpret_cast<std::uintptr_t>(array)} : to_record(pointer),
+        {position.x, position.y, position.z}};
+  };
+  return {.source = side(from, call.srcArray, call.srcPtr, call.srcPos),
+          .destination = side(to, call.dstArray, call.dstPtr, call.dstPos),
+          .extent = {call.extent.width, call.extent.height, call.extent.depth},
+          .unit = copy.call().counts_elements() ? WidthUnit::elements : WidthUnit::bytes,
+          .kind = copy3d::name_of(copy.call().kind),
+          .stream = reinterpret_cast<std::uintptr_t>(stream.get()),
+          .bytes = copy.call().row().value() * call.extent.height * call.extent.depth};
+}
+
 Ring::Ring(const TexelFormat& format, Size3 slab, int lanes)
     : format_(format), slab_(slab), lanes_(lanes), pitched_(allocate(Stage::pitched, format.stored, lanes)) {
   if (bytes_of(format.texel) < bytes_of(format.stored))
@@ -112,21 +129,9 @@ copy3d::Copy Lane::array_copy(const Region& region, copy3d::AnyArray& array) {
 
 CopyRecord Lane::record_of(const copy3d::Copy& copy) const {
   const cudaMemcpy3DParms& call = copy.parameters();
-  const auto side = [&](cudaArray_t array, const cudaPitchedPtr& pointer, cudaPos position) {
-    const Index3 index{position.x, position.y, position.z};
-    if (array != nullptr) return CopySide{Stage::array, {reinterpret_cast<std::uintptr_t>(array)}, index};
-    const Stage stage = pointer.ptr == pinned_start()       ? Stage::pinned
-                        : pointer.ptr == pitched_.pointer() ? Stage::pitched
-                                                            : Stage::narrowed;
-    return CopySide{stage, to_record(pointer), index};
-  };
-  return {.source = side(call.srcArray, call.srcPtr, call.srcPos),
-          .destination = side(call.dstArray, call.dstPtr, call.dstPos),
-          .extent = {call.extent.width, call.extent.height, call.extent.depth},
-          .unit = copy.call().counts_elements() ? WidthUnit::elements : WidthUnit::bytes,
-          .kind = copy3d::name_of(copy.call().kind),
-          .stream = reinterpret_cast<std::uintptr_t>(stream_.get()),
-          .bytes = copy.call().row().value() * call.extent.height * call.extent.depth};
+  if (call.dstArray == nullptr) return copy_record(copy, Stage::pinned, Stage::pitched, stream_);
+  return copy_record(copy, call.srcPtr.ptr == pitched_.pointer() ? Stage::pitched : Stage::narrowed,
+                     Stage::array, stream_);
 }
 
 std::vector<std::byte> Lane::peek_pitched(std::uint64_t offset) const {

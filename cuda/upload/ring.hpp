@@ -6,6 +6,9 @@
 
 namespace pitchlight::cuda {
 
+// What `copy` is about to pass to CUDA.
+CopyRecord copy_record(const copy3d::Copy& copy, Stage from, Stage to, const Stream& stream);
+
 // The pitched device slabs of all lanes. They are one allocation, because each cudaMalloc3D and cudaFree
 // holds up the lanes that are already running.
 class Ring {
@@ -60,7 +63,6 @@ class Lane {
   void convert(Size3 region);
   copy3d::Copy array_copy(const Region& region, copy3d::AnyArray& array);
 
-  // What `copy` is about to pass to CUDA.
   CopyRecord record_of(const copy3d::Copy& copy) const;
 
   // Reads one voxel from the pitched slab, at a byte offset.

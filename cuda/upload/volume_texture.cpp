@@ -19,14 +19,16 @@ void check_limits(const Context& context, const VolumeInfo& info) {
       to_string(info.size), context.properties().name, to_string(usual), to_string(deep)));
 }
 
-copy3d::AnyArray allocate(const Context& context, const VolumeInfo& info, VoxelType texel, double& ms) {
+copy3d::AnyArray allocate(const Context& context, const VolumeInfo& info, VoxelType texel, unsigned flags,
+                          double& ms) {
   context.bind();
   check_limits(context, info);
   const cudaChannelFormatDesc channel =
       visit_texel(texel, []<class Texel>(Texel) { return cudaCreateChannelDesc<Texel>(); });
   const Stopwatch stopwatch;
   try {
-    copy3d::AnyArray array = translated([&] { return copy3d::AnyArray(channel, to_extent(info.size)); });
+    copy3d::AnyArray array =
+        translated([&] { return copy3d::AnyArray(channel, to_extent(info.size), flags); });
     ms = stopwatch.ms();
     return array;
   } catch (const OutOfMemory&) {
@@ -57,10 +59,10 @@ AllocationRecord allocation_record(Stage stage, const copy3d::Allocation& made, 
           .ms = ms};
 }
 
-VolumeTexture::VolumeTexture(const Context& context, const VolumeInfo& info)
+VolumeTexture::VolumeTexture(const Context& context, const VolumeInfo& info, unsigned flags)
     : texel_(texel_type(info.type)),
       size_(info.size),
-      array_(allocate(context, info, texel_, allocation_ms_)),
+      array_(allocate(context, info, texel_, flags, allocation_ms_)),
       linear_(array_.handle(), clamped_texture(cudaFilterModeLinear, texel_ != VoxelType::float32)),
       nearest_(array_.handle(), clamped_texture(cudaFilterModePoint, texel_ != VoxelType::float32)),
       exact_(array_.handle(), clamped_texture(cudaFilterModePoint, false)) {}

@@ -14,7 +14,7 @@ AllocationRecord allocation_record(Stage stage, const copy3d::Allocation& made, 
 class VolumeTexture {
  public:
   // Throws InputError past the device's limits and OutOfMemory past its memory, with the numbers.
-  VolumeTexture(const Context& context, const VolumeInfo& info);
+  VolumeTexture(const Context& context, const VolumeInfo& info, unsigned flags = cudaArrayDefault);
 
   VoxelType texel() const { return texel_; }
   Size3 size() const { return size_; }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <memory>
 #include <span>
@@ -10,6 +11,7 @@
 
 namespace pitchlight {
 
+class BrickPool;
 class Field;
 class Renderer;
 
@@ -62,6 +64,7 @@ class Device : public std::enable_shared_from_this<Device> {
   // These throw OutOfMemory, and make_field() throws InputError past the device's limits.
   virtual std::unique_ptr<Buffer> allocate(std::uint64_t bytes) const = 0;
   virtual std::unique_ptr<Field> make_field(const VolumeInfo& info) const = 0;
+  virtual std::unique_ptr<BrickPool> make_brick_pool(VoxelType texel, std::uint64_t slots) const = 0;
   virtual std::unique_ptr<Renderer> make_renderer() const = 0;
 
   // Both need a current OpenGL context, and the second throws DeviceError where the first is false.
@@ -91,6 +94,12 @@ class DeviceArray {
   void assign(const Device& device, std::span<const Element> elements) {
     reserve(device, elements.size());
     if (!elements.empty()) buffer_->write(std::as_bytes(elements));
+  }
+
+  // Waits until what was assigned has arrived, so that its source may go.
+  void settle() const {
+    Element first;
+    read({&first, std::min<std::size_t>(size_, 1)});
   }
 
   void read(std::span<Element> elements) const {

@@ -8,6 +8,8 @@
 
 namespace pitchlight {
 
+class BrickField;
+
 // What is known of a field's values once all of it has landed.
 struct Contents {
   TexelRange range;
@@ -48,14 +50,15 @@ class Field {
   virtual TextureView texture(bool interpolate) const = 0;
   virtual const void* cell_ranges() const = 0;  // For kernel::RangesView, once all has landed.
 
-  // What is found for one voxel at each stage of the upload that `report` is of.
-  virtual VoxelTrail follow_voxel(UploadReport report, Index3 voxel) const = 0;
+  virtual BrickField* bricks() const { return nullptr; }  // Itself, unless it is a DenseField.
 
  protected:
   struct Survey {
     TexelRange range;
     std::vector<std::uint64_t> histogram;  // In the bins that choose_binning() gives for the range.
   };
+
+  const ValueSample& sample() const { return sample_; }
 
   // Copies the voxels, counting the slices that can be drawn, and measures the cells.
   virtual Survey fill(UploadMonitor& monitor, std::atomic<std::uint64_t>& landed_slices) = 0;
@@ -70,6 +73,13 @@ class Field {
   std::atomic<std::uint64_t> landed_slices_ = 0;
   std::atomic<bool> complete_ = false;
   Contents contents_;
+};
+
+// One array that holds every voxel.
+class DenseField : public Field {
+ public:
+  // What is found for one voxel at each stage of the upload that `report` is of.
+  virtual VoxelTrail follow_voxel(UploadReport report, Index3 voxel) const = 0;
 };
 
 kernel::Int3 to_int3(Size3 size);

@@ -2,11 +2,9 @@
 
 #include <algorithm>
 
-namespace pitchlight {
+#include "render/bricks/brick_field.hpp"
 
-LabelId CacheEntry::id_of(std::uint64_t number) const {
-  return number == 0 || ids_are_numbers(info) ? number : ids.at(number - 1);
-}
+namespace pitchlight {
 
 const LeasedField* Lease::find(FieldName name) const {
   const auto found = std::ranges::find(fields_, name, &LeasedField::name);
@@ -18,7 +16,7 @@ const LeasedField* Lease::labels() const {
 }
 
 std::span<const LabelId> Lease::label_ids() const {
-  return labels() != nullptr ? std::span(labels()->entry->ids) : std::span<const LabelId>();
+  return labels() != nullptr ? std::span(*labels()->ids) : std::span<const LabelId>();
 }
 
 bool Lease::complete() const {
@@ -28,13 +26,50 @@ bool Lease::complete() const {
 
 void Lease::release() {
   pins_.reset();
-  overview_.reset();
 }
 
-const Lease& Lease::covering(const Box& crop) const {
-  if (!overview_) return *this;
-  const Size3 whole = info().size;
-  return contains(plan_.scan().region, region_around(cropped_box(crop, whole), whole)) ? *this : *overview_;
+void Lease::refresh_ids(bool all) {
+  if (fields_.empty() || labels() == nullptr) return;
+  LeasedField& leased = fields_.back();
+  const std::size_t listed = leased.ids ? leased.ids->size() : 0;
+  if (leased.ids && leased.entry->numbers->count() <= listed + (all ? 0 : listed / 8)) return;
+  std::vector<LabelId> ids = leased.entry->numbers->ids_from(0);
+  std::ranges::sort(ids);
+  leased.ids = std::make_shared<std::vector<LabelId>>(std::move(ids));
+}
+
+void Lease::survey(const Progress& progress) {
+  const std::vector<BrickField*> streamed = brick_fields();
+  for (std::size_t i = 0; i < streamed.size() && streamed[i]->shape().surveys; ++i) {
+    fields_[i].surveyed = streamed[i]->survey(progress.share(i, streamed.size()));
+    refresh_ids(true);
+  }
+}
+
+std::vector<BrickField*> Lease::brick_fields() const {
+  std::vector<BrickField*> streamed;
+  if (!plan_.streams() || !pinned() || !complete()) return streamed;
+  for (const LeasedField& leased : fields_) streamed.push_back(field(leased)->bricks());
+  return streamed;
+}
+
+std::uint64_t Lease::arrivals() const {
+  std::uint64_t count = 0;
+  for (const BrickField* own : brick_fields())
+    count += own->loader().read_table(std::mem_fn(&BrickTable::arrivals));
+  return count;
+}
+
+bool Lease::is_reading() const {
+  return std::ranges::any_of(brick_fields(), [](const BrickField* own) {
+    return own->loader().read_table(std::mem_fn(&BrickTable::busy));
+  });
+}
+
+void Lease::await_bricks(double ms, const std::stop_token& stop) const {
+  const std::vector<BrickField*> streamed = brick_fields();
+  for (const BrickField* own : streamed)
+    own->loader().wait(std::chrono::duration<double, std::milli>(ms) / streamed.size(), stop);
 }
 
 std::vector<std::uint64_t> Lease::revision() const {

@@ -2,6 +2,7 @@
 
 #include "render/cache/field.hpp"
 #include "render/cache/memory_plan.hpp"
+#include "render/volume/reduction.hpp"
 
 namespace pitchlight {
 
@@ -9,21 +10,21 @@ class VoxelCache;
 
 // One channel of one time step, as the cache holds it or once held it.
 struct CacheEntry {
-  std::shared_ptr<const VolumeSource> source;  // At full resolution.
+  std::shared_ptr<const VolumeSource> source;
   Selection selection;
-  Reduction reduction;
+  std::optional<PoolShape> pool;    // Where it is streamed.
+  Pooling pooling = Pooling::mean;  // Of its built levels.
   bool labels = false;
 
   VolumeInfo info;  // Of the source, at this step.
   ValueSample sample;
-  std::vector<LabelId> ids;  // Of labels: those that are resident.
+  std::shared_ptr<LabelNumbers> numbers;  // Of labels.
   std::shared_ptr<UploadMonitor> monitor;
   std::uint64_t serial = 0;  // Its field's.
   bool recycled = false;     // It was uploaded into the memory of an earlier time step or channel.
 
-  // Of what is resident. Null until it has loaded.
+  // Null until it has loaded. Where it is streamed, they are those of the sample.
   const Contents* contents() const { return complete_ ? &contents_ : nullptr; }
-  LabelId id_of(std::uint64_t number) const;
 
  private:
   friend class Lease;
@@ -37,8 +38,12 @@ struct CacheEntry {
 
 struct LeasedField {
   FieldName name;
-  VolumeInfo info;  // At full resolution, as it lies in the scene.
+  VolumeInfo info;  // As it lies in the scene.
   std::shared_ptr<CacheEntry> entry;
+  std::shared_ptr<const std::vector<LabelId>> ids;  // Of labels: those that have been met, in rising order.
+  std::shared_ptr<const Contents> surveyed;         // Of a streamed field, after Lease::survey().
+
+  const Contents* contents() const { return surveyed ? surveyed.get() : entry->contents(); }
 };
 
 // Pins the fields of one request in the cache, so that drawing them takes no lock. Copies share the pins, and
@@ -54,7 +59,7 @@ class Lease {
   const std::vector<LeasedField>& fields() const { return fields_; }  // As the request lists them.
   const LeasedField* find(FieldName name) const;                      // Null where it has none.
   const LeasedField* labels() const;
-  std::span<const LabelId> label_ids() const;                      // Those that are resident.
+  std::span<const LabelId> label_ids() const;
   const VolumeInfo& info() const { return fields_.front().info; }  // The scan's.
   const CacheEntry& first() const { return *fields_.front().entry; }
   bool complete() const;
@@ -67,12 +72,19 @@ class Lease {
   // Lets the cache have the memory, once the copies have too. What it says about the fields still holds.
   void release();
 
-  // The uncropped volume, if there was room to keep it. It shows what lies outside the resident region.
-  const Lease* overview() const { return overview_.get(); }
-  // Itself, or the overview where the crop reaches past the resident region.
-  const Lease& covering(const Box& crop) const;
+  // Takes in the labels that streaming has met. Unless it must take `all`, it waits until they are many more.
+  void refresh_ids(bool all);
+  // Lets streamed fields be finished exactly as dense ones are drawn, where the plan has room for that.
+  void survey(const Progress& progress);
 
-  // Differs whenever the same scene would be drawn differently.
+  // Of streamed fields. Empty once it has been released, and until it is complete.
+  std::vector<BrickField*> brick_fields() const;
+  std::uint64_t arrivals() const;  // Rises with each brick that lands or fails.
+  bool is_reading() const;         // Bricks are on their way.
+  // Returns once none is, or after about `ms`.
+  void await_bricks(double ms, const std::stop_token& stop = {}) const;
+
+  // Differs whenever the same scene would be drawn differently, leaving aside arrivals.
   std::vector<std::uint64_t> revision() const;
 
  private:
@@ -83,7 +95,6 @@ class Lease {
   std::shared_ptr<VoxelCache> cache_;
   std::vector<LeasedField> fields_;
   std::shared_ptr<Pins> pins_;
-  std::shared_ptr<const Lease> overview_;
 };
 
 }  // namespace pitchlight

@@ -3,33 +3,40 @@
 #include "render/cache/device.hpp"
 #include "render/cache/upload_plan.hpp"
 #include "render/cache/voxel_request.hpp"
-#include "render/volume/reduction.hpp"
 
-// Decides what of a scene's volumes can be resident within a limit on memory.
+// Decides how a scene's volumes are held within a limit on memory.
 namespace pitchlight {
 
+// Of one streamed field.
+struct PoolShape {
+  std::uint64_t slots = 0;
+  std::size_t lanes = 0, batch = 0;  // Threads, and the most bricks in one of their copies.
+  bool keeps_last_level = false;     // To stand in for bricks that have yet to come.
+  bool surveys = false;              // There is room for the skipping grid that a dense field would have.
+
+  bool operator==(const PoolShape&) const = default;
+};
+
 struct MemoryPlan {
-  std::vector<Reduction> reductions;  // One a source, for all of its fields.
+  std::vector<PoolShape> pools;  // One a source, for each of its fields. Empty where all are dense.
+  bool by_levels = false;        // Even an export takes coarser levels where they are fine enough.
   UploadTuning tuning;
   std::uint64_t shared_bytes = 0;  // Slabs, renderers and films.
   std::uint64_t bytes = 0;         // All that it takes, those included.
 
-  const Reduction& scan() const { return reductions.front(); }
+  bool streams() const { return !pools.empty(); }
+  std::optional<PoolShape> pool_of(std::size_t source) const {
+    return streams() ? std::optional(pools[source]) : std::nullopt;
+  }
 };
 
-// All of each volume if that fits, and else the cropped region at the finest resolution that does. An
-// `earlier` plan for the same sources stands if it shows as much as finely. Throws OutOfMemory for a limit
-// that leaves too little to be useful.
+// Dense fields if they all fit, and else pools of bricks. An `earlier` plan for the same fields stands if it
+// still fits. Throws OutOfMemory for a limit that leaves too little to be useful.
 MemoryPlan plan_memory(const VoxelRequest& request, const MemoryLimits& limits,
                        const MemoryPlan* earlier = nullptr);
 
 // The most that one field takes.
-std::uint64_t field_bytes(Size3 size, VoxelType stored, const MemoryLimits& limits);
-
-// "Reduced 2×2×3" or "Cropped region at full resolution". Empty where all of the scan is resident.
-std::string reduction_text(const MemoryPlan& plan, Size3 whole);
-
-// A sentence that says what is resident of the volume, and why no more is.
-std::string reduction_reason(const MemoryPlan& plan, const VolumeInfo& volume, const MemoryLimits& limits);
+std::uint64_t field_bytes(Size3 size, VoxelType stored, const std::optional<PoolShape>& pool,
+                          const MemoryLimits& limits);
 
 }  // namespace pitchlight

@@ -33,6 +33,7 @@ class UploadMonitor {
   // Starts the clock and the report, and returns the plan.
   UploadReport begin(const VolumeSource& source, Selection selection, const TexelFormat& format);
   const UploadTuning& tuning() const { return tuning_; }
+  const std::stop_token& stop() const { return progress_.stop; }
   double now_ms() const;
   void edit(const std::function<void(UploadReport&)>& change);
   // Called before each stage of each slab. Waits as the pace demands, and throws Cancelled.

@@ -39,14 +39,13 @@ int usual_lanes() {
   return std::clamp(static_cast<int>(std::thread::hardware_concurrency()), 2, most_lanes);
 }
 
-std::uint64_t slab_memory(Size3 size, VoxelType stored, const UploadTuning& tuning,
-                          std::uint64_t more_a_lane) {
+std::uint64_t slab_memory(Size3 size, VoxelType stored, const UploadTuning& tuning) {
   const Size3 slab = slab_size({.size = size, .type = stored}, tuning.slab_bytes);
   std::uint64_t pitches = usual_pitch(slab.x * bytes_of(stored));
   if (bytes_of(stored) > sizeof(float)) pitches += usual_pitch(slab.x * sizeof(float));
   // One more lane serves to follow a voxel.
   const int lanes = (tuning.lanes > 0 ? tuning.lanes : usual_lanes()) + 1;
-  return lanes * (pitches * slab.y * slab.z + more_a_lane);
+  return lanes * pitches * slab.y * slab.z;
 }
 
 PinnedLayout::PinnedLayout(Size3 slab, VoxelType stored)

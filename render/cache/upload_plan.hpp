@@ -13,10 +13,8 @@ struct UploadTuning {
 
 int usual_lanes();
 
-// The most that the lanes of an upload hold where the volume is, if each takes `more_a_lane` besides its
-// slabs.
-std::uint64_t slab_memory(Size3 size, VoxelType stored, const UploadTuning& tuning,
-                          std::uint64_t more_a_lane);
+// The most that the lanes of an upload hold where the volume is.
+std::uint64_t slab_memory(Size3 size, VoxelType stored, const UploadTuning& tuning);
 
 // Rows of a slab, counted through its slices.
 struct RowSpan {

@@ -5,22 +5,37 @@
 #include <algorithm>
 #include <utility>
 
+#include "render/bricks/brick_field.hpp"
+
 namespace pitchlight {
 namespace {
 
 // One field can hold either.
 bool same_shape(const CacheEntry& a, const CacheEntry& b) {
-  return a.source == b.source && a.reduction == b.reduction && a.labels == b.labels;
+  return a.source == b.source && a.pool == b.pool && a.labels == b.labels;
 }
 
-// A slab is the least that can be cancelled, and a reduced one stands for many times its own bytes.
-UploadTuning tuning_for(const CacheEntry& entry, UploadTuning tuning, bool playing) {
-  constexpr std::uint64_t most_read_bytes = 32 << 20, least_slab_bytes = 64 << 10;
-  tuning.slab_bytes = std::min(tuning.slab_bytes,
-                               std::max(most_read_bytes / entry.reduction.factor.voxels(), least_slab_bytes));
-  tuning.verify = !playing;
-  tuning.keep_slabs = playing;
-  return tuning;
+// A file's own levels are taken as they are.
+Pooling pooling_for(const CacheEntry& entry, Pooling physical) {
+  if (entry.labels) return Pooling::labels;
+  if (!entry.pool || physical == Pooling::mean || !entry.source->levels().empty()) return Pooling::mean;
+  return (physical == Pooling::greatest) == (entry.source->info().slope > 0) ? Pooling::greatest
+                                                                             : Pooling::least;
+}
+
+BrickLayout layout_of(const CacheEntry& entry) {
+  std::vector<PyramidLevel> pyramid = pyramid_of(entry.source, entry.pooling);
+  std::shared_ptr<const VolumeSource> sketch =
+      entry.pool->keeps_last_level && pyramid.back().built ? sketch_of(pyramid) : nullptr;
+  if (entry.labels) {
+    for (PyramidLevel& level : pyramid) level.source = numbered(level.source, entry.numbers);
+    if (sketch) sketch = numbered(sketch, entry.numbers);
+  }
+  return {pyramid, sketch};
+}
+
+VoxelType held_type(const CacheEntry& entry) {
+  return entry.labels ? number_type(entry.source->info()) : entry.source->info().type;
 }
 
 // Learns what must be known before an upload. `before` is the same field at the step before, while playing.
@@ -28,8 +43,11 @@ void examine(CacheEntry& entry, const LeasedField* before, const Progress& progr
   // A step of a sequence is opened when it is first used, and that may fail.
   entry.info = entry.source->info_at(entry.selection.frame);
   entry.sample = before != nullptr ? before->entry->sample : sample_values(*entry.source, entry.selection);
-  if (entry.labels)
-    entry.ids = find_label_ids(*reduced(entry.source, entry.reduction), entry.selection, progress);
+  if (!entry.labels) return;
+  entry.numbers = std::make_shared<LabelNumbers>(entry.source->info());
+  if (entry.pool) return;
+  for (const LabelId id : find_label_ids(*entry.source, entry.selection, progress))
+    entry.numbers->number_of(id);
 }
 
 void place(std::vector<LeasedField>& fields) {
@@ -67,7 +85,9 @@ MemoryPlan VoxelCache::plan_for(const VoxelRequest& request, const Lease* earlie
     limits_.given = budget_ && *budget_ <= limits_.bytes;
     if (limits_.given) limits_.bytes = *budget_;
   }
-  const bool continues = earlier != nullptr && earlier->request().sources == request.sources;
+  const bool continues = earlier != nullptr && earlier->request().sources == request.sources &&
+                         earlier->request().fields.size() == request.fields.size() &&
+                         earlier->request().fields.front().labels == request.fields.front().labels;
   return plan_memory(request, limits_, continues ? &earlier->plan() : nullptr);
 }
 
@@ -79,11 +99,13 @@ void VoxelCache::gather(Lease& lease, bool again, Entries& missing) {
     auto entry = std::make_shared<CacheEntry>();
     entry->source = lease.request_.sources[name.source];
     entry->selection = lease.request_.selection_of(name);
-    entry->reduction = lease.plan_.reductions[name.source];
+    entry->pool = lease.plan_.pool_of(name.source);
     entry->labels = name.labels;
+    entry->pooling = pooling_for(*entry, lease.request_.pooling);
     // The newest, which after an upload was repeated is the one on show.
     const auto found = std::find_if(entries_.rbegin(), entries_.rend(), [&](const auto& other) {
-      return other->complete_ && same_shape(*other, *entry) && other->selection == entry->selection;
+      return other->complete_ && same_shape(*other, *entry) && other->selection == entry->selection &&
+             other->pooling == entry->pooling;
     });
     if (std::exchange(again, false) || found == entries_.rend()) {
       missing.push_back(entry);
@@ -95,32 +117,11 @@ void VoxelCache::gather(Lease& lease, bool again, Entries& missing) {
   }
 }
 
-void VoxelCache::find_overview(Lease& lease) {
-  if (lease.plan_.scan().region.size == lease.info().size) return;
-  auto whole = std::make_shared<Lease>();
-  for (const LeasedField& leased : lease.fields_) {
-    const auto found = std::ranges::find_if(entries_, [&own = *leased.entry](const auto& other) {
-      return other->complete_ && other->source == own.source && other->selection == own.selection &&
-             other->labels == own.labels && other->reduction.region.size == own.info.size;
-    });
-    if (found == entries_.end()) return;
-    whole->fields_.push_back({leased.name, leased.info, *found});
-  }
-  // Channels are drawn together only if they were reduced alike.
-  for (const LeasedField& leased : whole->fields_) {
-    if (leased.name.source == 0 && leased.entry->reduction != whole->first().reduction) return;
-  }
-  for (const LeasedField& leased : whole->fields_) lease.pins_->add(leased.entry);
-  whole->pins_ = lease.pins_;
-  lease.overview_ = std::move(whole);
-}
-
 std::uint64_t VoxelCache::bytes_of(const Entries& entries, bool pinned_alone) const {
   std::uint64_t bytes = 0;
   for (const auto& entry : entries) {
-    const VolumeInfo& info = entry->source->info();
     if (entry->pins_ > 0 || !pinned_alone)
-      bytes += field_bytes(entry->reduction.size(), entry->labels ? number_type(info) : info.type, limits_);
+      bytes += field_bytes(entry->source->info().size, held_type(*entry), entry->pool, limits_);
   }
   return bytes;
 }
@@ -136,7 +137,6 @@ std::vector<std::unique_ptr<Field>> VoxelCache::make_room(const Lease& lease, co
     entries_.erase(spare);
   }
   entries_.insert(entries_.end(), missing.begin(), missing.end());
-  // The newest go first, which spares an overview.
   std::vector<std::unique_ptr<Field>> evicted;
   for (auto entry = entries_.end();
        entry != entries_.begin() && lease.plan_.shared_bytes + bytes_of(entries_) > limits_.bytes;) {
@@ -169,28 +169,37 @@ void VoxelCache::await_turn(std::unique_lock<std::mutex>& lock, const Lease& lea
   if (stop.stop_requested()) throw Cancelled();
 }
 
-void VoxelCache::upload(Lease& lease, const Entries& missing, const LoadOptions& options) {
-  for (std::size_t i = 0; i < missing.size(); ++i) {
-    CacheEntry& entry = *missing[i];
-    std::shared_ptr<const VolumeSource> source = reduced(entry.source, entry.reduction);
-    if (entry.labels) source = numbered(source, entry.ids);
+void VoxelCache::assign_field(CacheEntry& entry) const {
+  std::shared_ptr<const VolumeSource> source = entry.source;
+  if (entry.pool) {
+    if (!entry.field_) entry.field_ = std::make_unique<BrickField>(device_, held_type(entry), *entry.pool);
+    entry.field_->bricks()->lay_out(layout_of(entry));
+    source = entry.field_->bricks()->layout().levels().front().source;
+  } else {
+    if (entry.labels && !ids_are_numbers(source->info())) source = numbered(source, entry.numbers);
     if (!entry.field_) entry.field_ = device_->make_field(source->info());
-    entry.field_->assign(source, entry.selection, entry.labels ? ValueSample() : entry.sample);
-    entry.serial = entry.field_->serial();
-    entry.monitor = std::make_shared<UploadMonitor>(options.progress.share(i, missing.size()),
-                                                    i == 0 ? options.pace : Pace::full,
-                                                    tuning_for(entry, lease.plan_.tuning, options.playing));
   }
-  {
-    const std::scoped_lock lock(mutex_);
-    find_overview(lease);
+  entry.field_->assign(source, entry.selection, entry.labels ? ValueSample() : entry.sample);
+  entry.serial = entry.field_->serial();
+}
+
+void VoxelCache::upload(Lease& lease, const Entries& missing, const LoadOptions& options) {
+  UploadTuning tuning = lease.plan_.tuning;
+  tuning.verify = !options.playing;
+  tuning.keep_slabs = options.playing;
+  for (std::size_t i = 0; i < missing.size(); ++i) {
+    assign_field(*missing[i]);
+    missing[i]->monitor = std::make_shared<UploadMonitor>(options.progress.share(i, missing.size()),
+                                                          i == 0 ? options.pace : Pace::full, tuning);
   }
+  lease.refresh_ids(true);
   if (options.on_drawable) options.on_drawable(lease);
   for (const auto& entry : missing) {
     entry->field_->upload(*entry->monitor);
     entry->contents_ = *entry->field_->contents();
     entry->complete_ = true;
   }
+  lease.refresh_ids(true);
 }
 
 Lease VoxelCache::load(const VoxelRequest& request, const Lease* earlier, const LoadOptions& options) {
@@ -238,7 +247,7 @@ std::optional<Lease> VoxelCache::find(const VoxelRequest& request, const Lease* 
   gather(lease, false, missing);
   if (!missing.empty() || lease.plan_.shared_bytes + bytes_of(entries_) > limits_.bytes) return std::nullopt;
   place(lease.fields_);
-  find_overview(lease);
+  lease.refresh_ids(true);
   return lease;
 }
 

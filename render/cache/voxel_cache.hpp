@@ -2,6 +2,7 @@
 
 #include <condition_variable>
 #include <mutex>
+#include <shared_mutex>
 
 #include "render/cache/lease.hpp"
 
@@ -23,6 +24,12 @@ struct MemoryAccount {
   std::uint64_t bytes = 0;  // Of the fields, by the plan's reckoning.
   std::size_t fields = 0;
   MemoryLimits limits;
+};
+
+// Keeps the renderers that share a cache's bricks out of each other's way.
+struct BrickTurns {
+  std::shared_mutex drawing;  // Frames share it. Asking for bricks takes it alone, since that evicts others.
+  std::atomic<int> finishing = 0;  // Pictures that are being finished. Meanwhile, no other frame asks.
 };
 
 // Loads fields and keeps them within a budget. Any thread may call. It must be owned by a std::shared_ptr.
@@ -47,6 +54,7 @@ class VoxelCache : public std::enable_shared_from_this<VoxelCache> {
 
   MemoryAccount account();
   const std::shared_ptr<const Device>& device() const { return device_; }
+  BrickTurns& brick_turns() { return brick_turns_; }
 
  private:
   friend class Lease::Pins;
@@ -55,16 +63,17 @@ class VoxelCache : public std::enable_shared_from_this<VoxelCache> {
   // These need `mutex_` held, and no lease may be dropped meanwhile.
   MemoryPlan plan_for(const VoxelRequest& request, const Lease* earlier);
   void gather(Lease& lease, bool again, Entries& missing);
-  void find_overview(Lease& lease);
   std::uint64_t bytes_of(const Entries& entries, bool pinned_alone = false) const;
   std::vector<std::unique_ptr<Field>> make_room(const Lease& lease, const Entries& missing);
 
   void await_turn(std::unique_lock<std::mutex>& lock, const Lease& lease, const Entries& missing,
                   const LoadOptions& options);
+  void assign_field(CacheEntry& entry) const;
   void upload(Lease& lease, const Entries& missing, const LoadOptions& options);
 
   std::shared_ptr<const Device> device_;
   std::optional<std::uint64_t> budget_;
+  BrickTurns brick_turns_;
 
   std::mutex mutex_;  // Guards all below.
   std::condition_variable_any changed_;

@@ -26,7 +26,10 @@ std::vector<FieldName> fields_of(const Layer& layer, const VolumeInfo& volume) {
 VoxelRequest request_for(const Scene& scene, const Sources& sources, DrawingNeeds drawing) {
   check_layers(scene);
   drawing.light = drawing.light || uses_light(scene);
-  VoxelRequest request{{}, {}, scene.step, scene.crop, drawing};
+  VoxelRequest request{{}, {}, scene.step, Pooling::mean, drawing};
+  if (scene.mode == RenderMode::mip || scene.mode == RenderMode::minip)
+    request.pooling =
+        (scene.mode == RenderMode::mip) != scene.layers.front().inverted ? Pooling::greatest : Pooling::least;
   for (const Layer& layer : scene.layers) {
     request.sources.resize(layer.source + 1);
     if (layer.source < sources.size()) request.sources.back() = sources[layer.source];

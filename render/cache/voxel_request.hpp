@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "render/scene/scene.hpp"
-#include "render/volume/volume_source.hpp"
+#include "render/volume/pyramid.hpp"
 
 namespace pitchlight {
 
@@ -35,8 +35,9 @@ struct VoxelRequest {
   Sources sources;
   std::vector<FieldName> fields = std::vector<FieldName>(1);  // The first is the scan's, and is loaded first.
   std::uint64_t step = 0;
-  Box crop = no_crop;
+  Pooling pooling = Pooling::mean;  // For coarse levels, where `greatest` is of physical values.
   DrawingNeeds drawing;
+  bool streamed = false;  // Even if it fits. For measuring what bricks cost.
 
   const VolumeInfo& info(std::size_t source) const { return sources.at(source)->info(); }
   Selection selection_of(FieldName field) const;  // A segmentation of one step serves for all.

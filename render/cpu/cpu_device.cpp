@@ -39,6 +39,9 @@ class CpuDevice final : public Device {
     return std::make_unique<HostBuffer>(bytes);
   }
   std::unique_ptr<Field> make_field(const VolumeInfo& info) const override { return cpu::make_field(info); }
+  std::unique_ptr<BrickPool> make_brick_pool(VoxelType texel, std::uint64_t slots) const override {
+    return cpu::make_brick_pool(texel, slots);
+  }
   std::unique_ptr<Renderer> make_renderer() const override {
     return cpu::make_renderer(shared_from_this(), rays_);
   }

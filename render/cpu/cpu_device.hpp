@@ -15,6 +15,7 @@ std::shared_ptr<Device> make_device(Obstacle why_no_gpu, std::function<std::uint
 inline constexpr std::uint64_t longest_side = 65536;
 
 std::unique_ptr<Field> make_field(const VolumeInfo& info);
+std::unique_ptr<BrickPool> make_brick_pool(VoxelType texel, std::uint64_t slots);
 std::unique_ptr<Renderer> make_renderer(std::shared_ptr<const Device> device, Rays rays);
 
 }  // namespace pitchlight::cpu

@@ -34,7 +34,7 @@ std::unique_ptr<std::byte[]> allocate_texels(const VolumeInfo& info, VoxelType t
   return texels;
 }
 
-class CpuField final : public Field {
+class CpuField final : public DenseField {
  public:
   explicit CpuField(const VolumeInfo& info)
       : size_(info.size),

@@ -1,73 +1,19 @@
 #include "render/base/stopwatch.hpp"
-#include "render/cpu/host_cells.hpp"
-#include "render/cpu/host_march.hpp"
+#include "render/cpu/host_textures.hpp"
+#include "render/cpu/paged_drawing.hpp"
 #include "render/kernel/layered.hpp"
-#include "render/kernel/light_fields.hpp"
 #include "render/kernel/path_tracer.hpp"
 
 namespace pitchlight::cpu {
 namespace {
 
-using kernel::field_side;
 using kernel::Int3;
-
-// A HostTexture of any type, since the layers of one frame differ in theirs.
-struct AnyTexture {
-  TextureView view;
-
-  [[gnu::noinline]] float operator()(kernel::Vec3 point) const {
-    return visit_texel(view.texel, [&]<class Texel>(Texel) {
-      return HostTexture<Texel>({view.texels, view.size}, view.interpolate)(point);
-    });
-  }
-};
-
 using Medium = kernel::Medium<AnyTexture>;
 
-class LightField {
- public:
-  HostTexels texels() const {
-    return {reinterpret_cast<const std::byte*>(texels_.data()), {field_side, field_side, field_side}};
-  }
-  std::uint16_t& at(Int3 texel) {
-    return texels_[(static_cast<std::size_t>(texel.z) * field_side + texel.y) * field_side + texel.x];
-  }
-
- private:
-  // Vector loads read a little further.
-  std::vector<std::uint16_t> texels_ =
-      std::vector<std::uint16_t>(std::size_t{field_side} * field_side * field_side + texel_padding_bytes);
-};
-
-struct LightFields {
-  LightField density, sky, beam;
-
-  void build_matter(const Medium& medium) {
-    const kernel::KeyLight& key = medium.stack.key;
-    for_each_cell(key.matter.size,
-                  [&](Int3 texel, std::size_t) { density.at(texel) = kernel::density_texel(medium, texel); });
-    if (!key.occlusion) return;
-    const FieldTexture depths(density.texels(), true);
-    for_each_cell(key.matter.size,
-                  [&](Int3 texel, std::size_t) { sky.at(texel) = kernel::sky_texel(medium, depths, texel); });
-  }
-
-  void build_beam(const kernel::KeyLight& key) {
-    const FieldTexture depths(density.texels(), true);
-    for_each_cell({key.beam.size.x, key.beam.size.y, 1}, [&](Int3 column, std::size_t) {
-      kernel::trace_beam(key, depths, column.x, column.y,
-                         [&](int z, std::uint16_t light) { beam.at({column.x, column.y, z}) = light; });
-    });
-  }
-};
-
-template <class Draw>
-void for_each_pixel(const kernel::View& view, const Draw& draw) {
-  for_each_part({view.width, view.height}, 16, [&](const Tile& part) {
-    for (int y = part.y; y < part.y + part.size.height; ++y) {
-      for (int x = part.x; x < part.x + part.size.width; ++x) draw(x, y);
-    }
-  });
+kernel::StackTextures<AnyTexture> fetches_of(const StackPlan& plan) {
+  kernel::StackTextures<AnyTexture> textures{{}, {plan.textures.labels}};
+  for (int i = 0; i < plan.params.count; ++i) textures.fields[i] = {plan.textures.fields[i]};
+  return textures;
 }
 
 class CpuRenderer final : public Renderer {
@@ -93,20 +39,52 @@ class CpuRenderer final : public Renderer {
     });
   }
 
+  void update_pages(const kernel::PageView& pages, const PagingWork& work, const kernel::CellRules& rules,
+                    const kernel::TransferView& transfer) override {
+    cpu::update_pages(pages, work, rules, transfer);
+  }
+
+  void fill_density(const StackPlan& plan, const Tile& rows) override {
+    if (!fields_) fields_.emplace();
+    if (plan.pages != nullptr) return fill_paged_density(plan, rows, *fields_);
+    const auto textures = fetches_of(plan);
+    fields_->density.fill(plan.params.key.matter.size.x, rows, [&](Int3 texel) {
+      return kernel::density_texel(Medium{plan.params, textures}, texel);
+    });
+  }
+
+  void fill_sky(const StackPlan& plan, const Medium& medium) {
+    const Int3 size = plan.params.key.matter.size;
+    const Tile rows{0, 0, {size.y, size.z}};
+    if (plan.pages != nullptr) return fill_paged_sky(plan, rows, *fields_);
+    fields_->sky.fill(size.x, rows, [&, depths = fields_->depths()](Int3 texel) {
+      return kernel::sky_texel(medium, depths, texel);
+    });
+  }
+
+  void fill_beam(const kernel::KeyLight& key) {
+    for_each_cell({key.beam.size.x, key.beam.size.y, 1},
+                  [&, depths = fields_->depths()](Int3 column, std::size_t) {
+                    kernel::trace_beam(key, depths, column.x, column.y, [&](int z, std::uint16_t light) {
+                      fields_->beam.at({column.x, column.y, z}) = light;
+                    });
+                  });
+  }
+
   double draw(const StackPlan& plan, const kernel::FilmView& film) override {
     const kernel::StackParams& stack = plan.params;
-    kernel::StackTextures<AnyTexture> textures{{}, {plan.textures.labels}};
-    for (int i = 0; i < stack.count; ++i) textures.fields[i] = {plan.textures.fields[i]};
+    const auto textures = fetches_of(plan);
     const Medium medium{stack, textures};
-    if (plan.uses_light_fields() && !fields_) fields_.emplace();
-    if (plan.matter_stale) fields_->build_matter(medium);
+    if (plan.sky_stale) fill_sky(plan, medium);
 
     // The beam turns with the camera, so it is part of a frame's cost.
     const Stopwatch stopwatch;
-    if (plan.beam_stale) fields_->build_beam(stack.key);
+    if (plan.beam_stale) fill_beam(stack.key);
     kernel::LightTextures<HostTexels> light{};
     if (plan.uses_light_fields()) light = {fields_->beam.texels(), fields_->sky.texels()};
-    if (plan.painter == Painter::paths) {
+    if (plan.pages != nullptr) {
+      draw_paged(plan, textures_of(light), film);
+    } else if (plan.painter == Painter::paths) {
       for_each_pixel(stack.view, [&](int x, int y) {
         kernel::trace_pixel(medium, film, x, y, plan.run.first, plan.run.count);
       });

@@ -30,6 +30,15 @@ struct MarchJob {
 // Calls `draw` for the squares of a picture, on all cores.
 void for_each_part(ImageSize size, int side, const std::function<void(const Tile&)>& draw);
 
+template <class Draw>
+void for_each_pixel(const kernel::View& view, const Draw& draw) {
+  for_each_part({view.width, view.height}, 16, [&](const Tile& part) {
+    for (int y = part.y; y < part.y + part.size.height; ++y) {
+      for (int x = part.x; x < part.x + part.size.width; ++x) draw(x, y);
+    }
+  });
+}
+
 // Draws the frame's tile on all cores.
 void march_tile(const MarchJob& job, Rays rays);
 

@@ -17,28 +17,33 @@ std::vector<float> Film::depths() const {
 }
 
 kernel::FilmView Film::load(const FrameRequest& request, const SampleRun* run) {
-  const Tile tile = request.drawn();
-  const std::size_t count = tile.size.pixels();
+  const Tile tile = request.drawn(), held = request.area.value_or(tile);
+  const auto offset_in = [&tile](const Tile& area) {
+    const int x = tile.x - area.x, y = tile.y - area.y;
+    if (x < 0 || y < 0 || x + tile.size.width > area.size.width || y + tile.size.height > area.size.height)
+      throw std::logic_error("a tile leaves its area");
+    return ImageSize{area.size.width, y}.pixels() + x;
+  };
+  const std::size_t count = held.size.pixels(), offset = offset_in(held);
   size_ = {};
   has_depths_ = request.depths != Depths::none;
   Rgba8* pixels =
       borrowed_ != nullptr ? reinterpret_cast<Rgba8*>(borrowed_) : pixels_.reserve(*device_, count);
-  kernel::FilmView view{reinterpret_cast<std::uint32_t*>(pixels)};
+  kernel::FilmView view{.pixels = reinterpret_cast<std::uint32_t*>(pixels) + offset,
+                        .pitch = held.size.width};
   if (has_depths_)
     view.depths =
-        borrowed_ != nullptr ? reinterpret_cast<float*>(pixels + count) : depths_.reserve(*device_, count);
-  if (borrowed_ == nullptr) size_ = tile.size;
+        (borrowed_ != nullptr ? reinterpret_cast<float*>(pixels + count) : depths_.reserve(*device_, count)) +
+        offset;
+  if (borrowed_ == nullptr) size_ = held.size;
   if (run == nullptr) {
     sums_ = {};
     return view;
   }
-  const Tile area = run->area.value_or(tile);
-  const int x = tile.x - area.x, y = tile.y - area.y;
-  if (x < 0 || y < 0 || x + tile.size.width > area.size.width || y + tile.size.height > area.size.height)
-    throw std::logic_error("a run of samples leaves its area");
+  const Tile area = run->area.value_or(held);
   if (run->first > 0 && sums_.size() < area.size.pixels())
     throw std::logic_error("a run of samples follows on from none");
-  view.sums = sums_.reserve(*device_, area.size.pixels()) + ImageSize{area.size.width, y}.pixels() + x;
+  view.sums = sums_.reserve(*device_, area.size.pixels()) + offset_in(area);
   view.sums_pitch = area.size.width;
   return view;
 }

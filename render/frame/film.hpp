@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "render/base/image.hpp"
+#include "render/bricks/detail.hpp"
 #include "render/cache/device.hpp"
 #include "render/kernel/film_view.hpp"
 
@@ -34,6 +35,9 @@ struct FrameRequest {
   bool skip_empty = true;    // Off only to show that skipping changes nothing.
   Depths depths = Depths::none;
   std::optional<SampleRun> run;  // All of the scene's samples where empty.
+  std::optional<Tile> area;      // What the film holds, if that is more than the tile.
+  Fetching fetching = Fetching::none;
+  std::uint32_t furthest_rank = 2;  // As in kernel::Detailing.
 
   Tile drawn() const { return tile.value_or(Tile{0, 0, image}); }
 };

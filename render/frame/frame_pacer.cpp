@@ -64,6 +64,11 @@ std::optional<FramePacer::Step> FramePacer::next(bool interacting) const {
                  sharp_rows_ + rows == size_.height);
 }
 
+int FramePacer::affordable_rows() const {
+  const double pixels = std::max(ms_per_pixel_ ? budget_ms / *ms_per_pixel_ : 0, fewest_pixels);
+  return static_cast<int>(std::clamp<double>(pixels / size_.width, 1, size_.height));
+}
+
 void FramePacer::record(const Step& step, double march_ms) {
   const FrameRequest& request = step.request;
   const ImageSize drawn = request.drawn().size;

@@ -28,6 +28,7 @@ class FramePacer {
   void record(const Step& step, double march_ms);
 
   bool settled() const { return !stale_ && !pass_due_ && sharp_rows_ == 0; }
+  int affordable_rows() const;                  // Of the picture at full size, in one frame of the window.
   int samples_taken() const { return taken_; }  // In the last picture of full size.
 
  private:

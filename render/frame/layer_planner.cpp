@@ -106,8 +106,8 @@ void LayerPlanner::set_levels(RenderMode mode, const Layer& layer, const TexelFo
 
 LayerPlan LayerPlanner::plan(RenderMode mode, const Layer& layer, const TransferFunction& transfer,
                              const LeasedField& leased, const Field& field, const Contents* contents) {
-  TableKey key{transfer.colours,    transfer.opacities, transfer.gradient_opacities, mode,
-               contents != nullptr, field.serial()};
+  TableKey key{transfer.colours, transfer.opacities, transfer.gradient_opacities, mode,
+               contents,         field.serial()};
   const bool table_changed = key != table_key_;
   if (table_changed) {
     values_ = spread_of(field, contents, transfer);
@@ -117,7 +117,7 @@ LayerPlan LayerPlanner::plan(RenderMode mode, const Layer& layer, const Transfer
   const bool has_gaps = contents != nullptr && contents->has_gaps;
   const Marcher marcher = choose_marcher(mode, transfer, !transfer_.knots.empty(), has_gaps);
   const int stride = longest_stride(field.source().info().size, transfer, marcher);
-  const double voxel_length = mean_spacing(resident_grid(leased));
+  const double voxel_length = mean_spacing(leased.info);
   kernel::LayerParams params{.marcher = marcher,
                              .units_per_length = static_cast<float>(voxel_length / transfer.opacity_unit),
                              .transfer = transfer_.view,
@@ -127,8 +127,6 @@ LayerPlan LayerPlanner::plan(RenderMode mode, const Layer& layer, const Transfer
                              .has_gaps = has_gaps,
                              .stride = static_cast<float>(std::min(stride, kernel::ticks_per_voxel)),
                              .grid = grid_of(field)};
-  // Gradient opacity counts the file's voxels, however coarse the resident ones are.
-  params.transfer.gradient_scale *= static_cast<float>(mean_spacing(leased.info) / voxel_length);
   set_levels(mode, layer, field.format(), contents == nullptr || has_gaps, params);
   return {params,
           {marcher, params.sign, params.threshold, params.units_per_length, stride_tolerance, stride},

@@ -27,7 +27,7 @@ class LayerPlanner {
     std::vector<ColourPoint> colours;
     std::vector<OpacityPoint> opacities, gradient_opacities;
     RenderMode mode;
-    bool complete;
+    const Contents* contents;
     std::uint64_t field;
 
     bool operator==(const TableKey&) const = default;

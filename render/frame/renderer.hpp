@@ -1,7 +1,8 @@
 #pragma once
 
 #include "render/frame/film.hpp"
-#include "render/frame/layer_planner.hpp"
+#include "render/frame/pager.hpp"
+#include "render/frame/sample_plane.hpp"
 #include "render/kernel/plane.hpp"
 #include "render/kernel/stack_params.hpp"
 
@@ -10,13 +11,6 @@ namespace pitchlight {
 struct FrameTimes {
   double prepare_ms = 0;  // Rebuilding tables and skipping data after a change.
   double march_ms = 0;
-};
-
-// A flat grid of sample points in a volume's index space: point (i, j) is origin + i * across + j * down.
-struct SamplePlane {
-  glm::dvec3 origin{0.0}, across{0.0}, down{0.0};
-  ImageSize size;
-  bool interpolate = false;
 };
 
 enum class Painter {
@@ -30,10 +24,22 @@ struct StackPlan {
   Painter painter = Painter::layers;
   kernel::StackParams params{};
   kernel::StackTextures<TextureView> textures{};
-  SampleRun run;                                  // For paths.
-  bool matter_stale = false, beam_stale = false;  // Light fields to build before drawing.
+  SampleRun run;                                                      // For paths.
+  bool density_stale = false, sky_stale = false, beam_stale = false;  // Light fields to build before drawing.
+
+  // Where the fields are streamed, and the textures are their pools.
+  const kernel::StackTextures<kernel::PageView>* pages = nullptr;
+  kernel::PageView first_pages{};
+  kernel::Detailing detailing{}, density_detailing{};
 
   bool uses_light_fields() const { return params.key.shadows || params.key.occlusion; }
+  // Whether kernel::stretch_pixel() can draw a streamed field that is alone.
+  bool suits_stretches(const kernel::FilmView& film) const {
+    const kernel::LayerParams& layer = params.fields[0];
+    return (layer.marcher == kernel::Marcher::lit || layer.marcher == kernel::Marcher::unlit) &&
+           is_plain(layer) && first_pages.cells != nullptr && params.view.skip_empty &&
+           !uses_light_fields() && film.depths == nullptr;
+  }
 };
 
 // Draws scenes from leased fields, and owns all that it derives from them: tables, classified grids and light
@@ -47,11 +53,17 @@ class Renderer {
   FrameTimes render(const Scene& scene, const Lease& lease, const FrameRequest& request, Film& film);
   Image render(const Scene& scene, const Lease& lease, const FrameRequest& request);
 
+  // As render(), but waits for the bricks of streamed fields, in as many tiles as their pools need. Throws
+  // InputError for a brick that cannot be read.
+  void finish(const Scene& scene, const Lease& lease, FrameRequest request, Film& film,
+              const Progress& progress = {});
+  const Detail& detail() const { return detail_; }  // Of the last frame.
+
   // The first half of render(): brings tables and grids up to date.
   StackPlan plan(const Scene& scene, const Lease& lease, const FrameRequest& request);
 
   // Physical values row by row, or the numbers of labels. NaN outside what is resident, which here reaches
-  // half a voxel past the outer centres.
+  // half a voxel past the outer centres. For a streamed field, see sample_levels().
   std::vector<double> sample(const Lease& lease, const LeasedField& leased, const SamplePlane& plane);
 
   const std::shared_ptr<const Device>& device() const { return device_; }
@@ -62,6 +74,11 @@ class Renderer {
   // Fills `cells` from the grid's ranges. `scratch` is as large.
   virtual void classify(const kernel::SkipGridView& grid, const kernel::CellRules& rules,
                         const kernel::TransferView& transfer, kernel::Cell* cells, kernel::Cell* scratch) = 0;
+  // Makes the changes to the page table, and classifies the cells of the slots.
+  virtual void update_pages(const kernel::PageView& pages, const PagingWork& work,
+                            const kernel::CellRules& rules, const kernel::TransferView& transfer) = 0;
+  // Fills whole rows of the density field. The tile's columns are its y, and the tile's rows its z.
+  virtual void fill_density(const StackPlan& plan, const Tile& rows) = 0;
   // Returns the milliseconds that the picture itself took.
   virtual double draw(const StackPlan& plan, const kernel::FilmView& film) = 0;
   virtual void sample_plane(const kernel::PlaneParams& plane, const TextureView& texture, float* values) = 0;
@@ -76,11 +93,14 @@ class Renderer {
     std::array<kernel::Cell, 2> loading{};  // The cells while the field loads.
     std::optional<std::pair<std::uint64_t, kernel::CellRules>>
         classified;  // The field's serial, and by what.
+    Pager pager;
+    bool paged = false;  // In the last plan.
   };
 
   struct Palette {
     std::uint64_t field = 0;
     LabelLook look;
+    std::size_t ids = 0;  // How many of the field's it has.
     std::vector<kernel::Tint> tints;
     DeviceArray<kernel::Tint> on_device;
     std::uint64_t shown_revision = 0;  // Rises when other labels become visible.
@@ -92,15 +112,25 @@ class Renderer {
     std::vector<TransferFunction> opacities;
     Box crop;
     ClipPlane clip;
-    bool occlusion = false, skip_empty = false;
+    bool occlusion = false, skip_empty = false, finest = false;
 
     bool operator==(const Matter&) const = default;
   };
 
   struct Draft;
 
+  // Plans a frame, lets `work` draw, and asks for the bricks that it missed.
+  Detail expose(const Scene& scene, const Lease& lease, const FrameRequest& request,
+                const std::function<void(const StackPlan&)>& work, bool asks = true);
+  Detail ask_for_bricks(const Lease& lease, Fetching fetching);
+  Detail light_up(const Scene& scene, const Lease& lease, const FrameRequest& request,
+                  const Progress& progress);
+
   // In stack_planner.cpp.
   kernel::LayerParams prepare(Draft& draft, const LeasedField& leased, const LayerPlan& plan);
+  kernel::PageView prepare_pages(Draft& draft, const LeasedField& leased, const LayerPlan& plan,
+                                 const kernel::TransferView& transfer, bool skips_bricks);
+  void plan_light(Draft& draft);
   void add_field(Draft& draft, const Layer& layer, const TransferFunction& transfer,
                  const LeasedField& leased);
   void add_colours(Draft& draft, const Layer& layer);
@@ -113,12 +143,16 @@ class Renderer {
   DeviceArray<kernel::Cell> scratch_;
   DeviceArray<float> samples_;
   Palette palette_;
+  kernel::StackTextures<kernel::PageView> pages_{};
+  DeviceArray<kernel::StackTextures<kernel::PageView>> device_pages_;
+  Detail detail_;
 
   struct Lit {
     Matter matter;
     std::optional<glm::vec3> beam_direction;
   };
   std::optional<Lit> built_, planned_;  // The light fields as they are, and as the last plan leaves them.
+  std::optional<Matter> density_of_;    // Empty while bricks for it are missing.
 };
 
 }  // namespace pitchlight

@@ -14,8 +14,8 @@ inline ValueRange rgb_levels(const Lease& lease) {
   ValueRange levels{std::min(from, to), std::max(from, to)};
   for (std::uint64_t channel = 0; channel < 3; ++channel) {
     const LeasedField* primary = lease.find({0, channel});
-    if (primary != nullptr && primary->entry->contents() != nullptr)
-      levels.high = std::max(levels.high, primary->entry->contents()->bulk.high);
+    if (primary != nullptr && primary->contents() != nullptr)
+      levels.high = std::max(levels.high, primary->contents()->bulk.high);
   }
   return levels;
 }

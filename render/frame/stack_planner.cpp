@@ -3,6 +3,8 @@
 #include <glm/gtc/matrix_transform.hpp>
 
 #include <algorithm>
+#include <bit>
+#include <utility>
 
 #include "render/frame/light_planner.hpp"
 #include "render/frame/renderer.hpp"
@@ -16,9 +18,15 @@ struct Renderer::Draft {
   const Lease& lease;
   StackPlan plan;
   Matter matter;
-  Depths depths = Depths::none;
-  std::vector<const Contents*>
-      contents;  // Of the lease's fields. Taken once, since an upload may end at any time.
+  const FrameRequest& request;
+  // Of the lease's fields. Taken once, since an upload may end at any time.
+  std::vector<const Contents*> contents;
+
+  // Streamed fields are read at their finest level throughout, as dense ones are.
+  bool finest() const { return request.fetching == Fetching::finishing && !lease.plan().by_levels; }
+  bool has_grid(const LeasedField& leased) const {
+    return !lease.plan().streams() || (finest() && leased.surveyed);
+  }
 
   std::size_t place_of(const LeasedField& leased) const { return &leased - lease.fields().data(); }
 
@@ -32,7 +40,7 @@ kernel::LayerParams Renderer::prepare(Draft& draft, const LeasedField& leased, c
   Slot& slot = slots_[draft.place_of(leased)];
   kernel::LayerParams params = plan.params;
   // A picture needs only a value that looks like the peak, but a pick needs the peak itself.
-  if (draft.depths == Depths::seen) params.ceiling = INFINITY;
+  if (draft.request.depths == Depths::seen) params.ceiling = INFINITY;
   if (plan.table_changed) {
     slot.classified.reset();
     slot.table.assign(*device_, {params.transfer.table, 1});
@@ -49,15 +57,32 @@ kernel::LayerParams Renderer::prepare(Draft& draft, const LeasedField& leased, c
     return params;
   }
 
+  draft.matter.fields.push_back(leased.entry->serial);
+  if (!draft.has_grid(leased)) return params;
   // Vector loads read one cell further.
-  const std::uint64_t cells = grid_size(leased.entry->reduction.size()).voxels() + 1;
+  const std::uint64_t cells = grid_size(leased.info.size).voxels() + 1;
   params.grid.cells = slot.cells.resize(*device_, cells);
   if (const std::pair wanted(leased.entry->serial, plan.rules); slot.classified != wanted) {
     classify(params.grid, plan.rules, params.transfer, slot.cells.data(), scratch_.reserve(*device_, cells));
     slot.classified = wanted;
   }
-  draft.matter.fields.push_back(leased.entry->serial);
   return params;
+}
+
+kernel::PageView Renderer::prepare_pages(Draft& draft, const LeasedField& leased, const LayerPlan& plan,
+                                         const kernel::TransferView& transfer, bool skips_bricks) {
+  const BrickField* field = draft.lease.field(leased)->bricks();
+  if (field == nullptr) return {};
+  Slot& slot = slots_[draft.place_of(leased)];
+  // A mask with no geometry of its own has taken the scan's.
+  const double world_length =
+      mean_spacing(draft.lease.info()) * mean_spacing(field->source().info()) / mean_spacing(leased.info);
+  PagingWork work;
+  const kernel::PageView pages =
+      slot.pager.prepare(*device_, *field, plan, {!draft.has_grid(leased), skips_bricks, world_length}, work);
+  update_pages(pages, work, plan.rules, transfer);
+  slot.paged = true;
+  return pages;
 }
 
 void Renderer::add_field(Draft& draft, const Layer& layer, const TransferFunction& transfer,
@@ -68,7 +93,11 @@ void Renderer::add_field(Draft& draft, const Layer& layer, const TransferFunctio
       slots_[place].planner.plan(draft.scene.mode, layer, transfer, leased, field, draft.contents[place]);
   kernel::StackParams& params = draft.plan.params;
   draft.plan.textures.fields[params.count] = field.texture(transfer.interpolate);
-  params.fields[params.count++] = prepare(draft, leased, plan);
+  params.fields[params.count] = prepare(draft, leased, plan);
+  // One colour may be faint where another makes the voxel opaque.
+  pages_.fields[params.count] = prepare_pages(draft, leased, plan, params.fields[params.count].transfer,
+                                              layer.look != Look::rgb || !composites(draft.scene.mode));
+  ++params.count;
   if (uses_light(draft.scene)) {
     draft.matter.opacities.push_back({.opacities = transfer.opacities,
                                       .gradient_opacities = transfer.gradient_opacities,
@@ -100,32 +129,40 @@ void Renderer::add_colours(Draft& draft, const Layer& layer) {
 }
 
 void Renderer::update_palette(const LabelLook& look, const CacheEntry& entry) {
-  if (palette_.field == entry.serial && palette_.look == look) return;
-  const bool same_numbers = ids_are_numbers(entry.info);
-  std::vector<kernel::Tint> tints((same_numbers && !entry.ids.empty() ? entry.ids.back() : entry.ids.size()) +
-                                  1);
-  for (std::size_t i = 0; i < entry.ids.size(); ++i) {
-    if (const Label label = look.label(entry.ids[i]); label.visible)
-      tints[same_numbers ? label.id : i + 1] = {to_vec3(label.colour), 1};
+  const bool same_look = palette_.field == entry.serial && palette_.look == look;
+  if (same_look && palette_.ids == entry.numbers->count()) return;
+  // Streaming meets further labels, which add to the palette and change none that is in it.
+  const std::vector<kernel::Tint> before =
+      same_look ? std::vector<kernel::Tint>() : std::exchange(palette_.tints, {{}});
+  if (!same_look) palette_.ids = 0;
+  for (const LabelId id : entry.numbers->ids_from(palette_.ids)) {
+    const std::size_t number = ids_are_numbers(entry.info) ? id : palette_.ids + 1;
+    palette_.tints.resize(std::max(palette_.tints.size(), number + 1));
+    if (const Label label = look.label(id); label.visible)
+      palette_.tints[number] = {to_vec3(label.colour), 1};
+    ++palette_.ids;
   }
-  if (!std::ranges::equal(tints, palette_.tints, {}, &kernel::Tint::amount, &kernel::Tint::amount))
+  if (!same_look &&
+      !std::ranges::equal(before, palette_.tints, {}, &kernel::Tint::amount, &kernel::Tint::amount))
     ++palette_.shown_revision;
   palette_.field = entry.serial;
   palette_.look = look;
-  palette_.tints = std::move(tints);
+  palette_.on_device.reserve(*device_, std::bit_ceil(palette_.tints.size()));
   palette_.on_device.assign(*device_, palette_.tints);
 }
 
 void Renderer::add_labels(Draft& draft, const Layer& layer, const LeasedField& leased) {
   if (!(layer.labels.opacity > 0)) return;
   const Field& field = *draft.lease.field(leased);
+  const LayerPlan cells = plan_label_cells(field);
+  // Before the palette, so that it has the labels of every brick in the table.
+  pages_.labels = prepare_pages(draft, leased, cells, {}, true);
   update_palette(layer.labels, *leased.entry);
-  const VolumeInfo own = resident_grid(leased), scan = resident_grid(draft.lease.fields().front());
+  const VolumeInfo &own = leased.info, &scan = draft.lease.info();
   const glm::dmat4 to_texture = glm::translate(glm::dmat4(1.0), glm::dvec3(0.5));
   const glm::dmat4 from_volume =
       to_texture * glm::inverse(own.index_to_world) * scan.index_to_world * glm::inverse(to_texture);
   const glm::dvec3 reach = glm::abs(from_volume[0]) + glm::abs(from_volume[1]) + glm::abs(from_volume[2]);
-  // Opacity counts the file's voxels, however coarse the resident ones are.
   const double depth =
       -std::log(1 - std::min(layer.labels.opacity, most_opacity)) / mean_spacing(leased.info);
   draft.plan.textures.labels = field.texture(false);
@@ -141,7 +178,7 @@ void Renderer::add_labels(Draft& draft, const Layer& layer, const LeasedField& l
       .voxel_length = static_cast<float>(mean_spacing(own) / mean_spacing(scan)),
       .voxels_per_voxel = static_cast<float>(std::max({reach.x, reach.y, reach.z})),
       .material = to_material(layer.transfer.lighting),
-      .grid = prepare(draft, leased, plan_label_cells(field)).grid};
+      .grid = prepare(draft, leased, cells).grid};
   draft.matter.fields.push_back(palette_.shown_revision);
   draft.matter.opacities.push_back({.opacities = {{1, layer.labels.opacity}}});
 }
@@ -161,48 +198,67 @@ void Renderer::add_layers(Draft& draft) {
   }
 }
 
-StackPlan Renderer::plan(const Scene& scene, const Lease& leased, const FrameRequest& request) {
+void Renderer::plan_light(Draft& draft) {
+  StackPlan& plan = draft.plan;
+  const kernel::KeyLight& key = plan.params.key;
+  plan_key_light(draft.scene, draft.lease.info(), plan.params);
+  plan.density_detailing = {{}, draft.finest() ? 0 : key.matter.texel_length, 1, plan.detailing.stand_ins};
+  planned_ = {std::move(draft.matter)};
+  if (key.shadows) planned_->beam_direction = {key.direction.x, key.direction.y, key.direction.z};
+  plan.density_stale = planned_->matter != density_of_;
+  const bool matter_stale = plan.density_stale || !built_ || planned_->matter != built_->matter;
+  plan.sky_stale = matter_stale && key.occlusion;
+  plan.beam_stale = key.shadows && (matter_stale || planned_->beam_direction != built_->beam_direction);
+}
+
+StackPlan Renderer::plan(const Scene& scene, const Lease& lease, const FrameRequest& request) {
   check_layers(scene);
-  const Lease& lease = leased.covering(scene.crop);
-  const Matter matter{.crop = scene.crop,
-                      .clip = scene.clip,
-                      .occlusion = scene.light.occlusion,
-                      .skip_empty = request.skip_empty};
-  Draft draft{.scene = scene, .lease = lease, .matter = matter, .depths = request.depths};
+  Draft draft{.scene = scene, .lease = lease, .request = request};
+  draft.matter = {.crop = scene.crop,
+                  .clip = scene.clip,
+                  .occlusion = scene.light.occlusion,
+                  .skip_empty = request.skip_empty,
+                  .finest = draft.finest()};
   StackPlan& plan = draft.plan;
   kernel::StackParams& params = plan.params;
-  slots_.resize(lease.pinned() ? lease.fields().size() : 0);
+  const bool streams = lease.plan().streams(), drawable = lease.pinned() && (!streams || lease.complete());
+  slots_.resize(drawable ? lease.fields().size() : 0);
+  for (Slot& slot : slots_) slot.paged = false;
   if (std::ranges::none_of(slots_, [&](const Slot& slot) { return slot.cells.size() == scratch_.size(); }))
     scratch_ = {};
-  if (!lease.pinned()) {
+  if (!drawable) {
     params.view = empty_view(scene, request);
     return plan;
   }
-  for (const LeasedField& each : lease.fields()) draft.contents.push_back(lease.field(each)->contents());
+  for (const LeasedField& each : lease.fields()) {
+    const Field& field = *lease.field(each);
+    draft.contents.push_back(!streams               ? field.contents()
+                             : draft.has_grid(each) ? each.surveyed.get()
+                                                    : &field.bricks()->bounds());
+  }
   const LeasedField& first = lease.fields().front();
-  params.view = plan_view(scene, request, first, lease.field(first)->landed_slices());
+  params.view = plan_view(scene, request, first.info, lease.field(first)->landed_slices());
   if (draft.contents.front() == nullptr) {
     add_field(draft, scene.layers.front(), scene.layers.front().transfer, first);
     plan.painter = Painter::marcher;
     return plan;
   }
+  pages_ = {};
   add_layers(draft);
+  if (streams) {
+    device_pages_.assign(*device_, {&pages_, 1});
+    plan.pages = device_pages_.data();
+    plan.first_pages = pages_.fields[0];
+    plan.detailing = plan_detailing(scene, request, first.info, params.view, draft.finest());
+  }
   if (scene.mode == RenderMode::cinematic) {
     plan.painter = Painter::paths;
     plan.run = request.run.value_or(SampleRun{0, std::clamp(scene.cinematic.samples, 1, most_samples)});
-    plan_studio(scene, resident_grid(first), params);
+    plan_studio(scene, first.info, params);
     return plan;
   }
   if (params.count == 1 && !params.labels.shown) plan.painter = Painter::marcher;
-  if (scene.mode != RenderMode::dvr || !uses_light(scene)) return plan;
-
-  plan_key_light(scene, resident_grid(first), params);
-  planned_ = {std::move(draft.matter)};
-  if (scene.light.shadows)
-    planned_->beam_direction = {params.key.direction.x, params.key.direction.y, params.key.direction.z};
-  plan.matter_stale = !built_ || planned_->matter != built_->matter;
-  plan.beam_stale =
-      scene.light.shadows && (plan.matter_stale || planned_->beam_direction != built_->beam_direction);
+  if (scene.mode == RenderMode::dvr && uses_light(scene)) plan_light(draft);
   return plan;
 }
 

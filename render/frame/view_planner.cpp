@@ -55,13 +55,10 @@ VolumeInfo widened(VolumeInfo info, const Camera& camera, ImageSize image) {
   return info;
 }
 
-void set_bounds(const VolumeInfo& info, const Scene& scene, const LeasedField& scan,
-                std::uint64_t landed_slices, kernel::View& view) {
+void set_bounds(const VolumeInfo& info, const Scene& scene, std::uint64_t landed_slices, kernel::View& view) {
   const Box box = drawn_box(info.size);
-  const Box crop = cropped_box(scene.crop, scan.info.size);
-  const auto corner = [&](glm::dvec3 index) {
-    return glm::clamp(scan.entry->reduction.to_reduced(index), box.low, box.high) + 0.5;
-  };
+  const Box crop = cropped_box(scene.crop, info.size);
+  const auto corner = [&](glm::dvec3 index) { return glm::clamp(index, box.low, box.high) + 0.5; };
   glm::dvec3 high = corner(crop.high);
   // A gradient reaches one slice further than its sample.
   if (landed_slices < info.size.z) high.z = std::min(high.z, static_cast<double>(landed_slices) - 1.5);
@@ -93,18 +90,26 @@ kernel::View empty_view(const Scene& scene, const FrameRequest& request) {
           .transparent = request.transparent};
 }
 
-kernel::View plan_view(const Scene& scene, const FrameRequest& request, const LeasedField& scan,
+kernel::View plan_view(const Scene& scene, const FrameRequest& request, const VolumeInfo& scan,
                        std::uint64_t landed_slices) {
   check_camera(scene.camera);
-  const VolumeInfo grid = widened(resident_grid(scan), scene.camera, request.image);
+  const VolumeInfo grid = widened(scan, scene.camera, request.image);
   kernel::View view = empty_view(scene, request);
   set_rays(grid, scene.camera, request.image, view);
-  set_bounds(grid, scene, scan, landed_slices, view);
+  set_bounds(grid, scene, landed_slices, view);
   return view;
 }
 
-VolumeInfo resident_grid(const LeasedField& field) {
-  return field.entry->reduction.describe(field.info);
+kernel::Detailing plan_detailing(const Scene& scene, const FrameRequest& request, const VolumeInfo& scan,
+                                 const kernel::View& view, bool finest) {
+  const auto pixel =
+      static_cast<float>(finest ? 0 : view_height(scene.camera) / request.image.height / mean_spacing(scan));
+  kernel::Detailing detailing{{}, pixel, request.furthest_rank, request.fetching != Fetching::finishing};
+  if (!scene.camera.orthographic) {
+    detailing.slope = view.ahead * pixel;
+    detailing.base = (1 + view.ahead_offset) * pixel;
+  }
+  return detailing;
 }
 
 kernel::Vec3 to_vec3(glm::dvec3 vector) {

@@ -45,13 +45,15 @@ class Compositor {
       : view_(view), layer_(layer), sampler_(sampler), lamp_(lamp), ray_(ray), jitter_(jitter) {}
 
   PITCHLIGHT_KERNEL Seen run() {
-    walk([this](float tick) { return CellSegment::at(layer_.grid, ray_, tick); }, *this, ray_.length,
+    walk([this](float tick) { return sampler_.segment(layer_.grid, ray_, tick); }, *this, ray_.length,
          view_.skip_empty);
     return {{colour_, 1 - transmittance_}, depth_.tick};
   }
 
   PITCHLIGHT_KERNEL bool done() const { return transmittance_ < least_transmittance; }
-  PITCHLIGHT_KERNEL bool leap(float& tick, float exit) const { return leap_in_phase(tick, exit, jitter_); }
+  PITCHLIGHT_KERNEL bool leap(float& tick, float exit, float pace) const {
+    return leap_in_phase(tick, exit, pace, jitter_);
+  }
 
   PITCHLIGHT_KERNEL float advance(float start, const auto& segment, float limit, bool continues) {
     // A ray that starts without a leap takes its shift from a shorter first batch.

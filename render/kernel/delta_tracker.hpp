@@ -29,7 +29,8 @@ class DeltaTracker {
     // any other is, one turn of the loop at a time.
     Segment held{false, 0};
     const auto segments = [&](float tick) {
-      constexpr float shortest = 0.125f;  // Ticks. Carries a ray over a face despite rounding.
+      // Ticks. Carries a ray over a face despite rounding.
+      const float shortest = larger(0.125f, tick * 0x1p-22f);
       if (tick >= held.end) {
         const Segment next = medium_.tracking_segment(ray_, label_ray, tick);
         held = {false, smaller(larger(next.end, tick + shortest), ray_.length), 0,
@@ -43,7 +44,7 @@ class DeltaTracker {
 
   PITCHLIGHT_KERNEL bool done() const { return hit_.happened(); }
 
-  PITCHLIGHT_KERNEL static bool leap(float& /*tick*/, float /*exit*/) { return false; }
+  PITCHLIGHT_KERNEL static bool leap(float& /*tick*/, float /*exit*/, float /*pace*/) { return false; }
 
   PITCHLIGHT_KERNEL float advance(float tick, const Segment& segment, float /*limit*/, bool /*continues*/) {
     const float rate = segment.majorant * ray_.world_per_tick, across = rate * (segment.end - tick);

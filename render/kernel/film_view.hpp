@@ -18,6 +18,13 @@ PITCHLIGHT_KERNEL std::uint32_t develop(const View& view, Tint tint) {
          to_byte(view.transparent ? tint.amount : 1) << 24;
 }
 
+// Stripes mark what could not be read.
+inline constexpr std::uint32_t hatch_colour = 0xff9030e0;
+
+PITCHLIGHT_KERNEL bool is_hatched(int column, int row) {
+  return (column + row) % 12 < 4;
+}
+
 // As depth_of() in camera.hpp has it.
 PITCHLIGHT_KERNEL float depth_at(const View& view, const Ray& ray, float tick) {
   const float beyond = dot(view.ahead, ray.at(tick)) + view.ahead_offset;
@@ -28,24 +35,29 @@ PITCHLIGHT_KERNEL float depth_at(const View& view, const Ray& ray, float tick) {
 struct PathSums {
   Tint light;  // Its amount counts the paths that met matter.
   float depth;
+  int samples = 0;  // Counted for streamed fields, where a pixel that lacks a brick falls behind.
 };
 
 // The planes of a Film, from the first pixel of the view's tile.
 struct FilmView {
   std::uint32_t* pixels;
-  float* depths;   // Null where nobody wants them.
-  PathSums* sums;  // For paths.
-  int sums_pitch;  // Pixels. The other planes are as wide as the tile.
+  float* depths;          // Null where nobody wants them.
+  PathSums* sums;         // For paths.
+  int pitch, sums_pitch;  // Pixels.
 
   // The same from some rows further down.
-  FilmView below(std::size_t rows, int width) const {
-    return {pixels + rows * width, depths != nullptr ? depths + rows * width : nullptr,
-            sums != nullptr ? sums + rows * sums_pitch : nullptr, sums_pitch};
+  FilmView below(std::size_t rows) const {
+    return {pixels + rows * pitch, depths != nullptr ? depths + rows * pitch : nullptr,
+            sums != nullptr ? sums + rows * sums_pitch : nullptr, pitch, sums_pitch};
   }
 
   // `x` and `y` are within the tile.
+  PITCHLIGHT_KERNEL std::size_t offset_of(int x, int y) const {
+    return static_cast<std::size_t>(y) * pitch + x;
+  }
+
   PITCHLIGHT_KERNEL void write(const View& view, int x, int y, Tint tint, float depth) const {
-    const std::size_t offset = static_cast<std::size_t>(y) * view.width + x;
+    const std::size_t offset = offset_of(x, y);
     pixels[offset] = develop(view, tint);
     if (depths != nullptr) depths[offset] = tint.amount >= view.least_opacity ? depth : INFINITY;
   }

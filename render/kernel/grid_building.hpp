@@ -5,26 +5,34 @@
 // The steps that build the skipping grid, one cell a call.
 namespace pitchlight::kernel {
 
-// `fetch(x, y, z)` returns a texel. Comparisons are false for NaN, which leaves it out.
+template <class Texel>
+PITCHLIGHT_KERNEL RangesView::Pair<Texel> empty_range() {
+  if constexpr (sizeof(Texel) == sizeof(float)) {
+    return {INFINITY, -INFINITY};
+  } else {
+    return {static_cast<Texel>(~0U), 0};
+  }
+}
+
+// Comparisons are false for NaN, which leaves it out.
+template <class Texel>
+PITCHLIGHT_KERNEL void widen(RangesView::Pair<Texel>& range, Texel texel) {
+  range.low = texel < range.low ? texel : range.low;
+  range.high = texel > range.high ? texel : range.high;
+}
+
+// `fetch(x, y, z)` returns a texel.
 template <class Texel, class Fetch>
 PITCHLIGHT_KERNEL RangesView::Pair<Texel> measure_cell(Int3 cell, Int3 voxels, const Fetch& fetch) {
-  RangesView::Pair<Texel> range{};
-  if constexpr (sizeof(Texel) == sizeof(float)) {
-    range = {INFINITY, -INFINITY};
-  } else {
-    range.low = static_cast<Texel>(~0U);
-  }
+  RangesView::Pair<Texel> range = empty_range<Texel>();
   for (int k = 0; k <= cell_voxels; ++k) {
     const int z = clamp(cell.z * cell_voxels + k, 0, voxels.z - 1);
     PITCHLIGHT_UNROLL
     for (int j = 0; j <= cell_voxels; ++j) {
       const int y = clamp(cell.y * cell_voxels + j, 0, voxels.y - 1);
       PITCHLIGHT_UNROLL
-      for (int i = 0; i <= cell_voxels; ++i) {
-        const Texel texel = fetch(clamp(cell.x * cell_voxels + i, 0, voxels.x - 1), y, z);
-        range.low = texel < range.low ? texel : range.low;
-        range.high = texel > range.high ? texel : range.high;
-      }
+      for (int i = 0; i <= cell_voxels; ++i)
+        widen(range, fetch(clamp(cell.x * cell_voxels + i, 0, voxels.x - 1), y, z));
     }
   }
   return range;

@@ -5,12 +5,17 @@
 // The one way along a ray through the skipping grid, for every mode.
 namespace pitchlight::kernel {
 
+// True of a Fetch that reads bricks through a page table.
+template <class Fetch>
+inline constexpr bool is_paged = false;
+
 // What lies ahead of a ray, from some tick on.
 struct Segment {
   bool empty;
   float end;           // Where it stops being empty, or else where `majorant` stops holding.
   float stride = 0;    // Ticks between samples that is accurate here.
   float majorant = 0;  // No extinction on it is greater. Natural, per world length. For paths alone.
+  float pace = 1;      // How many times as large as the finest level's the voxels are here.
 
   PITCHLIGHT_KERNEL bool is_empty() const { return empty; }
   PITCHLIGHT_KERNEL float exit() const { return end; }
@@ -36,6 +41,7 @@ struct CellSegment {
   Vec3 index;
   int clearance;
   float stride;
+  static constexpr float pace = 1;
 
   PITCHLIGHT_KERNEL static CellSegment at(const SkipGridView& grid, const Ray& ray, float tick) {
     const Vec3 index = grid.cell_of(ray.at(tick));
@@ -49,20 +55,19 @@ struct CellSegment {
 
 // Moves `tick` to the last one before `exit` that is `phase` of a voxel past a whole voxel from the ray's
 // entry, if that gains a voxel.
-PITCHLIGHT_KERNEL bool leap_in_phase(float& tick, float exit, float phase) {
-  const float voxels = exit * (1.0f / ticks_per_voxel) - (phase + 0.5f);
-  const float landing = ((voxels + rounder) - rounder + phase) * ticks_per_voxel;
-  if (!(landing >= tick + ticks_per_voxel)) return false;
+PITCHLIGHT_KERNEL bool leap_in_phase(float& tick, float exit, float pace, float phase) {
+  const float voxel = ticks_per_voxel * pace, voxels = exit * (1 / voxel) - (phase + 0.5f);
+  const float landing = ((voxels + rounder) - rounder + phase) * voxel;
+  if (!(landing >= tick + voxel)) return false;
   tick = landing;
   return true;
 }
 
-// Takes a mode from tick 0 to `end`. `segments(tick)` gives a Segment or a CellSegment, and the mode has:
-//   done()                                    whether the rest of the ray no longer matters
-//   leap(tick, exit)                          moves `tick` on, as all up to `exit` is empty; false if it
-//   stays advance(tick, segment, limit, continues)  takes samples, and returns the tick that it has reached;
-//   with
-//                                             `continues`, the last call had reached this one
+// Takes a mode from tick 0 to `end`. `segments(tick)` gives something like a Segment, and the mode has:
+// - done(), whether the rest of the ray no longer matters.
+// - leap(tick, exit, pace), which moves `tick` on, as all up to `exit` is empty. False if it stays.
+// - advance(tick, segment, limit, continues), which takes samples and returns the tick that it has reached.
+//   With `continues`, the last call had reached this one.
 template <class Segments, class Mode>
 PITCHLIGHT_KERNEL void walk(const Segments& segments, Mode& mode, float end, bool skip_empty) {
   float tick = 0;
@@ -72,7 +77,7 @@ PITCHLIGHT_KERNEL void walk(const Segments& segments, Mode& mode, float end, boo
     decltype(segments(tick)) segment;
     do {
       segment = segments(landing);
-    } while (segment.is_empty() && mode.leap(landing, segment.exit()) && landing < end);
+    } while (segment.is_empty() && mode.leap(landing, segment.exit(), segment.pace) && landing < end);
     const bool continues = landing == tick && tick > 0;
     if (!skip_empty) {
       // The empty stretch is sampled too, and the rest at the very same points.

@@ -26,15 +26,6 @@ struct LabelRay {
   }
 };
 
-PITCHLIGHT_KERNEL Segment label_segment(const LabelParams& layer, const LabelRay& through, float tick,
-                                        float margin) {
-  if (tick >= through.far) return {true, longest_ray};
-  if (tick < through.near) return {true, through.near};
-  const Vec3 index = layer.grid.cell_of(through.ray.at(tick));
-  const int clearance = layer.grid.at(index).clearance;
-  return {clearance > 0, clearance > 0 ? exit_tick(through.ray, index, clearance, margin) : tick};
-}
-
 // Reads a segmentation, whose numbers are never blended. Points are in the volume's coordinates.
 template <class Fetch>
 struct LabelSampler {
@@ -46,14 +37,31 @@ struct LabelSampler {
   // Natural extinction per world length, and colour times that.
   PITCHLIGHT_KERNEL Tint density(int number) const { return layer.palette[number] * layer.extinction; }
 
+  PITCHLIGHT_KERNEL Segment segment(const LabelRay& through, float tick, float margin) const {
+    if (tick >= through.far) return {true, longest_ray};
+    if (tick < through.near) return {true, through.near};
+    if constexpr (is_paged<Fetch>) {
+      if (fetch.has_cells()) {
+        const auto found = fetch.probe(through.ray, tick, margin);
+        // A margin below 0 is for a path, which must see every brick.
+        const float limit = margin < 0 ? found.stretch.face : found.stretch.furthest_leap();
+        return {found.empty, found.empty ? smaller(found.end, limit) : tick, 0, 0,
+                found.stretch.pace * length(through.ray.step) * ticks_per_voxel};
+      }
+    }
+    const Vec3 index = layer.grid.cell_of(through.ray.at(tick));
+    const int clearance = layer.grid.at(index).clearance;
+    return {clearance > 0, clearance > 0 ? exit_tick(through.ray, index, clearance, margin) : tick};
+  }
+
   // Up to where a ray leaves its label voxel. A cell's majorant would bring dozens of null collisions in the
   // background beside an opaque label.
   PITCHLIGHT_KERNEL Segment voxel_segment(const LabelRay& through, float tick, float margin) const {
-    const Vec3 point = through.ray.at(tick), step = through.ray.step;
+    const Vec3 point = in_voxels(through.ray.at(tick)), step = in_voxels(through.ray.step);
     const auto ticks_left = [margin](float at, float pace) {
       return pace == 0 ? longest_ray : (floorf(at) + 0.5f + copysignf(0.5f - margin, pace) - at) / pace;
     };
-    const float extinction = density(own_number_at(point)).amount;
+    const float extinction = density(own_number_at(through.ray.at(tick))).amount;
     return {extinction == 0,
             tick + smaller(ticks_left(point.x, step.x),
                            smaller(ticks_left(point.y, step.y), ticks_left(point.z, step.z))),
@@ -63,7 +71,7 @@ struct LabelSampler {
   // The gradient, along the volume's index axes, of "is `number`" smoothed by a cubic B-spline. It points
   // inwards, and rounds the light on a label's steps without moving them.
   PITCHLIGHT_KERNEL Vec3 gradient(Vec3 point, int number) const {
-    const Vec3 own = layer.from_volume(point) - Vec3{0.5f, 0.5f, 0.5f};
+    const Vec3 side = voxel(), own = in_voxels(layer.from_volume(point)) - Vec3{0.5f, 0.5f, 0.5f};
     const Vec3 first{floorf(own.x), floorf(own.y), floorf(own.z)};
     const Spline x(own.x - first.x), y(own.y - first.y), z(own.z - first.z);
     Vec3 sum{};
@@ -73,17 +81,28 @@ struct LabelSampler {
         float weight = 0, slope = 0;
         PITCHLIGHT_UNROLL
         for (int i = 0; i < 4; ++i) {
-          if (own_number_at(first + centre_of({i - 1, j - 1, k - 1})) == number)
+          if (own_number_at((first + centre_of({i - 1, j - 1, k - 1})) * side) == number)
             weight += x.weight(i), slope += x.slope(i);
         }
         sum = sum + Vec3{slope * y.weight(j) * z.weight(k), weight * y.slope(j) * z.weight(k),
                          weight * y.weight(j) * z.slope(k)};
       }
     }
-    return transpose_times(layer.from_volume.linear, sum);
+    return transpose_times(layer.from_volume.linear, in_voxels(sum));
   }
 
  private:
+  // Of the level that is being read, in the finest one's voxels.
+  PITCHLIGHT_KERNEL Vec3 voxel() const {
+    if constexpr (is_paged<Fetch>) return fetch.voxel();
+    return {1, 1, 1};
+  }
+
+  PITCHLIGHT_KERNEL Vec3 in_voxels(Vec3 own) const {
+    const Vec3 side = voxel();
+    return own * Vec3{1 / side.x, 1 / side.y, 1 / side.z};
+  }
+
   // Taps 0 to 3 lie at -1 to 2, and the point at `fraction`.
   struct Spline {
     float fraction;

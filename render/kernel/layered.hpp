@@ -32,7 +32,9 @@ class LayerCompositor {
   }
 
   PITCHLIGHT_KERNEL bool done() const { return transmittance_ < least_transmittance; }
-  PITCHLIGHT_KERNEL bool leap(float& tick, float exit) const { return leap_in_phase(tick, exit, jitter_); }
+  PITCHLIGHT_KERNEL bool leap(float& tick, float exit, float pace) const {
+    return leap_in_phase(tick, exit, pace, jitter_);
+  }
 
   PITCHLIGHT_KERNEL float advance(float tick, const Segment& segment, float limit, bool continues) {
     if (!continues) label_ = 0;

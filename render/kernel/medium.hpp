@@ -97,7 +97,7 @@ struct Medium {
 
   // The volume's voxels, along every index axis, within which there is nothing visible.
   PITCHLIGHT_KERNEL float room_around(Vec3 point) const {
-    if (!stack.view.skip_empty) return 0;
+    if (!stack.view.skip_empty || skips_by_bricks()) return 0;
     const LabelParams& layer = stack.labels;
     float room =
         layer.shown ? layer.grid.room_around(layer.from_volume(point)) / layer.voxels_per_voxel : INFINITY;
@@ -109,11 +109,18 @@ struct Medium {
   // The segments of all layers together, which are empty only where each of them is.
   PITCHLIGHT_KERNEL Segment sampling_segment(const Ray& ray, const LabelRay& label_ray, float tick,
                                              int count) const {
+    if (!move_to(ray, tick)) return {true, longest_ray, most_stride};
+    const Segment labelled = labels().segment(label_ray, tick, cell_margin);
     // Half of a label's voxel, because a ray that clips a corner between two samples leaves a notch.
-    const float label_stride = clamp(0.5f / length(label_ray.ray.step), 0.25f, float{most_stride});
-    const Segment labelled = label_segment(stack.labels, label_ray, tick, cell_margin);
-    const float stride = clamp(labelled.end - tick, label_stride, float{most_stride});
-    if (count == 0) return {labelled.empty, labelled.end, stride};
+    const float label_stride =
+        clamp(0.5f / length(label_ray.ray.step), 0.25f, float{most_stride}) * labelled.pace;
+    const float stride = clamp(labelled.end - tick, label_stride, most_stride * labelled.pace);
+    if (count == 0) return {labelled.empty, labelled.end, stride, 0, labelled.pace};
+    if constexpr (is_paged<Fetch>) {
+      if (skips_by_bricks())
+        return sampling_in_bricks(ray, tick,
+                                  {labelled.empty, labelled.end, larger(labelled.end - tick, label_stride)});
+    }
     const Vec3 index = stack.fields[0].grid.cell_of(ray.at(tick));
     // The grid knows nothing of how a volume's own colours vary.
     int clearance = most_clearance, finest = stack.mixing == Mixing::transfer ? most_stride : ticks_per_voxel;
@@ -131,9 +138,13 @@ struct Medium {
   // ones.
   PITCHLIGHT_KERNEL Segment tracking_segment(const Ray& ray, const LabelRay& label_ray, float tick) const {
     constexpr float overshoot = -0.005f;
-    Segment found = label_segment(stack.labels, label_ray, tick, overshoot);
+    if (!move_to(ray, tick)) return {true, longest_ray};
+    Segment found = labels().segment(label_ray, tick, overshoot);
     if (!found.empty) found = labels().voxel_segment(label_ray, tick, overshoot);
     if (stack.count == 0) return found;
+    if constexpr (is_paged<Fetch>) {
+      if (skips_by_bricks()) return tracking_in_bricks(ray, tick, overshoot, found);
+    }
     const Vec3 cell = stack.fields[0].grid.cell_of(ray.at(tick));
     const std::size_t offset = stack.fields[0].grid.offset_of(cell);
     int clearance = most_clearance;
@@ -150,6 +161,46 @@ struct Medium {
   }
 
  private:
+  // False once a ray through streamed fields has missed too much to go on.
+  PITCHLIGHT_KERNEL bool move_to([[maybe_unused]] const Ray& ray, [[maybe_unused]] float tick) const {
+    if constexpr (is_paged<Fetch>) {
+      textures.labels.log->move_to(ray.at(tick));
+      return !textures.labels.log->ended();
+    }
+    return true;
+  }
+
+  PITCHLIGHT_KERNEL bool skips_by_bricks() const {
+    if constexpr (is_paged<Fetch>)
+      return (stack.count > 0 ? textures.fields[0] : textures.labels).has_cells();
+    return false;
+  }
+
+  // Both narrow what the labels have found.
+  PITCHLIGHT_KERNEL Segment sampling_in_bricks(const Ray& ray, float tick, Segment all) const {
+    all.pace = INFINITY;
+    for (int field = first_opaque_field(); field < stack.count; ++field) {
+      const auto own = textures.fields[field].probe(ray, tick, cell_margin);
+      const float stride = smaller(own.safe_stride(tick, 1, textures.labels.jitter),
+                                   stack.mixing == Mixing::transfer ? INFINITY : own.stretch.voxel_ticks());
+      all = {all.empty && own.empty, smaller(smaller(own.end, own.stretch.furthest_leap()), all.end),
+             smaller(stride, all.stride), 0, smaller(own.stretch.pace, all.pace)};
+    }
+    return all;
+  }
+
+  PITCHLIGHT_KERNEL Segment tracking_in_bricks(const Ray& ray, float tick, float margin, Segment all) const {
+    for (int field = first_opaque_field(); field < stack.count; ++field) {
+      const auto own = textures.fields[field].probe(ray, tick, margin);
+      all.end = smaller(smaller(own.end, own.stretch.face), all.end);
+      if (own.empty) continue;
+      const ValueRange range = textures.fields[field].pages->ranges.at(own.offset);
+      all.majorant +=
+          layer_of(field).transfer.majorant(range.low, range.high) * layer_of(field).units_per_length;
+    }
+    return {all.majorant == 0, all.end, 0, all.majorant};
+  }
+
   // With alpha, the colours have no say in opacity.
   PITCHLIGHT_KERNEL int first_opaque_field() const { return stack.mixing == Mixing::rgba ? 3 : 0; }
 };

@@ -37,6 +37,9 @@ class PathTracer {
       if (bounce == studio_.bounces) return {{light, 1}, depth};
 
       const Scatterer at = scatterer(ray, hit, heading, bounce == 0);
+      if constexpr (is_paged<Fetch>) {
+        if (bounce == 0) medium_.textures.labels.log->scatter_at(at.point);
+      }
       const Vec3 to_key =
           random_.around(medium_.stack.key.direction, mix(1, studio_.key_cosine, random_.next()));
       const Vec3 direct = weight * studio_.key * response(at, to_key);
@@ -173,7 +176,8 @@ PITCHLIGHT_KERNEL Tint exposed(const Studio& studio, Tint sum, int samples) {
   return opaque * (sum.amount / static_cast<float>(samples));
 }
 
-// Adds samples to a pixel's sums, which the first one starts afresh, and develops it.
+// Adds samples to a pixel's sums, which the first one starts afresh, and develops it. A sample that misses a
+// brick is shown but not kept, and the pixel goes on from it the next time.
 template <class Fetch>
 PITCHLIGHT_KERNEL void trace_pixel(const Medium<Fetch>& medium, const FilmView& film, int x, int y, int first,
                                    int count) {
@@ -181,13 +185,20 @@ PITCHLIGHT_KERNEL void trace_pixel(const Medium<Fetch>& medium, const FilmView& 
   const int column = stack.view.left + x, row = stack.view.top + y;
   PathSums& stored = film.sums[static_cast<std::size_t>(y) * film.sums_pitch + x];
   PathSums sums = first == 0 ? PathSums{} : stored;
-  for (int sample = first; sample < first + count; ++sample) {
+  if constexpr (!is_paged<Fetch>) sums.samples = first;
+  PathSums kept = sums;
+  while (sums.samples < first + count) {
+    if constexpr (is_paged<Fetch>) medium.textures.labels.log->begin_path();
     const PathSums path =
-        PathTracer<Fetch>(medium, {stack.studio.seed, column, row, sample}).sample(column, row);
-    sums = {sums.light + path.light, sums.depth + path.depth};
+        PathTracer<Fetch>(medium, {stack.studio.seed, column, row, sums.samples}).sample(column, row);
+    sums = {sums.light + path.light, sums.depth + path.depth, sums.samples + 1};
+    if constexpr (is_paged<Fetch>) {
+      if (medium.textures.labels.log->missed()) break;
+      kept = sums;
+    }
   }
-  stored = sums;
-  film.write(stack.view, x, y, exposed(stack.studio, sums.light, first + count),
+  stored = is_paged<Fetch> ? kept : sums;
+  film.write(stack.view, x, y, exposed(stack.studio, sums.light, sums.samples),
              sums.depth / sums.light.amount);
 }
 

@@ -6,7 +6,8 @@
 #include "render/kernel/film_view.hpp"
 #include "render/kernel/projection.hpp"
 
-// A Sampler has at(point), along(ray, ticks, values) for one batch, and differences(point).
+// A Sampler has at(point), along(ray, ticks, values) for one batch, differences(point), and
+// segment(grid, ray, tick), which says what lies ahead.
 namespace pitchlight::kernel {
 
 // A low-discrepancy pattern from 0 to 1, by the two-dimensional golden ratio, so that neighbours differ most.
@@ -72,11 +73,20 @@ struct PointSampler {
 
   PITCHLIGHT_KERNEL float at(Vec3 point) const { return fetch(point); }
 
-  // Central differences over two voxels, in index space.
-  PITCHLIGHT_KERNEL Vec3 differences(Vec3 p) const {
-    return {at({p.x + 1, p.y, p.z}) - at({p.x - 1, p.y, p.z}),
-            at({p.x, p.y + 1, p.z}) - at({p.x, p.y - 1, p.z}),
-            at({p.x, p.y, p.z + 1}) - at({p.x, p.y, p.z - 1})};
+  PITCHLIGHT_KERNEL Vec3 differences(Vec3 point) const {
+    if constexpr (is_paged<Fetch>) {
+      return fetch.differences(point);
+    } else {
+      return differences_of(fetch, point);
+    }
+  }
+
+  PITCHLIGHT_KERNEL auto segment(const SkipGridView& grid, const Ray& ray, float tick) const {
+    if constexpr (is_paged<Fetch>) {
+      return fetch.segment(grid, ray, tick);
+    } else {
+      return CellSegment::at(grid, ray, tick);
+    }
   }
 
   PITCHLIGHT_KERNEL void along(const Ray& ray, const float (&ticks)[batch_samples],

@@ -14,8 +14,9 @@ class EvenSamples {
                                 const Ray& ray)
       : view_(view), layer_(layer), sampler_(sampler), ray_(ray) {}
 
-  PITCHLIGHT_KERNEL bool leap(float& tick, float exit) const {
-    tick += layer_.stride * (1 + larger(floorf((exit - tick) / layer_.stride), 0));
+  PITCHLIGHT_KERNEL bool leap(float& tick, float exit, float pace) const {
+    const float stride = layer_.stride * pace;
+    tick += stride * (1 + larger(floorf((exit - tick) / stride), 0));
     return true;
   }
 
@@ -28,7 +29,7 @@ class EvenSamples {
   PITCHLIGHT_KERNEL void walk_with(Mode& mode) const {
     // A tick past the ray's end stands for the end itself.
     const auto segments = [this](float tick) {
-      return CellSegment::at(layer_.grid, ray_, smaller(tick, ray_.length));
+      return sampler_.segment(layer_.grid, ray_, smaller(tick, ray_.length));
     };
     walk(segments, mode, ray_.length + layer_.stride, view_.skip_empty);
   }
@@ -63,7 +64,9 @@ class Extremum : public EvenSamples<Sampler> {
     const float sign = this->layer_.sign;
     if (best_tick_ >= 0) {
       // The peak itself lies between the best sample's neighbours.
-      const float reach = 0.25f * this->layer_.stride, length = this->ray_.length;
+      const float reach = 0.25f * this->layer_.stride *
+                          this->sampler_.segment(this->layer_.grid, this->ray_, best_tick_).pace,
+                  length = this->ray_.length;
       const float ticks[batch_samples] = {larger(best_tick_ - 2 * reach, 0), larger(best_tick_ - reach, 0),
                                           smaller(best_tick_ + reach, length),
                                           smaller(best_tick_ + 2 * reach, length)};
@@ -76,13 +79,13 @@ class Extremum : public EvenSamples<Sampler> {
 
   PITCHLIGHT_KERNEL bool done() const { return best_ >= this->layer_.ceiling; }
 
-  PITCHLIGHT_KERNEL float advance(float tick, const auto& /*segment*/, float /*limit*/, bool /*continues*/) {
+  PITCHLIGHT_KERNEL float advance(float tick, const auto& segment, float /*limit*/, bool /*continues*/) {
     // A batch here costs less than a look at the grid.
     PITCHLIGHT_UNROLL
     for (int count = 0; count < 3; ++count) {
-      const auto batch = this->sample(tick, this->layer_.stride);
+      const auto batch = this->sample(tick, this->layer_.stride * segment.pace);
       keep_best(batch.ticks, batch.values);
-      tick += this->layer_.stride * batch_samples;
+      tick += this->layer_.stride * segment.pace * batch_samples;
     }
     return tick;
   }
@@ -115,8 +118,8 @@ class Mean : public EvenSamples<Sampler> {
 
   PITCHLIGHT_KERNEL static bool done() { return false; }
 
-  PITCHLIGHT_KERNEL float advance(float tick, const auto& /*segment*/, float /*limit*/, bool /*continues*/) {
-    const float stride = this->layer_.stride, length = this->ray_.length;
+  PITCHLIGHT_KERNEL float advance(float tick, const auto& segment, float /*limit*/, bool /*continues*/) {
+    const float stride = this->layer_.stride * segment.pace, length = this->ray_.length;
     const auto batch = this->sample(tick, stride);
     PITCHLIGHT_UNROLL
     for (int i = 0; i < batch_samples; ++i) {
@@ -160,9 +163,10 @@ class Surface : public EvenSamples<Sampler> {
 
   PITCHLIGHT_KERNEL bool done() const { return inside_ >= 0; }
 
-  PITCHLIGHT_KERNEL float advance(float tick, const auto& /*segment*/, float /*limit*/, bool /*continues*/) {
-    look_for_inside(tick, this->layer_.stride);
-    return tick + this->layer_.stride * batch_samples;
+  PITCHLIGHT_KERNEL float advance(float tick, const auto& segment, float /*limit*/, bool /*continues*/) {
+    pace_ = segment.pace;
+    look_for_inside(tick, this->layer_.stride * pace_);
+    return tick + this->layer_.stride * pace_ * batch_samples;
   }
 
  private:
@@ -177,7 +181,7 @@ class Surface : public EvenSamples<Sampler> {
 
   // Narrows down the crossing between the first sample inside the surface and the one before it.
   PITCHLIGHT_KERNEL float refine_hit() {
-    float outside = larger(inside_ - this->layer_.stride, 0);
+    float outside = larger(inside_ - this->layer_.stride * pace_, 0);
     PITCHLIGHT_UNROLL
     for (int round = 0; round < 3; ++round) {
       const float part = (inside_ - outside) / (batch_samples + 1);
@@ -188,6 +192,7 @@ class Surface : public EvenSamples<Sampler> {
   }
 
   float inside_ = -1;  // The first tick that is known to be.
+  float pace_ = 1;
 };
 
 }  // namespace pitchlight::kernel

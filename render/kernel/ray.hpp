@@ -4,7 +4,7 @@
 
 namespace pitchlight::kernel {
 
-inline constexpr float longest_ray = 0x1p20f;  // Ticks.
+inline constexpr float longest_ray = 0x1p23f;  // Ticks.
 
 // The part of a pixel's ray that lies in the cropped and clipped box.
 struct Ray {

@@ -7,7 +7,9 @@
 // Everything in this folder is compiled twice: by nvcc for the GPU and by the host compiler for the CPU.
 #ifdef __CUDACC__
 #define PITCHLIGHT_KERNEL __host__ __device__ __forceinline__
+#define PITCHLIGHT_CALLED __host__ __device__ __attribute__((noinline))
 #else
+#define PITCHLIGHT_CALLED __attribute__((noinline))
 #define PITCHLIGHT_KERNEL inline __attribute__((always_inline))
 #endif
 
@@ -129,6 +131,14 @@ PITCHLIGHT_KERNEL Vec3 unit(Vec3 a) {
 PITCHLIGHT_KERNEL Vec3 centre_of(Int3 texel) {
   return {static_cast<float>(texel.x) + 0.5f, static_cast<float>(texel.y) + 0.5f,
           static_cast<float>(texel.z) + 0.5f};
+}
+
+// Central differences over two voxels, in index space.
+template <class Fetch>
+PITCHLIGHT_KERNEL Vec3 differences_of(const Fetch& at, Vec3 p) {
+  return {at({p.x + 1, p.y, p.z}) - at({p.x - 1, p.y, p.z}),
+          at({p.x, p.y + 1, p.z}) - at({p.x, p.y - 1, p.z}),
+          at({p.x, p.y, p.z + 1}) - at({p.x, p.y, p.z - 1})};
 }
 
 struct Mat3 {

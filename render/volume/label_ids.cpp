@@ -51,10 +51,19 @@ void for_each_run(const VolumeSource& source, std::span<const std::byte> voxels,
   });
 }
 
+void check_count(const std::string& name, std::size_t count) {
+  if (count > most_labels)
+    throw InputError(fmt::format("{} holds more than {} different labels.", name, grouped(most_labels)));
+}
+
 class NumberedSource final : public VolumeSource {
  public:
-  NumberedSource(std::shared_ptr<const VolumeSource> labels, std::vector<LabelId> ids)
-      : labels_(std::move(labels)), ids_(std::move(ids)), info_(labels_->info()) {
+  NumberedSource(std::shared_ptr<const VolumeSource> labels, std::shared_ptr<LabelNumbers> numbers)
+      : labels_(std::move(labels)),
+        numbers_(std::move(numbers)),
+        info_(labels_->info()),
+        as_stored_(ids_are_numbers(info_)) {
+    if (as_stored_) return;
     info_.type = number_type(info_);
     info_.slope = 1;
     info_.intercept = 0;
@@ -62,21 +71,28 @@ class NumberedSource final : public VolumeSource {
   }
 
   const VolumeInfo& info() const override { return info_; }
+  std::endian byte_order() const override { return as_stored_ ? labels_->byte_order() : std::endian::native; }
+  Size3 chunk_size() const override { return labels_->chunk_size(); }
 
+ private:
   void read_voxels(const Region& region, Selection selection, std::span<std::byte> out,
                    const std::stop_token& stop) const override {
-    std::vector<std::byte> stored(region.size.voxels() * bytes_of(labels_->info().type));
+    std::vector<std::byte> wide(as_stored_ ? 0 : region.size.voxels() * bytes_of(labels_->info().type));
+    const std::span<std::byte> stored = as_stored_ ? out : wide;
     labels_->read(region, selection, stored, stop);
+    std::unordered_map<LabelId, std::uint32_t> met{{0, 0}};  // It spares the lock.
     for_each_run(*labels_, stored, [&](LabelId id, std::size_t first, std::size_t end) {
-      const auto number = static_cast<std::uint32_t>(std::ranges::upper_bound(ids_, id) - ids_.begin());
-      for (; first < end; ++first) std::memcpy(&out[first * sizeof number], &number, sizeof number);
+      const auto [found, is_new] = met.try_emplace(id);
+      if (is_new) found->second = numbers_->number_of(id);
+      for (; first < end && !as_stored_; ++first)
+        std::memcpy(&out[first * sizeof found->second], &found->second, sizeof found->second);
     });
   }
 
- private:
   std::shared_ptr<const VolumeSource> labels_;
-  std::vector<LabelId> ids_;
+  std::shared_ptr<LabelNumbers> numbers_;
   VolumeInfo info_;
+  bool as_stored_;
 };
 
 Box voxel_extent(const VolumeInfo& info) {
@@ -100,17 +116,12 @@ std::vector<LabelId> find_label_ids(const VolumeSource& source, Selection select
                                     const Progress& progress) {
   const VolumeInfo& info = source.info();
   tbb::enumerable_thread_specific<std::unordered_set<LabelId>> found;
-  const auto check_count = [&](std::size_t count) {
-    if (count > most_labels)
-      throw InputError(
-          fmt::format("{} holds more than {} different labels.", info.name, grouped(most_labels)));
-  };
   std::atomic<std::uint64_t> slices_done = 0;
   tbb::parallel_for(std::uint64_t{0}, info.size.z, [&](std::uint64_t z) {
     read_in_pieces(source, selection, z, [&](std::span<const std::byte> piece) {
       std::unordered_set<LabelId>& ids = found.local();
       for_each_run(source, piece, [&](LabelId id, std::size_t, std::size_t) { ids.insert(id); });
-      check_count(ids.size() - 1);
+      check_count(info.name, ids.size() - 1);
     });
     progress.advance(static_cast<double>(++slices_done) / static_cast<double>(info.size.z));
   });
@@ -119,7 +130,7 @@ std::vector<LabelId> find_label_ids(const VolumeSource& source, Selection select
   std::erase(ids, 0);
   std::ranges::sort(ids);
   ids.erase(std::ranges::unique(ids).begin(), ids.end());
-  check_count(ids.size());
+  check_count(info.name, ids.size());
   return ids;
 }
 
@@ -139,10 +150,33 @@ VoxelType number_type(const VolumeInfo& labels) {
   return ids_are_numbers(labels) ? labels.type : VoxelType::uint32;
 }
 
+std::uint32_t LabelNumbers::number_of(LabelId id) {
+  const std::scoped_lock lock(mutex_);
+  if (const auto found = numbers_.find(id); found != numbers_.end()) return found->second;
+  check_count(name_, ids_.size() + 1);
+  ids_.push_back(id);
+  return numbers_[id] = static_cast<std::uint32_t>(own_numbers_ ? id : ids_.size());
+}
+
+LabelId LabelNumbers::id_of(std::uint64_t number) const {
+  if (number == 0 || own_numbers_) return number;
+  const std::scoped_lock lock(mutex_);
+  return ids_.at(number - 1);
+}
+
+std::size_t LabelNumbers::count() const {
+  const std::scoped_lock lock(mutex_);
+  return ids_.size();
+}
+
+std::vector<LabelId> LabelNumbers::ids_from(std::size_t first) const {
+  const std::scoped_lock lock(mutex_);
+  return {ids_.begin() + static_cast<std::ptrdiff_t>(first), ids_.end()};
+}
+
 std::shared_ptr<const VolumeSource> numbered(std::shared_ptr<const VolumeSource> labels,
-                                             std::vector<LabelId> ids) {
-  if (ids_are_numbers(labels->info())) return labels;
-  return std::make_shared<NumberedSource>(std::move(labels), std::move(ids));
+                                             std::shared_ptr<LabelNumbers> numbers) {
+  return std::make_shared<NumberedSource>(std::move(labels), std::move(numbers));
 }
 
 VolumeInfo placed_over(VolumeInfo labels, const VolumeInfo& scan) {

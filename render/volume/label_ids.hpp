@@ -2,6 +2,8 @@
 
 #include <cstdint>
 #include <memory>
+#include <mutex>
+#include <unordered_map>
 #include <vector>
 
 #include "render/base/progress.hpp"
@@ -21,13 +23,33 @@ std::vector<LabelId> find_label_ids(const VolumeSource& source, Selection select
 
 LabelId read_label(const VolumeSource& source, Selection selection, Index3 voxel);
 
-// Whether each id can be its own number. Otherwise an id's number is its place among those found, from 1.
+// Whether each id can be its own number.
 bool ids_are_numbers(const VolumeInfo& labels);
 VoxelType number_type(const VolumeInfo& labels);
 
-// The segmentation with numbers in place of these ids.
+// The ids of a segmentation that have been met so far. Unless each is its own number, its number is its place
+// among them, from 1. Any thread may call.
+class LabelNumbers {
+ public:
+  explicit LabelNumbers(const VolumeInfo& labels)
+      : name_(labels.name), own_numbers_(ids_are_numbers(labels)) {}
+
+  std::uint32_t number_of(LabelId id);  // Throws InputError for one id too many.
+  LabelId id_of(std::uint64_t number) const;
+  std::size_t count() const;
+  std::vector<LabelId> ids_from(std::size_t first) const;  // In the order in which they were met.
+
+ private:
+  std::string name_;
+  bool own_numbers_;
+  mutable std::mutex mutex_;
+  std::vector<LabelId> ids_;
+  std::unordered_map<LabelId, std::uint32_t> numbers_;
+};
+
+// The segmentation with numbers in place of ids. It adds the ids that it reads to `numbers`.
 std::shared_ptr<const VolumeSource> numbered(std::shared_ptr<const VolumeSource> labels,
-                                             std::vector<LabelId> ids);
+                                             std::shared_ptr<LabelNumbers> numbers);
 
 // A mask with the scan's shape and no geometry of its own lies on the scan's grid.
 VolumeInfo placed_over(VolumeInfo labels, const VolumeInfo& scan);

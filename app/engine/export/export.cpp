@@ -18,7 +18,6 @@ namespace pitchlight {
 namespace {
 
 using TakeBand = std::function<void(const Image& band)>;
-using Advance = std::function<void(double fraction)>;
 
 // Draws pictures in bands, which bound the memory, give the window its turns at the GPU, and let a cancel
 // take hold.
@@ -27,9 +26,13 @@ class BandPainter {
   BandPainter(Renderer& renderer, bool transparent)
       : renderer_(renderer), film_(renderer.device()), transparent_(transparent) {}
 
-  void draw(const Lease& lease, const SceneFile& file, const Advance& advance, const TakeBand& take) {
+  void draw(Lease lease, const SceneFile& file, const Progress& whole, const TakeBand& take) {
+    // Reading all of a streamed volume once takes about as long as drawing it.
+    const bool surveys = lease.plan().streams() && lease.plan().pools.front().surveys;
+    lease.survey(whole.share(0, 2));
+    const Progress progress = surveys ? whole.share(1, 2) : whole;
     const ImageSize size = file.image;
-    const Statistics& statistics = lease.first().contents()->statistics;
+    const Statistics& statistics = lease.fields().front().contents()->statistics;
     const Drawing overlays =
         overlays_of(file.scene, lease.info(), {statistics.min, statistics.max}, size, lease.label_ids());
     const Depths depths = file.scene.annotations.rulers.empty() ? Depths::none : Depths::hiding;
@@ -37,7 +40,7 @@ class BandPainter {
     for (int top = 0; top < size.height; top += rows) {
       const Tile tile{0, top, {size.width, std::min(rows, size.height - top)}};
       expose(lease, file.scene, {.image = size, .tile = tile, .transparent = transparent_, .depths = depths},
-             [&](double part) { advance((top + part * tile.size.height) / size.height); });
+             progress.share(top / rows, divide_up(size.height, rows)));
       Image band = film_.image();
       paint(overlays, band, top, film_.depths());
       take(band);
@@ -46,16 +49,19 @@ class BandPainter {
 
  private:
   // Paths are traced a few at a time.
-  void expose(const Lease& lease, const Scene& scene, FrameRequest request, const Advance& advance) {
+  void expose(const Lease& lease, const Scene& scene, FrameRequest request, const Progress& progress) {
     constexpr double run_ms = 100;
     const int samples = scene.mode == RenderMode::cinematic ? scene.cinematic.samples : 1;
     for (SampleRun run; run.first < samples;) {
       const Stopwatch stopwatch;
       request.run = run;
-      renderer_.render(scene, lease, request, film_);
+      const auto advance = [&](double part) { progress.advance((run.first + part * run.count) / samples); };
+      renderer_.finish(scene, lease, request, film_, {progress.stop, advance});
+      advance(1);
       run.first += run.count;
-      advance(static_cast<double>(run.first) / samples);
-      const double affordable = std::clamp(run.count * run_ms / stopwatch.ms(), 1.0, 4.0 * run.count);
+      // Each run loads its bricks again where they do not all fit, so those runs are long.
+      const double fewest = lease.plan().streams() ? std::min(4 * run.count, 64) : 1;
+      const double affordable = std::clamp(run.count * run_ms / stopwatch.ms(), fewest, 4.0 * run.count);
       run.count = std::min(static_cast<int>(affordable), samples - run.first);
     }
   }
@@ -114,18 +120,14 @@ Lease export_film(BandPainter& painter, Stepper& stepper, SceneFile file, const 
   const StepRange steps = options.steps.value_or(StepRange{still, still});
   const auto step_of = [&](std::uint64_t frame) { return steps.first + frame * steps.count() / frames; };
   for (std::uint64_t frame = 0; frame < frames; ++frame) {
-    const auto share = [&](double part) {
-      return (static_cast<double>(frame) + part) / static_cast<double>(frames);
-    };
     if (frame > 0 && options.turntable_frames > 0)
-      file.scene.camera = orbited(start, 2 * std::numbers::pi * share(0), 0);
+      file.scene.camera = orbited(
+          start, 2 * std::numbers::pi * (static_cast<double>(frame) / static_cast<double>(frames)), 0);
     file.scene.step = step_of(frame);
     const Lease& lease = stepper.show(step_of(frame));
     if (frame + 1 < frames) stepper.prepare(step_of(frame + 1));
     film->begin_frame(png_options(file, lease, options, state));
-    painter.draw(
-        lease, file, [&](double part) { progress.advance(share(part)); },
-        [&](const Image& band) { film->append(band); });
+    painter.draw(lease, file, progress.share(frame, frames), [&](const Image& band) { film->append(band); });
     film->end_frame();
   }
   film->finish(progress.stop);
@@ -182,9 +184,7 @@ Lease export_scene(Renderer& renderer, Lease lease, SceneFile file, const Export
   const Lease& shown = stepper.show(file.scene.step);
   PngWriter png(options.path, file.image,
                 png_options(file, shown, options, StateFolder(options.state_folder)));
-  painter.draw(
-      shown, file, [&](double fraction) { progress.advance(fraction); },
-      [&](const Image& band) { png.append(band); });
+  painter.draw(shown, file, progress, [&](const Image& band) { png.append(band); });
   png.finish();
   return shown;
 }

@@ -39,16 +39,14 @@ std::string why_misplaced(const VolumeInfo& volume, const Scene& scene, ImageSiz
   return out_of_view(box, scene.camera, image) ? "The volume is out of view. Fit the view to it." : "";
 }
 
-// Statistics and ids are of what is resident, so a message about them says so where that is not the file.
+// Statistics and ids of a streamed volume are of a part of it, so a message about them says so.
 std::string resident_words(const LeasedField& leased) {
-  const Reduction& reduction = leased.entry->reduction;
-  if (reduction.coarse()) return "the reduced volume";
-  return reduction.region.size == leased.info.size ? "the volume" : "the cropped region";
+  return leased.entry->pool && !leased.surveyed ? "the part that has been read" : "the volume";
 }
 
 // For a layer that is the only one on show.
 std::string why_clear(const LeasedField& leased, const Layer& layer, RenderMode mode) {
-  const Contents& contents = *leased.entry->contents();
+  const Contents& contents = *leased.contents();
   const std::string where = resident_words(leased);
   if (contents.range.low > contents.range.high)
     return fmt::format("Every voxel of {} is NaN or infinite.", where);
@@ -74,7 +72,7 @@ std::string why_clear(const LeasedField& leased, const Layer& layer, RenderMode 
 
 // Empty where some labels are on show.
 std::string why_no_labels(const LeasedField& leased, const Layer& layer) {
-  const std::vector<LabelId>& ids = leased.entry->ids;
+  const std::vector<LabelId>& ids = *leased.ids;
   if (ids.empty()) return fmt::format("There is no label id above 0 in {}.", resident_words(leased));
   if (!layer.visible) return "The labels are turned off. Make them visible.";
   if (!(layer.labels.opacity > 0)) return "The labels have no opacity. Raise it.";
@@ -136,6 +134,9 @@ Sight look_at(Renderer& renderer, const Lease& lease, Scene scene, ImageSize ima
         if (contrast * pixel.a > 2 * 255) return Sight::something;
         if (pixel.a > 64) sight = Sight::like_background;
       }
+      // Only a look that has all of its bricks can tell that there is nothing.
+      if (size == image && (!renderer.detail().complete() || !renderer.detail().failure.empty()))
+        return Sight::something;
     }
   }
   return sight;
@@ -166,7 +167,7 @@ std::string why_invisible(Renderer& renderer, const Lease& lease, const Scene& s
   if (sight == Sight::like_background)
     return "The volume has the colour of the background. Change its colours, its lighting or the background.";
   std::string cause = why_misplaced(lease.info(), scene, image);
-  if (cause.empty()) cause = why_hidden(lease.covering(scene.crop), scene);
+  if (cause.empty()) cause = why_hidden(lease, scene);
   return cause.empty() ? why_blank(scene) : cause;
 }
 

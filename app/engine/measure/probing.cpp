@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "app/engine/measure/readouts.hpp"
+#include "render/bricks/brick_field.hpp"
 #include "render/scene/layer_edits.hpp"
 
 namespace pitchlight {
@@ -26,14 +27,23 @@ std::vector<ChannelReading> channels_to_read(const Scene& scene, const VolumeInf
   return channels;
 }
 
-// Empty if the file can no longer be read.
+// Calls `read(source, selection, voxel)`. Empty if the file can no longer be read, or if the voxel of a
+// streamed field has yet to come.
 template <class Read>
-auto if_readable(Read read) -> std::optional<decltype(read())> {
+auto read_at(const Lease& lease, const LeasedField* leased, Index3 voxel, Read read)
+    -> std::optional<decltype(read(*leased->entry->source, {}, voxel))> {
+  if (leased == nullptr) return std::nullopt;
+  const CacheEntry& entry = *leased->entry;
   try {
-    return read();
+    if (!lease.plan().streams()) return read(*entry.source, entry.selection, voxel);
+    const auto alone =
+        lease.pinned() ? lease.field(*leased)->bricks()->peeker().peek(entry.source, entry.selection, voxel)
+                       : nullptr;
+    if (alone) return read(*alone, {}, {});
   } catch (const InputError&) {
     return std::nullopt;
   }
+  return std::nullopt;
 }
 
 std::optional<Label> label_at(const Lease& lease, const Scene& scene, glm::dvec3 world) {
@@ -42,9 +52,7 @@ std::optional<Label> label_at(const Lease& lease, const Scene& scene, glm::dvec3
   const std::optional<Index3> voxel =
       leased != nullptr && layer != nullptr ? voxel_at(leased->info, world) : std::nullopt;
   if (!voxel) return std::nullopt;
-  const LabelId id = if_readable([&] {
-                       return read_label(*leased->entry->source, leased->entry->selection, *voxel);
-                     }).value_or(0);
+  const LabelId id = read_at(lease, leased, *voxel, read_label).value_or(0);
   return id == 0 ? std::nullopt : std::optional(layer->labels.label(id));
 }
 
@@ -63,9 +71,14 @@ std::optional<Readings> readings_at(const Lease& lease, const Scene& scene, glm:
   Readings readings{*voxel, centre_of(volume, *voxel), channels_to_read(scene, volume),
                     label_at(lease, scene, world)};
   for (ChannelReading& reading : readings.channels)
-    reading.stored = if_readable(
-        [&] { return read_voxel(*lease.first().source, {reading.channel, lease.request().step}, *voxel); });
+    reading.stored =
+        read_at(lease, lease.find({0, reading.channel, scene.layers.front().look == Look::labels}), *voxel,
+                read_voxel);
   return readings;
+}
+
+bool is_probing(const Lease& lease) {
+  return std::ranges::any_of(lease.brick_fields(), [](BrickField* field) { return field->peeker().busy(); });
 }
 
 std::string label_text(const Label& label) {

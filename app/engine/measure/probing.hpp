@@ -7,7 +7,7 @@ namespace pitchlight {
 struct ChannelReading {
   std::uint64_t channel = 0;
   std::string title;             // "DAPI", "Channel 1", "Red" or "Value".
-  std::optional<double> stored;  // Empty if the file can no longer be read.
+  std::optional<double> stored;  // Empty if the file can no longer be read, or is still being read.
 };
 
 // What the files themselves hold at one place, in all that a scene shows.
@@ -19,6 +19,9 @@ struct Readings {
 };
 
 std::optional<Readings> readings_at(const Lease& lease, const Scene& scene, glm::dvec3 world);
+
+// Voxels of a streamed volume are read in the background. While this holds, readings may lack them.
+bool is_probing(const Lease& lease);
 
 std::string label_text(const Label& label);  // "Liver (7)", or "Label 7".
 

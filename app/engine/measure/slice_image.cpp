@@ -1,12 +1,13 @@
 #include "app/engine/measure/slice_image.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 #include <glm/common.hpp>
 
 #include "app/engine/export/overlays.hpp"
-#include "app/engine/measure/layer_samples.hpp"
+#include "app/engine/measure/label_samples.hpp"
 #include "app/engine/measure/slices.hpp"
 #include "render/frame/rgb_levels.hpp"
 #include "render/scene/layer_edits.hpp"
@@ -26,11 +27,20 @@ void add_channel(Image& picture, const std::vector<double>& values, ValueRange w
   std::array<Rgba8, levels> table;
   for (int i = 0; i < levels; ++i) table[i] = to_rgba8(shade(i / (levels - 1.0)));
   const auto sum = [](int a, int b) { return static_cast<std::uint8_t>(std::min(a + b, 255)); };
-  std::ranges::transform(values, picture.pixels, picture.pixels.begin(), [&](double value, Rgba8 before) {
-    if (std::isnan(value)) return before;
-    const Rgba8 more = table[std::lrint(std::clamp(window.fraction_of(value), 0.0, 1.0) * (levels - 1))];
-    return Rgba8{sum(before.r, more.r), sum(before.g, more.g), sum(before.b, more.b), 255};
-  });
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    if (!std::isfinite(values[i])) continue;
+    Rgba8& pixel = picture.pixels[i];
+    const Rgba8 more = table[std::lrint(std::clamp(window.fraction_of(values[i]), 0.0, 1.0) * (levels - 1))];
+    pixel = {sum(pixel.r, more.r), sum(pixel.g, more.g), sum(pixel.b, more.b), 255};
+  }
+}
+
+void hatch_unreadable(Image& picture, const std::vector<double>& values) {
+  const auto width = static_cast<std::size_t>(picture.size.width);
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    if (std::isinf(values[i]) && kernel::is_hatched(static_cast<int>(i % width), static_cast<int>(i / width)))
+      picture.pixels[i] = std::bit_cast<Rgba8>(kernel::hatch_colour);
+  }
 }
 
 void add_layer(Image& picture, Renderer& renderer, const Lease& lease, const Scene& scene, const Layer& layer,
@@ -47,10 +57,9 @@ void add_layer(Image& picture, Renderer& renderer, const Lease& lease, const Sce
       return coloured ? layer.transfer.colour_at(window.at(level))
                       : (layer.inverted ? 1 - level : level) * tint;
     };
-    add_channel(picture,
-                name.labels ? renderer.sample(lease, *leased, plane)
-                            : channel_samples(renderer, lease, name.channel, plane),
-                window, shade);
+    const std::vector<double> values = renderer.sample(lease, *leased, plane);
+    add_channel(picture, values, window, shade);
+    hatch_unreadable(picture, values);
   }
 }
 
@@ -89,17 +98,20 @@ void set_slice_window(Scene& scene, Layer& layer, ValueRange window) {
 }
 
 Image slice_image(Renderer& renderer, const Lease& lease, const Scene& scene, const Camera& camera,
-                  ImageSize image) {
+                  ImageSize image, const SliceReading& reading) {
   const auto index_at = [&](double x, double y) {
     return lease.info().to_index(point_on_slice(camera, image, {x, y}));
   };
   const glm::dvec3 origin = index_at(0.5, 0.5);
-  const SamplePlane plane{origin, index_at(1.5, 0.5) - origin, index_at(0.5, 1.5) - origin, image,
-                          scene.annotations.slices.smooth};
+  const SamplePlane plane{origin, index_at(1.5, 0.5) - origin,     index_at(0.5, 1.5) - origin,
+                          image,  scene.annotations.slices.smooth, reading};
   Image picture(image);
   for (const Layer& layer : scan_layers(scene)) add_layer(picture, renderer, lease, scene, layer, plane);
-  if (const Layer* labels = label_layer(scene); labels != nullptr && labels->visible)
-    add_labels(picture, label_samples(renderer, lease, plane), scene, labels->labels);
+  if (const Layer* labels = label_layer(scene); labels != nullptr && labels->visible) {
+    const std::vector<double> numbers = label_numbers(renderer, lease, plane);
+    add_labels(picture, ids_of(lease, numbers), scene, labels->labels);
+    hatch_unreadable(picture, numbers);
+  }
   return picture;
 }
 

@@ -3,6 +3,8 @@
 #include <deque>
 
 #include "app/gui/display/pixel_path.hpp"
+#include "render/base/stopwatch.hpp"
+#include "render/frame/finisher.hpp"
 #include "render/frame/frame_pacer.hpp"
 
 namespace pitchlight::gui {
@@ -31,7 +33,11 @@ class Presenter {
   const FilmTextures& film() const { return shown_; }  // Smaller than the view while the picture is coarse.
   // The picture is sharp and current. Until then, and unless interacting, update() wants calling again at
   // once.
-  bool settled() const { return pacer_.settled(); }
+  bool settled() const { return pacer_.settled() && finisher_.done(); }
+
+  // Of streamed fields: the bricks in the picture on show, and how much of it has all that it needs.
+  const Detail& detail() const { return detail_; }
+  double sharpened() const { return finisher_.done() ? detail_.fraction() : finisher_.fraction(); }
 
   // Paths a pixel in the cinematic picture on show; 0 while it is coarse, and in other modes.
   int samples_taken() const { return pacer_.samples_taken(); }
@@ -51,11 +57,22 @@ class Presenter {
   };
 
   void follow(Subject subject, bool complete);
+  FrameTimes draw(const Lease& lease, const Scene& scene, FrameRequest request, FilmTextures& textures);
+  void sharpen(const Lease& lease, const Scene& scene);
+  void count_frame();
 
   std::unique_ptr<Renderer> renderer_;
   PixelPath path_;
   FramePacer pacer_;
   Subject subject_;
+
+  // After a pass at full size that lacked bricks, this mends the picture on show.
+  Finisher finisher_;
+  Detail detail_, pass_detail_;
+  std::optional<std::uint64_t> awaited_;  // The arrivals when a tile last missed something.
+  Stopwatch since_drawn_;
+  double drawn_ms_ = 0;
+
   FilmTextures shown_, unfinished_;
   DrawnFrame drawing_;
   std::deque<DrawnFrame> recent_;

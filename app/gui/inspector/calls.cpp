@@ -49,7 +49,23 @@ void side_fields(std::string_view prefix, const CopySide& side) {
   }
 }
 
-void copy_card(const CopyRecord& copy) {
+std::string conversion_text(const TexelFormat& format) {
+  std::string steps = format.swap ? "swaps the bytes, " : "";
+  const kernel::TexelRule& rule = format.rule;
+  if (rule.padding_low <= rule.padding_high) steps += fmt::format("replaces padding by {}, ", rule.fill);
+  if (rule.shift != 0) steps += fmt::format("subtracts {}, ", rule.shift);
+  if (rule.scale != 1) steps += fmt::format("multiplies by {:.4g}, ", rule.scale);
+  if (format.stored != format.texel) {
+    steps += fmt::format("{} {} to {}, ", format.texel == VoxelType::float32 ? "narrows" : "shifts",
+                         name_of(format.stored), name_of(format.texel));
+  }
+  if (format.texel == VoxelType::float32) steps += "makes infinities NaN, ";
+  return "Between the two, a kernel " + steps.substr(0, steps.size() - 2) + ".";
+}
+
+}  // namespace
+
+void copy_card(const CopyRecord& copy, std::string_view timing_help) {
   text(fmt::format("{} → {}", name_of(copy.source.stage), name_of(copy.destination.stage)),
        ink_of(copy.destination.stage), Font::strong);
   ImGui::SameLine();
@@ -69,31 +85,16 @@ void copy_card(const CopyRecord& copy) {
   const std::string timing = copy.time.end_ms > 0 ? fmt::format(", {}, {}", duration_text(copy.time.ms()),
                                                                 rate_text(copy.bytes, copy.time.ms()))
                                                   : "";
-  field("returned", result_text(copy.result) + timing,
-        "The time between two events around the copy, so it includes any wait behind other lanes.");
+  field("returned", result_text(copy.result) + timing, timing_help);
 }
-
-std::string conversion_text(const TexelFormat& format) {
-  std::string steps = format.swap ? "swaps the bytes, " : "";
-  const kernel::TexelRule& rule = format.rule;
-  if (rule.padding_low <= rule.padding_high) steps += fmt::format("replaces padding by {}, ", rule.fill);
-  if (rule.shift != 0) steps += fmt::format("subtracts {}, ", rule.shift);
-  if (rule.scale != 1) steps += fmt::format("multiplies by {:.4g}, ", rule.scale);
-  if (format.stored != format.texel) {
-    steps += fmt::format("{} {} to {}, ", format.texel == VoxelType::float32 ? "narrows" : "shifts",
-                         name_of(format.stored), name_of(format.texel));
-  }
-  if (format.texel == VoxelType::float32) steps += "makes infinities NaN, ";
-  return "Between the two, a kernel " + steps.substr(0, steps.size() - 2) + ".";
-}
-
-}  // namespace
 
 void slab_copies(const UploadReport& report, const SlabRecord& slab) {
-  copy_card(slab.bus);
+  constexpr std::string_view timing =
+      "The time between two events around the copy, so it includes any wait behind other lanes.";
+  copy_card(slab.bus, timing);
   gap(2);
   if (report.format.needs_conversion()) wrapped(conversion_text(report.format), colour::muted, Font::small);
-  copy_card(slab.array);
+  copy_card(slab.array, timing);
   if (report.verification.end_ms == 0) return;
   const TightLines tight;
   field("host sum", fmt::format("{:016x}", slab.host_checksum), "Taken from the pinned slab as it was read.");

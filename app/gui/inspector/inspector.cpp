@@ -1,11 +1,12 @@
 #include "app/gui/inspector/inspector.hpp"
 
 #include <fmt/core.h>
-#include <glm/common.hpp>
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
+#include "app/gui/inspector/brick_sections.hpp"
 #include "app/gui/widgets/number_fields.hpp"
 #include "app/gui/widgets/widgets.hpp"
 
@@ -52,7 +53,7 @@ bool voxel_fields(Size3 size, Index3& voxel) {
 void Inspector::refresh(const Lease& lease, bool playing) {
   const bool new_volume = lease.first().serial != field_;
   if (new_volume) {
-    if (const Size3 size = lease.plan().scan().size(); size != report_.size)
+    if (const Size3 size = lease.info().size; std::exchange(size_, size) != size)
       voxel_ = {size.x / 2, size.y / 2, size.z / 2};
     chosen_slab_.reset();
   }
@@ -75,25 +76,55 @@ void Inspector::refresh(const Lease& lease, bool playing) {
   }
 }
 
+bool Inspector::follow_probe(std::optional<Index3> probed) {
+  if (std::exchange(last_probed_, probed) == probed || !probed) return false;
+  voxel_ = *probed;
+  return true;
+}
+
+void Inspector::draw_bricks(const Lease& lease, const Presenter& presenter, std::optional<Index3> probed) {
+  const std::vector<BrickField*> fields = lease.brick_fields();
+  if (fields.empty()) return wrapped("The coarsest level is being read.", colour::muted);
+  const BrickField& field = *fields.front();
+  const BrickReport report = field.loader().report();
+  brick_summary(field, report, lease.cache()->device()->is_gpu());
+  if (section("Pool",
+              "Each square is a slot of the array, coloured by its brick's level. Bright ones are in the "
+              "picture."))
+    pool_map(field, report);
+  if (section("Page table", "For each level, a word for each brick says which slot holds it."))
+    page_table(field, report);
+  if (section("Batches", "Bricks cross the bus a few at a time, and a kernel writes them into their slots."))
+    batch_list(field, report, chosen_batch_);
+  if (section("Follow a voxel",
+              "Click the volume or a slice, or type an index, to see where that voxel lies at each stage.")) {
+    voxel_fields(size_, voxel_);
+    follow_probe(probed);
+    try {
+      brick_trail(field, field.follow(voxel_));
+    } catch (const Error& error) {
+      notice(error.what(), colour::bad);
+    }
+  }
+  if (section(
+          "In memory",
+          "The channels and labels that are loaded. The rest of the inspector follows the first of these.",
+          false))
+    resident_list(lease);
+  if (section("Frames", "How pictures reach the window, and how long they take.", false))
+    frame_times(presenter);
+}
+
 void Inspector::draw_voxel(const Lease& lease, std::optional<Index3> probed) {
   bool changed = voxel_fields(report_.size, voxel_);
-  if (probed && probed != last_probed_) {
-    const Reduction& resident = lease.plan().scan();
-    const glm::vec<3, std::uint64_t> nearest(glm::clamp(glm::round(resident.to_reduced(to_vector(*probed))),
-                                                        glm::dvec3(0.0), to_vector(resident.size()) - 1.0));
-    voxel_ = {nearest.x, nearest.y, nearest.z};
-    changed = true;
-  }
-  last_probed_ = probed;
+  changed |= follow_probe(probed);
   // Staging a slab again would slow an upload that is running at full speed.
   if (!lease.complete() && lease.first().monitor->pace() == Pace::full) return;
   if (!lease.pinned()) return;
-  if (lease.plan().scan().size() != lease.info().size)
-    wrapped("Indices count the voxels in memory, which are reduced or cropped from the file's.",
-            colour::muted);
   if (changed || (!trail_ && trail_error_.empty())) {
     try {
-      trail_ = lease.field(lease.fields().front())->follow_voxel(report_, voxel_);
+      trail_ =
+          dynamic_cast<const DenseField&>(*lease.field(lease.fields().front())).follow_voxel(report_, voxel_);
     } catch (const Error& error) {
       trail_.reset();
       trail_error_ = error.what();
@@ -113,6 +144,10 @@ std::optional<Pace> Inspector::draw(Session& session, const Presenter& presenter
   const Lease* lease = document != nullptr ? &document->lease : nullptr;
   const bool playing = document != nullptr && document->playback.playing;
   if (lease != nullptr) refresh(*lease, playing);
+  if (lease != nullptr && lease->plan().streams()) {
+    draw_bricks(*lease, presenter, probed);
+    return std::nullopt;
+  }
   if (lease == nullptr || report_.slabs.empty()) {
     wrapped("Open a volume to see its way to the GPU.", colour::muted);
     return std::nullopt;
@@ -126,7 +161,7 @@ std::optional<Pace> Inspector::draw(Session& session, const Presenter& presenter
       section("Time steps", "The step that is drawn, and the upload of the next."))
     step_uploads(*lease, session.streaming() != nullptr ? session.streaming()->next_step() : nullptr,
                  playing);
-  const bool layered = lease->fields().size() > 1 || lease->plan().scan().size() != lease->info().size;
+  const bool layered = lease->fields().size() > 1;
   if (layered &&
       section(
           "In memory",

@@ -16,6 +16,8 @@ class Inspector {
  private:
   void refresh(const Lease& lease, bool playing);
   void draw_voxel(const Lease& lease, std::optional<Index3> probed);
+  void draw_bricks(const Lease& lease, const Presenter& presenter, std::optional<Index3> probed);
+  bool follow_probe(std::optional<Index3> probed);  // True if it has moved.
 
   std::uint64_t field_ = 0, revision_ = 0;
   UploadReport report_;
@@ -23,6 +25,9 @@ class Inspector {
   bool facts_final_ = false;
   std::optional<std::size_t> chosen_slab_;  // Empty follows the upload.
 
+  std::optional<BatchRecord> chosen_batch_;  // Empty shows the latest.
+
+  Size3 size_;
   Index3 voxel_;
   std::optional<Index3> last_probed_;
   std::optional<VoxelTrail> trail_;

@@ -20,10 +20,10 @@ std::string memory_text(const CacheEntry& entry, const UploadReport& report) {
 
 void resident_list(const Lease& lease) {
   for (const LeasedField& leased : lease.fields()) {
-    const Reduction& reduction = leased.entry->reduction;
+    const std::optional<PoolShape>& pool = leased.entry->pool;
     row(leased.name.labels ? "Labels" : fmt::format("Channel {}", leased.name.channel),
-        fmt::format("{} {}{}", to_string(reduction.size()), name_of(leased.info.type),
-                    reduction.coarse() ? ", from " + to_string(reduction.region.size) : ""));
+        fmt::format("{} {}{}", to_string(leased.info.size), name_of(leased.info.type),
+                    pool ? fmt::format(", in {} slots", grouped(pool->slots)) : ""));
   }
   const MemoryAccount account = lease.cache()->account();
   row("Memory",
@@ -32,7 +32,7 @@ void resident_list(const Lease& lease) {
       "What the voxels, grids, slabs and frame buffers may take, and the memory budget.");
   if (account.fields > lease.fields().size()) {
     row("Also in memory", fmt::format("{} more", account.fields - lease.fields().size()),
-        "The next time step, the uncropped overview, or a volume that is being replaced.");
+        "The next time step, or a volume that is being replaced.");
   }
 }
 

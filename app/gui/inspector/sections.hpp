@@ -23,6 +23,7 @@ void row_drawing(const UploadReport& report, const SlabRecord& slab);
 // Each returns a slab that the user clicks.
 std::optional<std::size_t> timeline(const UploadReport& report, double now_ms, std::size_t chosen);
 std::optional<std::size_t> slab_list(const UploadReport& report, std::size_t chosen);
+void copy_card(const CopyRecord& copy, std::string_view timing_help);
 void slab_copies(const UploadReport& report, const SlabRecord& slab);
 void allocation_list(const UploadReport& report);
 void voxel_arithmetic(const UploadReport& report, const VoxelTrail& trail);

@@ -57,11 +57,11 @@ void draw_file(Document& document) {
 }  // namespace
 
 void LabelPanel::find_matches(const Lease& lease, const LabelLook& look) {
-  const std::vector<LabelId>& ids = lease.labels()->entry->ids;
-  if (words_ == searched_.words && lease.labels()->entry == searched_.entry &&
+  const std::vector<LabelId>& ids = *lease.labels()->ids;
+  if (words_ == searched_.words && lease.labels()->ids == searched_.ids &&
       (words_.empty() || look.listed == searched_.listed))
     return;
-  searched_ = {words_, lease.labels()->entry, look.listed};
+  searched_ = {words_, lease.labels()->ids, look.listed};
   const std::string lower = io::lower_case(words_);
   const std::vector<std::string_view> words = io::split(lower);
   matches_ = ids;
@@ -78,6 +78,7 @@ void LabelPanel::follow_probe(const Document& document) {
   const std::optional<glm::dvec3>& crosshair = document.scene.annotations.slices.crosshair;
   if (std::exchange(probed_, crosshair) == crosshair || !crosshair) return;
   const std::optional<Readings> found = readings_at(document.lease, document.scene, *crosshair);
+  if (is_probing(document.lease)) probed_.reset();
   if (!found || !found->label) return;
   selected_ = found->label->id;
   scroll_to_selected_ = true;
@@ -85,18 +86,18 @@ void LabelPanel::follow_probe(const Document& document) {
 
 void LabelPanel::show_alone(LabelLook& look, LabelId id) const {
   const bool alone = std::ranges::all_of(
-      searched_.entry->ids, [&](LabelId other) { return look.label(other).visible == (other == id); });
+      *searched_.ids, [&](LabelId other) { return look.label(other).visible == (other == id); });
   set_all_visible(look, alone);
   if (!alone) set_label(look, id, &Label::visible, true);
 }
 
 void LabelPanel::draw_search(LabelLook& look) {
   const auto set_matches = [&](bool visible) {
-    if (matches_.size() == searched_.entry->ids.size()) return set_all_visible(look, visible);
+    if (matches_.size() == searched_.ids->size()) return set_all_visible(look, visible);
     for (const LabelId id : matches_) set_label(look, id, &Label::visible, visible);
   };
-  const std::string hint = fmt::format("Search {} label{}", searched_.entry->ids.size(),
-                                       searched_.entry->ids.size() == 1 ? "" : "s");
+  const std::string hint =
+      fmt::format("Search {} label{}", searched_.ids->size(), searched_.ids->size() == 1 ? "" : "s");
   ImGui::SetNextItemWidth(-2 * (px(56) + ImGui::GetStyle().ItemSpacing.x));
   text_field("label search", words_, hint.c_str());
   landmark(hint);

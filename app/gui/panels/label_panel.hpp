@@ -14,7 +14,7 @@ class LabelPanel {
   // All that the matches depend on.
   struct Search {
     std::string words;
-    std::shared_ptr<const CacheEntry> entry;  // For its ids.
+    std::shared_ptr<const std::vector<LabelId>> ids;
     LabelTable listed;
   };
 

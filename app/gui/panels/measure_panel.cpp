@@ -47,6 +47,7 @@ void draw_probe(Document& document) {
           ? "The voxel's centre: left or right, anterior or posterior, superior or inferior."
           : "The voxel's centre in world space.",
       104);
+  if (is_probing(document.lease)) return wrapped("Reading…", colour::muted);
   for (const ChannelReading& reading : found->channels) draw_reading(reading, volume);
   if (label_layer(document.scene) == nullptr) return;
   const std::string label = found->label ? label_text(*found->label) : "Background";

@@ -32,6 +32,7 @@ struct UiState {
   bool sidebar_open = true;
   std::optional<bool> inspector_open;  // Until the user says, it is open where there is room.
   std::optional<glm::dvec3> pointed;   // The world position under the mouse.
+  bool awaits_slice = false;           // One is being read in the background.
   double wheel_rests_at = 0;           // On ImGui's clock.
 
   // Turns of the wheel in quick succession are one gesture, as a drag is.

@@ -1,4 +1,5 @@
 #include "app/gui/shell/workbench.hpp"
+#include "app/engine/measure/probing.hpp"
 
 #include <GLFW/glfw3.h>
 
@@ -241,7 +242,8 @@ void Workbench::draw(const FrameInput& input) {
   set_title();
 
   const bool drawing = session_.document() != nullptr &&
-                       (!presenter_.settled() || presenter_.samples_taken() != samples_in_sidebar);
+                       (!presenter_.settled() || presenter_.samples_taken() != samples_in_sidebar ||
+                        ui_.awaits_slice || is_probing(session_.document()->lease));
   unfinished_ = ((gallery_.take_wants_frame() || drawing) && !ImGui::IsAnyMouseDown()) || ui_.wheeling();
 }
 

@@ -116,9 +116,35 @@ void SliceView::update_picture(const Camera& camera, const ViewArea& area, const
   // Turning the 3D view, or moving within the slice, changes nothing here.
   subject.scene.camera = camera;
   subject.scene.annotations.slices.crosshair.reset();
-  if (subject == subject_) return;
-  subject_ = std::move(subject);
-  picture_.upload(slice_image(renderer, document.lease, subject_.scene, camera, area.image));
+  if (!document.lease.plan().streams()) {
+    reading_ = {};
+    if (std::exchange(subject_, subject) != subject)
+      picture_.upload(slice_image(renderer, document.lease, subject.scene, camera, area.image));
+    return;
+  }
+  // A slice that comes soon follows the last one directly. A slow one has the coarsest level in its place.
+  constexpr double soon_ms = 150;
+  if (reading_.ready()) {
+    picture_.upload(reading_.take());
+    shows_stand_in_ = false;
+  }
+  const bool late = reading_.pending() && (shows_stand_in_ || reading_for_.ms() > soon_ms);
+  const bool starts = subject != subject_ && (late || !reading_.pending());
+  if (late && (starts || !shows_stand_in_)) {
+    picture_.upload(
+        slice_image(renderer, document.lease, subject.scene, camera, area.image, {.at_once = true}));
+    shows_stand_in_ = true;
+  }
+  if (!starts) return;
+  subject_ = subject;
+  reading_for_ = {};
+  reading_.start(
+      [&renderer, lease = document.lease, subject = std::move(subject)](const Progress& progress) mutable {
+        // The result may wait long to be taken, and must not pin the fields meanwhile.
+        const Lease own = std::move(lease);
+        return slice_image(renderer, own, subject.scene, subject.scene.camera, subject.image,
+                           {.stop = progress.stop});
+      });
 }
 
 void SliceView::draw(int which, const ViewArea& area, Document& document, Renderer& renderer, UiState& ui) {
@@ -142,6 +168,7 @@ void SliceView::draw(int which, const ViewArea& area, Document& document, Render
   }
   const Camera camera = current_camera();
   update_picture(camera, area, document, renderer);
+  ui.awaits_slice = ui.awaits_slice || reading_.pending();
 
   Drawing drawing;
   const double unit = 0.9 * px(1) * area.density;

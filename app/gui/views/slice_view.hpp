@@ -1,9 +1,11 @@
 #pragma once
 
 #include "app/engine/measure/slices.hpp"
+#include "app/gui/dialogs/background.hpp"
 #include "app/gui/shell/ui_state.hpp"
 #include "app/gui/views/ruler_tool.hpp"
 #include "app/session/document.hpp"
+#include "render/base/stopwatch.hpp"
 #include "render/frame/renderer.hpp"
 
 namespace pitchlight::gui {
@@ -34,6 +36,9 @@ class SliceView {
   RulerTool ruler_;
   Subject subject_;
   Texture picture_{Texture::Kind::blocky};
+  Background<Image> reading_;  // The picture of a streamed volume.
+  Stopwatch reading_for_;
+  bool shows_stand_in_ = false;
   DrawingPainter painter_;
 };
 

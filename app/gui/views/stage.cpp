@@ -1,5 +1,7 @@
 #include "app/gui/views/stage.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 #include <utility>
@@ -42,17 +44,39 @@ void draw_loading(Rect rect, Session& session, const LoadStatus& status) {
   ImGui::End();
 }
 
-void draw_reduction(Rect view, const Lease& lease) {
-  const std::string words = reduction_text(lease.plan(), lease.info().size);
-  if (words.empty()) return;
+std::string levels_text(const Detail& detail) {
+  if (detail.used == 0) return "";
+  if (detail.finest_level == detail.coarsest_level) return fmt::format(" · level {}", detail.finest_level);
+  return fmt::format(" · levels {} to {}", detail.finest_level, detail.coarsest_level);
+}
+
+void draw_detail(Rect view, const Presenter& presenter) {
+  const Detail& detail = presenter.detail();
+  std::string state = "Full detail";
+  std::string help =
+      "This volume is streamed in bricks. Level 0 is the finest, and a coarser one is drawn where its voxels "
+      "are no larger than a pixel.";
+  ImU32 ink = colour::good;
+  if (!detail.failure.empty()) {
+    state = "Striped parts are missing";
+    help = detail.failure;
+    ink = colour::bad;
+  } else if (presenter.settled() && !detail.complete()) {
+    state = "Too little memory for full detail";
+    help =
+        "Some rays cross more bricks than the memory budget holds. Crop the volume, or raise --gpu-memory.";
+    ink = colour::warning;
+  } else if (!detail.complete() || presenter.sharpened() < 1) {
+    state = fmt::format("Loading detail {:.0f}%", std::floor(100 * presenter.sharpened()));
+    ink = colour::warning;
+  }
+  const std::string words = state + levels_text(detail);
   const ImVec2 low = view.low + px(12, 12);
   const ImVec2 size{text_size(words, Font::small).x + px(14), font_size(Font::body) + px(2)};
   canvas().AddRectFilled(low - px(0, 1), low + size, colour::well, size.y);
   ImGui::SetCursorScreenPos(low);
-  badge(words, lease.plan().scan().coarse() ? colour::warning : colour::good,
-        reduction_reason(lease.plan(), lease.info(), lease.cache()->account().limits) +
-            " A crop is loaded at the finest resolution that fits, and the probe reads the file itself.");
-  landmark(words);
+  badge(words, ink, help);
+  landmark(state);
 }
 
 void draw_welcome(Rect rect, UiState& ui) {
@@ -102,7 +126,7 @@ void Stage::draw_views(Rect rect, Session& session, Presenter& presenter, UiStat
   if (session.gpu_lost()) return;
   try {
     volume_.draw(ViewArea(cells[0]), document, presenter, ui);
-    draw_reduction(cells[0], document.lease);
+    if (document.lease.plan().streams() && document.ready()) draw_detail(cells[0], presenter);
     for (int i = 0; i < 3 && with_slices; ++i)
       slices_[i].draw(i, ViewArea(cells[i + 1]), document, presenter.renderer(), ui);
   } catch (const Error& error) {
@@ -146,6 +170,7 @@ void Stage::draw(Rect rect, Session& session, Presenter& presenter, UiState& ui)
   }
   begin_region("stage", rect, session.document() != nullptr ? colour::line : colour::well);
   ui.pointed.reset();
+  ui.awaits_slice = false;
   if (session.document() != nullptr) {
     draw_views(rect, session, presenter, ui);
   } else {

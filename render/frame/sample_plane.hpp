@@ -1,0 +1,29 @@
+#pragma once
+
+#include <glm/vec3.hpp>
+
+#include <stop_token>
+
+#include "render/base/image.hpp"
+
+namespace pitchlight {
+
+// How a slice of a streamed field is read.
+struct SliceReading {
+  bool at_once = false;  // From the coarsest level, which is in memory.
+  std::stop_token stop;
+};
+
+// A flat grid of sample points in a volume's index space: point (i, j) is origin + i * across + j * down.
+struct SamplePlane {
+  glm::dvec3 origin{0.0}, across{0.0}, down{0.0};
+  ImageSize size;
+  bool interpolate = false;
+  SliceReading reading;
+
+  glm::dvec3 at(int i, int j) const {
+    return origin + across * static_cast<double>(i) + down * static_cast<double>(j);
+  }
+};
+
+}  // namespace pitchlight

@@ -1,0 +1,78 @@
+#pragma once
+
+#include "render/kernel/bricks/paged_fetch.hpp"
+#include "render/kernel/bricks/stretch_sampler.hpp"
+#include "render/kernel/layered.hpp"
+#include "render/kernel/light_fields.hpp"
+#include "render/kernel/path_tracer.hpp"
+
+// Each way of drawing, over streamed fields.
+namespace pitchlight::kernel {
+
+template <class Pool>
+struct PagedStack {
+  StackTextures<Pool> pools;
+  const StackTextures<PageView>* pages;
+  Detailing detailing;
+
+  PITCHLIGHT_KERNEL StackTextures<PagedFetch<Pool>> fetches(RayLog& log, float jitter) const {
+    StackTextures<PagedFetch<Pool>> all{{}, {pools.labels, &pages->labels, &log, jitter}};
+    PITCHLIGHT_UNROLL
+    for (int i = 0; i < most_fields; ++i) all.fields[i] = {pools.fields[i], &pages->fields[i], &log, jitter};
+    return all;
+  }
+};
+
+// Calls `draw(log, jitter)` for a pixel of the tile, and hatches it if its rays met a brick that is
+// unreadable.
+template <class Draw>
+PITCHLIGHT_KERNEL void logged_pixel(const View& view, const Detailing& detailing, const FilmView& film, int x,
+                                    int y, const Draw& draw) {
+  const float jitter = pixel_jitter(view.left + x, view.top + y);
+  RayLog log(detailing, jitter);
+  draw(log, jitter);
+  if (log.failed() && is_hatched(view.left + x, view.top + y))
+    film.pixels[film.offset_of(x, y)] = hatch_colour;
+}
+
+template <Marcher Kind, class Pool>
+PITCHLIGHT_KERNEL void stretch_pixel(const View& view, const LayerParams& layer, const Pool& pool,
+                                     const PageView& pages, const Detailing& detailing, const FilmView& film,
+                                     int x, int y) {
+  logged_pixel(view, detailing, film, x, y, [&](RayLog& log, float jitter) {
+    march_pixel<Kind, NoDepth>(view, layer, StretchSampler<Pool>(pool, pages, log, jitter), Headlamp{}, film,
+                               x, y);
+  });
+}
+
+template <Marcher Kind, class Pool, class Lamp>
+PITCHLIGHT_KERNEL void paged_march_pixel(const View& view, const LayerParams& layer,
+                                         const PagedStack<Pool>& paged, const Lamp& lamp,
+                                         const FilmView& film, int x, int y) {
+  logged_pixel(view, paged.detailing, film, x, y, [&](RayLog& log, float jitter) {
+    const PointSampler<PagedFetch<Pool>> sampler{{paged.pools.fields[0], paged.pages->fields, &log, jitter}};
+    march_pixel<Kind, DepthFinder>(view, layer, sampler, lamp, film, x, y);
+  });
+}
+
+// Calls `draw(medium)`.
+template <class Pool, class Draw>
+PITCHLIGHT_KERNEL void paged_medium_pixel(const StackParams& stack, const PagedStack<Pool>& paged,
+                                          const FilmView& film, int x, int y, const Draw& draw) {
+  logged_pixel(stack.view, paged.detailing, film, x, y, [&](RayLog& log, float jitter) {
+    const auto fetches = paged.fetches(log, jitter);
+    draw(Medium<PagedFetch<Pool>>{stack, fetches});
+  });
+}
+
+// Returns `texel(medium)`, for a light field.
+template <class Pool, class Texel>
+PITCHLIGHT_KERNEL std::uint16_t paged_light_texel(const StackParams& stack, const PagedStack<Pool>& paged,
+                                                  const Texel& texel) {
+  RayLog log(paged.detailing, 0);
+  log.move_to({});
+  const auto fetches = paged.fetches(log, 0);
+  return texel(Medium<PagedFetch<Pool>>{stack, fetches});
+}
+
+}  // namespace pitchlight::kernel
