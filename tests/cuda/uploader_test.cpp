@@ -113,8 +113,8 @@ TEST_F(Uploader, AVolumePast4GibArrives) {
   const auto loaded = load(rows);
   const Lease& lease = loaded->lease;
   EXPECT_EQ(loaded->statistics().max, 259 * 2053 - 1);
-  EXPECT_EQ(lease.field(lease.fields().front())
-                ->follow_voxel(lease.first().monitor->report(), {0, 200, 2050})
+  EXPECT_EQ(dynamic_cast<const DenseField&>(*lease.field(lease.fields().front()))
+                .follow_voxel(lease.first().monitor->report(), {0, 200, 2050})
                 .physical,
             2050 * 259 + 200);
 }

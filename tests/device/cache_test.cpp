@@ -1,11 +1,8 @@
 #include <gmock/gmock.h>
-#include <malloc.h>
 
 #include <cmath>
 #include <cstring>
-#include <future>
 
-#include "app/engine/measure/layer_samples.hpp"
 #include "render/looks/first_scene.hpp"
 #include "tests/support/each_device.hpp"
 #include "tests/support/pictures.hpp"
@@ -22,18 +19,15 @@ using ::testing::HasSubstr;
 constexpr std::uint64_t mebibyte = 1 << 20;
 constexpr Size3 large{451, 383, 301}, small{61, 47, 35};  // 99 MiB, and 0.2.
 
-// Waves that differ with channel and time, made as they are read. `origin` is its place in a larger one.
+// Waves that differ with channel and time, made as they are read.
 class Waves final : public VolumeSource {
  public:
-  explicit Waves(Size3 size, std::uint64_t channels = 1, std::uint64_t frames = 1, Index3 origin = {})
+  explicit Waves(Size3 size, std::uint64_t channels = 1, std::uint64_t frames = 1)
       : info_{.name = "waves",
               .size = size,
               .type = VoxelType::uint16,
               .channels = channels,
-              .frames = frames},
-        origin_(origin) {
-    info_.index_to_world[3] = glm::dvec4(to_vector(origin), 1);
-  }
+              .frames = frames} {}
 
   static std::uint16_t value_at(Index3 at, Selection selection) {
     const auto wave = [](std::uint64_t index, std::uint64_t period) {
@@ -48,7 +42,7 @@ class Waves final : public VolumeSource {
   void read_voxels(const Region& region, Selection selection, std::span<std::byte> out,
                    const std::stop_token& /*stop*/) const override {
     bytes_read += out.size();
-    const Index3 first{origin_.x + region.origin.x, origin_.y + region.origin.y, origin_.z + region.origin.z};
+    const Index3 first = region.origin;
     std::vector<std::uint16_t> along(region.size.x), row(region.size.x);
     for (std::uint64_t x = 0; x < along.size(); ++x) along[x] = value_at({first.x + x, 0, 0}, {});
     for (std::uint64_t i = 0; i < region.size.y * region.size.z; ++i) {
@@ -63,13 +57,7 @@ class Waves final : public VolumeSource {
 
  private:
   VolumeInfo info_;
-  Index3 origin_;
 };
-
-Box crop_to(const Region& region, Size3 whole) {
-  const glm::dvec3 last = to_vector(whole) - 1.0, origin = to_vector(region.origin);
-  return {origin / last, (origin + to_vector(region.size) - 1.0) / last};
-}
 
 Scene scene_of(const VolumeSource& source) {
   Scene scene = first_scene(source.info(), sample_values(source, {}));
@@ -93,7 +81,7 @@ class Caching : public EachDevice {
         .front();
   }
 
-  // As the driver or the allocator counts it.
+  // As the driver counts it.
   std::int64_t bytes_in_use() const {
 #if PITCHLIGHT_HAS_CUDA
     if (device->is_gpu()) {
@@ -101,8 +89,7 @@ class Caching : public EachDevice {
       return static_cast<std::int64_t>(use.total - use.free);
     }
 #endif
-    const struct mallinfo2 heap = mallinfo2();
-    return static_cast<std::int64_t>(heap.uordblks + heap.hblkhd);
+    return 0;
   }
 };
 
@@ -130,7 +117,8 @@ TEST_P(Caching, AnotherOrderOfTheSameChannelsReadsNothing) {
 TEST_P(Caching, StepsTakeTurnsInTwoSetsOfMemoryAndLeaveTheShownOneWhole) {
   const auto source = std::make_shared<Waves>(small, 2, 6), labels = std::make_shared<Waves>(small, 1, 6);
   const auto cache = within(256);
-  const VoxelRequest request{{source, labels}, {{0, 0}, {0, 1}, {1, 0, true}}, 0, no_crop, {.steps = true}};
+  const VoxelRequest request{
+      {source, labels}, {{0, 0}, {0, 1}, {1, 0, true}}, 0, Pooling::mean, {.steps = true}};
   const auto expect_step = [&](const Lease& lease, std::uint64_t step) {
     for (const LeasedField& leased : lease.fields())
       EXPECT_NEAR(value_in(lease, leased, {60, 46, 34}),
@@ -179,55 +167,33 @@ TEST_P(Caching, EachStepIsDrawnOnItsOwnGrid) {
   EXPECT_TRUE(pictures_match(first, volume->render(scene, {{100, 80}}), 60));
 }
 
-TEST_P(Caching, AReducedVolumeLooksLikeTheWholeOneAndLiesInItsPlace) {
-  const auto source = std::make_shared<Waves>(large);
-  const Lease lease = within(device->is_gpu() ? 36 : 24)->load({{source}});
-  ASSERT_EQ(lease.plan().scan().factor, (Size3{2, 2, 2}));
-  EXPECT_NEAR(value_in(lease, lease.fields()[0], {50, 120, 40}), Waves::value_at({50, 120, 40}, {}), 0.6);
-  Scene scene = scene_of(*source);
-  scene.crop = {{0.1, 0.2, 0.3}, {0.7, 0.9, 0.8}};
-  EXPECT_TRUE(pictures_match(picture_of(load(source)->lease, scene), picture_of(lease, scene), 30));
-}
-
-TEST_P(Caching, ACropEqualsItsRegionLoadedAloneAndTheBudgetHolds) {
+TEST_P(Caching, AStreamedVolumeStaysWithinTheBudget) {
   constexpr std::int64_t budget = 48;
   const auto source = std::make_shared<Waves>(large);
-  const auto cache = within(budget);
-  const Region region{{101, 57, 33}, {251, 241, 223}};  // 26 MiB, which leaves no room for the overview.
-  const auto part = std::make_shared<Waves>(region.size, 1, 1, region.origin);
-  const Scene alone = scene_of(*part);
+  const Scene scene = scene_of(*source);
+  const auto finish = [&](std::uint64_t mebibytes, const Progress& progress) {
+    Lease lease = within(mebibytes)->load({.sources = {source}, .drawing = {.pixels = 8000}});
+    lease.survey({});
+    Film film(device);
+    device->make_renderer()->finish(scene, lease, {{100, 80}}, film, progress);
+    return film.image();
+  };
   // This also loads the kernels, which are the driver's memory.
-  const Image expected = picture_of(load(part)->lease, alone);
+  const Image expected = finish(budget + 8, {});
 
   const std::int64_t before = bytes_in_use();
-  std::mutex mutex;
   std::int64_t peak = 0;
-  const Progress measure{{}, [&](double) {
-                           const std::scoped_lock lock(mutex);
-                           peak = std::max(peak, bytes_in_use() - before);
-                         }};
-  VoxelRequest request{.sources = {source}, .drawing = {.pixels = expected.pixels.size()}};
-  Lease whole = cache->load(request, nullptr, {.progress = measure});
-  Scene cropped = alone;
-  request.crop = cropped.crop = crop_to(region, large);
-  const Lease detail =
-      cache->load(request, &whole, {.progress = measure, .on_crowded = [&] { whole.release(); }});
-  EXPECT_EQ(detail.plan().scan(), Reduction{region});
-  EXPECT_EQ(detail.overview(), nullptr);
-  EXPECT_EQ(coverage(picture_of(whole, cropped)), 0);
+  EXPECT_EQ(finish(budget, {{}, [&](double) { peak = std::max(peak, bytes_in_use() - before); }}).pixels,
+            expected.pixels);
   EXPECT_GT(coverage(expected), 0.1);
-  const auto renderer = device->make_renderer();
-  EXPECT_EQ(renderer->render(cropped, detail, {expected.size}).pixels, expected.pixels);
-  measure.advance(1);
-  if (peak == 0 && !device->is_gpu()) GTEST_SKIP() << "A sanitizer's allocator cannot be measured.";
-  EXPECT_GT(peak, 2 * region.size.voxels());
+  if (!device->is_gpu()) return;  // The heap also holds decoded chunks, which are no part of the budget.
+  EXPECT_GT(peak, budget * mebibyte / 2);
   EXPECT_LE(peak, budget * mebibyte);
-  RecordProperty("peak_bytes", std::to_string(peak));
 }
 
 TEST_P(Caching, ALoadWaitsForAPinAndNeverTakesItsMemory) {
   const auto first = std::make_shared<Waves>(large), second = std::make_shared<Waves>(large);
-  const auto cache = within(device->is_gpu() ? 36 : 24);
+  const auto cache = within(160);
   const Lease pinned = cache->load({{first}});
   const Scene scene = scene_of(*first);
   const Image before = picture_of(pinned, scene);
@@ -236,21 +202,6 @@ TEST_P(Caching, ALoadWaitsForAPinAndNeverTakesItsMemory) {
                            {.progress = {stop.get_token()}, .on_crowded = [&] { stop.request_stop(); }}),
                Cancelled);
   EXPECT_EQ(picture_of(pinned, scene), before);
-}
-
-TEST_P(Caching, AnOverviewThatFitsShowsWhatLiesOutsideTheCrop) {
-  const auto source = std::make_shared<Waves>(large);
-  const auto cache = within(64);
-  const Lease whole = cache->load({{source}});
-  const Lease detail = cache->load({.sources = {source}, .crop = crop_to({{9, 9, 9}, small}, large)}, &whole);
-  EXPECT_FALSE(detail.plan().scan().coarse());
-  EXPECT_NEAR(channel_samples(*device->make_renderer(), detail, 0,
-                              {.origin = {250, 120, 40}, .size = {1, 1}, .interpolate = true})
-                  .front(),
-              Waves::value_at({250, 120, 40}, {}), 0.6);
-  const Scene scene = scene_of(*source);
-  EXPECT_EQ(picture_of(detail, scene).pixels, picture_of(whole, scene).pixels);
-  EXPECT_TRUE(cache->find({{source}}, &detail));
 }
 
 PITCHLIGHT_ON_EACH_DEVICE(Caching);
@@ -262,36 +213,39 @@ MemoryLimits gpu_with(std::uint64_t mebibytes) {
 TEST(MemoryPlan, EveryChannelStepAndSegmentationCounts) {
   const Size3 size{900, 800, 700};  // 0.94 GiB
   const auto source = std::make_shared<Waves>(size, 2, 9);
-  const auto scan_of = [](const VoxelRequest& request) {
-    return plan_memory(request, gpu_with(2048)).scan();
+  const auto streams = [](const VoxelRequest& request) {
+    return plan_memory(request, gpu_with(2048)).streams();
   };
-  EXPECT_FALSE(scan_of({{source}}).coarse());
-  EXPECT_TRUE(scan_of({{source}, {{0, 0}, {0, 1}}}).coarse());
-  EXPECT_TRUE(scan_of({.sources = {source}, .drawing = {.steps = true}}).coarse());
-  const MemoryPlan labelled = plan_memory(
-      {{source, std::make_shared<Waves>(Size3{2000, 1600, 700})}, {{0, 0}, {1, 0, true}}}, gpu_with(256));
-  EXPECT_EQ(labelled.reductions.at(1).region.size, size);
-  EXPECT_TRUE(labelled.reductions.at(1).picks);
-  EXPECT_FALSE(labelled.scan().picks);
-  EXPECT_TRUE(scan_of({.sources = {source}, .fields = {{0, 0, true}}, .drawing = {.steps = true}}).picks);
+  EXPECT_FALSE(streams({{source}}));
+  EXPECT_TRUE(streams({{source}, {{0, 0}, {0, 1}}}));
+  EXPECT_TRUE(streams({.sources = {source}, .drawing = {.steps = true}}));
+  EXPECT_TRUE(streams({{source, std::make_shared<Waves>(size)}, {{0, 0}, {1, 0, true}}}));
 }
 
-TEST(MemoryPlan, OnlyAnAxisThatIsTooLongForATextureIsReduced) {
-  const VoxelRequest request{{std::make_shared<Waves>(Size3{301, 5000, 203})}};
-  const MemoryPlan plan = plan_memory(request, gpu_with(8192));
-  EXPECT_EQ(plan.scan().factor, (Size3{1, 3, 1}));
-  EXPECT_EQ(reduction_text(plan, request.info(0).size), "Reduced 1×3×1");
-  EXPECT_THAT(reduction_reason(plan, request.info(0), gpu_with(8192)), HasSubstr("2048x2048x2048"));
+TEST(MemoryPlan, AVolumeThatIsTooLongForATextureStreamsAndTakesNoMoreSlotsThanItNeeds) {
+  const MemoryPlan plan = plan_memory({{std::make_shared<Waves>(Size3{301, 5000, 203})}}, gpu_with(8192));
+  ASSERT_TRUE(plan.streams());
+  EXPECT_GE(plan.pools.front().slots, 6 * 84 * 4);
+  EXPECT_LT(plan.bytes, 2400 * mebibyte);
 }
 
-TEST(MemoryPlan, ASmallerCropKeepsARegionThatShowsItAsFinely) {
-  VoxelRequest request{.sources = {std::make_shared<Waves>(Size3{2048, 2048, 2048})},
-                       .crop = {glm::dvec3(0.2), glm::dvec3(0.5)}};
+TEST(MemoryPlan, WhetherAnExportTakesCoarserLevelsDoesNotDependOnTheBudget) {
+  for (const std::uint64_t mebibytes : {300, 3000, 300000}) {
+    MemoryLimits limits = gpu_with(mebibytes);
+    limits.largest = {{16384, 16384, 16384}};
+    EXPECT_FALSE(plan_memory({{std::make_shared<Waves>(Size3{3001, 2999, 2997})}}, limits).by_levels);
+    EXPECT_TRUE(plan_memory({{std::make_shared<Waves>(Size3{4001, 3999, 3997})}}, limits).by_levels);
+  }
+}
+
+TEST(MemoryPlan, AWindowKeepsItsPoolsWhenItGrowsALittle) {
+  VoxelRequest request{.sources = {std::make_shared<Waves>(Size3{2047, 2049, 2051})},
+                       .drawing = {1 << 20, true}};
   const MemoryPlan first = plan_memory(request, gpu_with(2048));
-  request.crop.high.x = 0.4;
-  EXPECT_EQ(plan_memory(request, gpu_with(2048), &first).scan(), first.scan());
-  request.crop.high.x = 0.6;
-  EXPECT_NE(plan_memory(request, gpu_with(2048), &first).scan(), first.scan());
+  request.drawing.pixels *= 2;
+  EXPECT_EQ(plan_memory(request, gpu_with(2048), &first).pools, first.pools);
+  request.drawing.pixels *= 8;
+  EXPECT_LT(plan_memory(request, gpu_with(2048), &first).pools.front().slots, first.pools.front().slots);
 }
 
 TEST(MemoryPlan, TheBudgetThatARefusalAdvisesIsEnough) {

@@ -116,7 +116,8 @@ TEST_P(Upload, AVoxelCanBeFollowedThroughEveryStage) {
       [](glm::dvec3 i) { return i.x - 100 * i.y + 3 * i.z; }, std::endian::big);
   UploadMonitor monitor({}, Pace::full, {.slab_bytes = 32 << 10});
   const auto field = upload(source, monitor);
-  const VoxelTrail trail = field->follow_voxel(monitor.report(), {60, 9, 22});
+  const VoxelTrail trail =
+      dynamic_cast<const DenseField&>(*field).follow_voxel(monitor.report(), {60, 9, 22});
   const SlabRecord slab = monitor.report().slabs.at(trail.slab);
   const std::uint64_t rows_before = (22 - slab.region.origin.z) * 31 + 9;
   EXPECT_EQ(trail.file.offset, ((22U * 31 + 9) * 67 + 60) * 2);

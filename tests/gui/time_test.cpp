@@ -54,15 +54,15 @@ TEST_F(TimeWindow, ExportsItsStepsAsFrames) {
   EXPECT_TRUE(window.shows("step 0"));
 }
 
-TEST_F(TimeWindow, StatesAReductionAndKeepsTheViewWhenASeriesIsUneven) {
+TEST_F(TimeWindow, SharpensAStreamedVolumeAndKeepsTheViewWhenASeriesIsUneven) {
   const std::filesystem::path large = scratch.write("large_451x383x301_uint16.raw", "\7");
   resize_file(large, std::uint64_t{451} * 383 * 301 * 2);
-  WindowDriver window({large, "--gpu-memory", "64MiB"});
-  EXPECT_THAT(window.text_after("Reduced "), HasSubstr("×"));
+  WindowDriver window({large, "--gpu-memory", "128MiB"});
+  EXPECT_TRUE(window.shows("Full detail"));
   scratch.write("series/t4_7x5x3_uint16.raw", std::string(std::size_t{7} * 5 * 3 * 2, '\0'));
   window.drop(series);
   EXPECT_THAT(window.text_after("failure "), HasSubstr("one size"));
-  EXPECT_THAT(window.text_after("Reduced "), HasSubstr("×"));
+  EXPECT_TRUE(window.shows("Full detail"));
 }
 
 }  // namespace

@@ -57,13 +57,13 @@ TEST_F(Limits, HeadersThatClaimMoreThanTheFileCanHold) {
               HasSubstr("limit of 1,048,576"));
 }
 
-TEST_F(Limits, ACompressedFileThatFitsOnlyOnceIsDrawnReduced) {
+TEST_F(Limits, ACompressedFileThatFitsOnlyOnceIsStreamed) {
   const std::string voxels = repeated(deflated(std::string(std::size_t{2} * 1021 * 509, '\1')), 601);
   const auto path = scratch.write(
       "a.nrrd",
       "NRRD0004\ntype: uint16\ndimension: 3\nsizes: 1021 509 601\nendian: little\nencoding: gz\n\n" + voxels);
-  EXPECT_THAT(capped({"render", path, "--backend=cpu", "--image=33x21", "-o", scratch / "a.png"}, 0),
-              HasSubstr("Reduced"));
+  capped({"render", path, "--backend=cpu", "--image=33x21", "-o", scratch / "a.png"}, 0);
+  EXPECT_TRUE(exists(scratch / "a.png"));
 }
 
 TEST_F(Limits, CompressedFilesThatReallyHoldTooMuch) {

@@ -153,20 +153,18 @@ TEST_P(Following, LabelsComeAndGoAndBadOnesLeaveTheView) {
   EXPECT_THAT(document().lease.label_ids(), ElementsAre(4, 70));
 }
 
-TEST_P(Following, ACropIsLoadedFinerWhenTheDragEnds) {
-  start(64);
+TEST_P(Following, AStreamedVolumeIsCroppedWithNoLoadAndProjectsItsExtremes) {
+  start(96);
   session->open(large_file());
   settle();
-  ASSERT_TRUE(document().lease.plan().scan().coarse());
+  ASSERT_TRUE(document().lease.plan().streams());
+  const auto first = document().lease.revision();
   document().scene.crop.high = glm::dvec3(0.3);
-  session->update(true);
-  EXPECT_FALSE(session->load_status());
   settle();
-  EXPECT_FALSE(document().lease.plan().scan().coarse());
-  EXPECT_EQ(document().data_range().high, 7);
-  document().history.undo(document().scene);
-  settle();
-  EXPECT_EQ(document().lease.plan().scan().region.size, document().info().size);
+  EXPECT_EQ(document().lease.revision(), first);
+  document().set_mode(RenderMode::mip);
+  until("the other levels", [&] { return document().ready() && document().lease.revision() != first; });
+  EXPECT_EQ(document().lease.first().pooling, Pooling::greatest);
 }
 
 TEST_P(Following, AVolumeThatGaveItsMemoryToACancelledLoadComesBack) {
@@ -214,7 +212,7 @@ TEST_P(Following, ExportedStepsAreThePicturesOfThoseSteps) {
             "10/1,5\n");
 }
 
-TEST_P(Following, RenderStatesTheFactorOrWhyItCannotDraw) {
+TEST_P(Following, RenderStreamsWhatDoesNotFitOrSaysWhyItCannot) {
   const auto render = [&, file = large_file()](const char* budget) {
     return run_pitchlight({"render", file, "--backend", device->is_gpu() ? "cuda" : "cpu", "--gpu-memory",
                            budget, "--image", "64x48", "-o", scratch / "large.png"});
@@ -222,9 +220,10 @@ TEST_P(Following, RenderStatesTheFactorOrWhyItCannotDraw) {
   const Outcome refused = render("1MiB");
   EXPECT_EQ(refused.status, 1);
   EXPECT_THAT(refused.err, HasSubstr("too small"));
-  const Outcome reduced = render("36MiB");
-  EXPECT_EQ(reduced.status, 0);
-  EXPECT_THAT(reduced.err, ::testing::ContainsRegex("Reduced [12]×.* 451x383x301 voxels are drawn as"));
+  ASSERT_EQ(render("1GiB").status, 0);
+  const std::string dense = read_file(scratch / "large.png");
+  ASSERT_EQ(render("36MiB").status, 0);
+  EXPECT_EQ(read_file(scratch / "large.png"), dense);
 }
 
 TEST_P(Following, ACinematicExportAdvancesAndCancelsWithinItsOnlyBand) {

@@ -1,0 +1,1 @@
+pitchlight_tests(bricks LINK pitchlight_engine)
