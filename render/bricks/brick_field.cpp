@@ -3,8 +3,8 @@
 #include <glm/common.hpp>
 
 #include "render/scene/transfer_edits.hpp"
+#include "render/volume/boxes.hpp"
 #include "render/volume/memory_source.hpp"
-#include "render/volume/reduction.hpp"
 
 namespace pitchlight {
 namespace {
@@ -29,11 +29,6 @@ std::shared_ptr<const VolumeSource> copy_of(const VolumeSource& level, Selection
     return nullptr;  // Its bricks have met the same fault, and report it.
   }
   return std::make_shared<MemorySource>(std::move(info), std::move(voxels), level.byte_order());
-}
-
-Index3 to_index(glm::i64vec3 vector) {
-  const glm::vec<3, std::uint64_t> whole(vector);
-  return {whole.x, whole.y, whole.z};
 }
 
 }  // namespace
@@ -105,10 +100,10 @@ BrickTrail BrickField::follow(Index3 voxel) const {
                                         std::int64_t{kernel::brick_side - 1});
   trail.voxel = clamped_region(nearest, nearest, level.source->info().size).origin;
   trail.chunk_size = level.source->chunk_size();
-  trail.local = to_index(local);
+  trail.local = as_index(local);
   if (trail.state != BrickState::resident) return trail;
   const kernel::Int3 corner = stack_for(shape_.slots).corner_of(trail.slot);
-  trail.in_pool = to_index(local + glm::i64vec3(corner.x, corner.y, corner.z));
+  trail.in_pool = as_index(local + glm::i64vec3(corner.x, corner.y, corner.z));
   trail.texel = pool_->texel_at(trail.slot, to_int3({trail.local.x, trail.local.y, trail.local.z}));
   trail.physical = trail.texel * format().slope + format().intercept;
   return trail;

@@ -9,14 +9,13 @@
 #include "render/base/errors.hpp"
 #include "render/base/quantities.hpp"
 #include "render/frame/view_planner.hpp"
-#include "render/volume/reduction.hpp"
+#include "render/volume/boxes.hpp"
 
 namespace pitchlight {
 namespace {
 
 using kernel::brick_core;
 using kernel::brick_side;
-using Count3 = glm::vec<3, std::uint64_t>;
 
 // A level may begin before the finest does, or end short of it. Its bricks cover the finest one's extent.
 BrickLevel lay_out(const PyramidLevel& level, const VolumeInfo& finest) {
@@ -24,7 +23,7 @@ BrickLevel lay_out(const PyramidLevel& level, const VolumeInfo& finest) {
   BrickLevel laid{level};
   const glm::dvec3 first = glm::floor(laid.index_of(glm::dvec3(-0.5)) + 0.5 + slack);
   const glm::dvec3 extent = laid.index_of(to_vector(finest.size) - 0.5) + 0.5 - first;
-  const Count3 bricks(glm::clamp(glm::ceil((extent - slack) / double{brick_core}), 1.0, double{most_pages}));
+  const Counts3 bricks(glm::clamp(glm::ceil((extent - slack) / double{brick_core}), 1.0, double{most_pages}));
   laid.first = glm::clamp(first, -0x1p40, 0x1p40);
   laid.bricks = {bricks.x, bricks.y, bricks.z};
   for (int axis = 0; axis < 3; ++axis) {
@@ -95,7 +94,7 @@ BrickName BrickLayout::name_of(PageNumber page) const {
 PageNumber BrickLayout::page_at(std::size_t level, glm::dvec3 finest_index) const {
   const BrickLevel& own = levels_[level];
   const glm::dvec3 place = (own.index_of(finest_index) + 0.5 - glm::dvec3(own.first)) / double{brick_core};
-  const Count3 brick(glm::clamp(place, glm::dvec3(0.0), to_vector(own.bricks) - 1.0));
+  const Counts3 brick(glm::clamp(place, glm::dvec3(0.0), to_vector(own.bricks) - 1.0));
   return static_cast<PageNumber>(own.first_page + (brick.z * own.bricks.y + brick.y) * own.bricks.x +
                                  brick.x);
 }
@@ -144,7 +143,7 @@ Size3 bricks_over(Size3 voxels) {
 
 Region clamped_region(glm::i64vec3 first, glm::i64vec3 last, Size3 volume) {
   const glm::i64vec3 none(0), most = glm::i64vec3(volume.x, volume.y, volume.z) - std::int64_t{1};
-  const Count3 low(glm::clamp(first, none, most)), high(glm::clamp(last, none, most));
+  const Counts3 low(glm::clamp(first, none, most)), high(glm::clamp(last, none, most));
   return {{low.x, low.y, low.z}, {high.x - low.x + 1, high.y - low.y + 1, high.z - low.z + 1}};
 }
 

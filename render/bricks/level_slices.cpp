@@ -6,7 +6,7 @@
 #include <glm/vector_relational.hpp>
 
 #include "render/frame/film.hpp"
-#include "render/volume/reduction.hpp"
+#include "render/volume/boxes.hpp"
 
 namespace pitchlight {
 namespace {

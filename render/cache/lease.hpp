@@ -2,7 +2,6 @@
 
 #include "render/cache/field.hpp"
 #include "render/cache/memory_plan.hpp"
-#include "render/volume/reduction.hpp"
 
 namespace pitchlight {
 

@@ -10,6 +10,7 @@
 #include "render/cache/voxel_cache.hpp"
 #include "render/frame/finisher.hpp"
 #include "render/frame/view_planner.hpp"
+#include "render/volume/boxes.hpp"
 
 namespace pitchlight {
 namespace {

@@ -10,6 +10,7 @@
 #include "render/frame/renderer.hpp"
 #include "render/frame/rgb_levels.hpp"
 #include "render/frame/view_planner.hpp"
+#include "render/volume/boxes.hpp"
 
 namespace pitchlight {
 

@@ -1,4 +1,5 @@
 #include "render/frame/view_planner.hpp"
+#include "render/volume/crop.hpp"
 
 #include <glm/geometric.hpp>
 #include <glm/matrix.hpp>

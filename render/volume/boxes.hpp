@@ -27,6 +27,12 @@ constexpr Size3 as_size(Counts3 counts) {
 constexpr Index3 as_index(Counts3 counts) {
   return {counts.x, counts.y, counts.z};
 }
+constexpr glm::dvec3 to_vector(Size3 size) {
+  return {size.x, size.y, size.z};
+}
+constexpr glm::dvec3 to_vector(Index3 index) {
+  return {index.x, index.y, index.z};
+}
 
 // How many cells of a grid it takes to cover `size`.
 Size3 cells_across(Size3 size, Size3 cell);

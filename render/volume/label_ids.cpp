@@ -13,7 +13,7 @@
 
 #include "render/base/quantities.hpp"
 #include "render/kernel/texel.hpp"
-#include "render/volume/reduction.hpp"
+#include "render/volume/boxes.hpp"
 
 namespace pitchlight {
 namespace {

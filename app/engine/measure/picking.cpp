@@ -1,4 +1,5 @@
 #include "app/engine/measure/picking.hpp"
+#include "render/volume/boxes.hpp"
 
 #include <glm/common.hpp>
 #include <glm/vector_relational.hpp>

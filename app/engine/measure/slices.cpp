@@ -1,4 +1,5 @@
 #include "app/engine/measure/slices.hpp"
+#include "render/volume/boxes.hpp"
 
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
