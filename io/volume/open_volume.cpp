@@ -262,7 +262,7 @@ Source open_any_folder(const fs::path& folder, const OpenOptions& options, const
   }
   if (auto dicom = open_dicom_folder(folder, options, progress))
     return as_source(std::move(*dicom), folder, options);
-  return pictures_or(folder, options, progress, [&] {
+  return pictures_or(folder, options, progress, [&]() -> Source {
     try {
       return as_source(open_folder(folder, options, progress), folder, options);
     } catch (const InputError&) {

@@ -19,7 +19,7 @@ void add_device_options(std::vector<Option>& options, DeviceOptions& target) {
                            "What draws the volume; auto takes the GPU where there is one", target.choice,
                            parse_backend));
   options.push_back(parsed("--gpu-memory", "SIZE",
-                           "The most memory to draw with, such as 2GiB; a larger volume is shown reduced",
+                           "The most memory to draw with, such as 2GiB; a larger volume is streamed",
                            target.memory, parse_byte_size));
 }
 

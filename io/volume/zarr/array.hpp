@@ -20,7 +20,6 @@ class Array {
 
   const std::string& key() const { return key_; }
   const ArrayMetadata& metadata() const { return metadata_; }
-  const std::string& key() const { return key_; }
   std::uint64_t chunk_bytes() const { return chunk_bytes_; }
 
   // False where only reading the chunk would tell.
