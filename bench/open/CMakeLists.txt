@@ -1,6 +1,9 @@
 add_executable(open_with_pitchlight EXCLUDE_FROM_ALL open_with_pitchlight.cpp)
 target_link_libraries(open_with_pitchlight PRIVATE pitchlight_io)
 
+add_executable(choose_first_picture EXCLUDE_FROM_ALL choose_first_picture.cpp)
+target_link_libraries(choose_first_picture PRIVATE pitchlight_engine)
+
 # ITK is only a peer to compare with, so scripts/install-packages leaves it out. Install libinsighttoolkit5-dev
 # and run bench/open/compare. Its templated readers take minutes to compile.
 option(PITCHLIGHT_OPEN_BENCHMARK "Build the comparison of opening times with plain ITK readers" OFF)

@@ -63,7 +63,7 @@ glm::dvec3 Blocks::widest_gap(Size3 size) const {
 }
 
 Level level_to_survey(const VolumeSource& source) {
-  constexpr std::uint64_t large_bytes = 1 << 30, most_voxels = 1 << 24, least_voxels = 1 << 15;
+  constexpr std::uint64_t large_bytes = 1 << 30, most_voxels = 1 << 21, least_voxels = 1 << 15;
   Level chosen;
   if (source.info().stored_bytes() <= large_bytes) return chosen;
   for (const Level& level : source.levels()) {
