@@ -6,6 +6,7 @@
 #include "app/cli/options/open_options.hpp"
 #include "app/cli/options/values.hpp"
 #include "io/base/json_writer.hpp"
+#include "io/base/url.hpp"
 #include "io/volume/summary.hpp"
 #include "render/base/quantities.hpp"
 
@@ -18,7 +19,7 @@ struct InfoRequest {
   std::filesystem::path path;
   OpenOptions open;
   Selection selection;
-  bool json = false;
+  bool json = false, exact = false;
 };
 
 // The side of the patient towards which each index grows, as in "RAS".
@@ -54,7 +55,21 @@ std::vector<std::string> channel_names(const VolumeInfo& info) {
   return names;
 }
 
-void print_json(const VolumeSource& source, const VolumeInfo& info, const Summary& summary) {
+// 0 for the finest. Reading all of a very large store would take hours, or download it.
+std::size_t level_to_measure(const VolumeSource& source, const InfoRequest& request) {
+  const std::uint64_t most_bytes = std::uint64_t{io::is_url(request.path) ? 1U : 16U} << 30;
+  const std::vector<Level> levels = source.levels();
+  const auto bytes_at = [&](std::size_t level) {
+    return (level == 0 ? source : *levels[level - 1].source).info().stored_bytes();
+  };
+  if (request.exact || bytes_at(0) <= most_bytes) return 0;
+  std::size_t level = 0;
+  while (level < levels.size() && bytes_at(level) > most_bytes / 16) ++level;
+  return level;
+}
+
+void print_json(const VolumeSource& source, const VolumeInfo& info, const Summary& summary,
+                std::size_t measured_level) {
   const glm::dmat4& matrix = info.index_to_world;
   Json rows = Json::array();
   for (int row = 0; row < 4; ++row)
@@ -78,6 +93,7 @@ void print_json(const VolumeSource& source, const VolumeInfo& info, const Summar
                     {"orientation", info.patient_oriented ? Json(axis_letters(info)) : Json()},
                     {"index_to_world", rows},
                     {"levels", levels_json(source)},
+                    {"measured_level", measured_level},
                     {"channel_names", channel_names(info)}};
   fmt::print("{}", json::to_text(object, json::Layout::compact));
 }
@@ -128,11 +144,20 @@ void print_text(const VolumeSource& source, const VolumeInfo& info, Selection se
 
 int run_info(const InfoRequest& request) {
   const auto source = open_or_advise(request.path, request.open);
-  const Summary summary = summarise(*source, request.selection);
+  const std::size_t level = level_to_measure(*source, request);
+  const Summary summary =
+      summarise(level == 0 ? *source : *source->levels().at(level - 1).source, request.selection);
   const VolumeInfo info = source->info_at(request.selection.frame);
   print_notes(info);
+  if (level > 0) {
+    fmt::print(
+        stderr,
+        "pitchlight: The values were measured on level {}, so they are estimates. With --exact, all {} "
+        "of the finest level are read.\n",
+        level, binary_size(info.stored_bytes()));
+  }
   if (request.json) {
-    print_json(*source, info, summary);
+    print_json(*source, info, summary, level);
   } else {
     print_text(*source, info, request.selection, summary);
   }
@@ -146,6 +171,7 @@ Command info_command() {
   std::vector<Option> options{
       required(parsed("FILE", "", "A volume, a store, or a folder of slices", request->path)),
       flag("--json", "Print one JSON object", request->json),
+      flag("--exact", "Measure the finest level, however large the store is", request->exact),
       parsed("--channel", "N", "The channel to measure, counted from 0", request->selection.channel,
              parse_count),
       parsed("--frame", "N", "The time step to measure, counted from 0", request->selection.frame,

@@ -39,6 +39,17 @@ Document document_of(const OpenRequest& request, const OpenedScene& opened, Leas
           .shows_restored = restored};
 }
 
+// Where one chunk has failed an upload, bricks can still show the others, and mark what is missing.
+bool is_worth_streaming(const Lease& failed, const std::exception_ptr& error) {
+  try {
+    std::rethrow_exception(error);
+  } catch (const InputError&) {
+    return !failed.plan().streams() && failed.request().sources.front()->chunk_size().voxels() > 1;
+  } catch (const std::exception&) {
+    return false;
+  }
+}
+
 }  // namespace
 
 Session::Session(std::shared_ptr<VoxelCache> cache, const fs::path& state_folder, std::function<void()> wake)
@@ -242,7 +253,12 @@ void Session::poll_opening() {
     pending_->document->playback.playing = pending_->play;
   }
   if (news.finished) on_opened(*std::exchange(pending_, std::nullopt));
-  if (news.error) on_failed(*std::exchange(pending_, std::nullopt), news.error);
+  if (!news.error) return;
+  if (!pending_->document || !is_worth_streaming(pending_->document->lease, news.error))
+    return on_failed(*std::exchange(pending_, std::nullopt), news.error);
+  VoxelRequest request = std::exchange(pending_->document, std::nullopt)->lease.request();
+  request.streamed = true;
+  loader_.start({[request](const Progress&) { return request; }});
 }
 
 void Session::on_opened(PendingOpen pending) {

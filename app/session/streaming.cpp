@@ -36,7 +36,9 @@ DrawingNeeds window_needs(DrawingNeeds so_far, ImageSize view) {
 
 VoxelRequest Streaming::needed() const {
   const VoxelRequest& held = (displaced_ ? *displaced_ : document_.lease).request();
-  return request_for(document_.scene, held.sources, window_needs(held.drawing, view_));
+  VoxelRequest request = request_for(document_.scene, held.sources, window_needs(held.drawing, view_));
+  request.streamed = held.streamed;
+  return request;
 }
 
 // Sources that the request lacks are opened first.

@@ -80,6 +80,17 @@ std::pair<std::string, Credentials> taken_apart(const fs::path& path) {
   return {text, credentials};
 }
 
+// Taken for a file's name, such a URL would be quoted with its password.
+void refuse_other_protocols(const fs::path& path) {
+  const std::size_t end = path.native().find("://");
+  const std::string protocol = lower_case(path.native().substr(0, end));
+  if (end == std::string::npos || !is_one_of(protocol, "s3 gs gcs az abfs ftp ftps sftp")) return;
+  throw InputError(fmt::format(
+      "A URL must begin with https:// or http://, not {}://. A bucket has such an address too, as in "
+      "https://BUCKET.s3.amazonaws.com/PATH or https://storage.googleapis.com/BUCKET/PATH.",
+      protocol));
+}
+
 fs::path take_in(const fs::path& path, bool from_user) {
   if (!is_url(path)) return path;
   const auto [url, credentials] = taken_apart(path);
@@ -106,6 +117,7 @@ fs::path url_from_file(const fs::path& path) {
 }
 
 fs::path url_from_user(const fs::path& path) {
+  refuse_other_protocols(path);
   return take_in(path, true);
 }
 

@@ -33,7 +33,8 @@ bool is_url(const std::filesystem::path& path);
 std::filesystem::path bare_url(const std::filesystem::path& path);
 // It also keeps the credentials, for that URL and all below it, unless there are some already.
 std::filesystem::path url_from_file(const std::filesystem::path& path);
-// It also keeps the credentials, and allows that URL and all below it to be reached.
+// It also keeps the credentials, allows that URL and all below it to be reached, and refuses s3:// and the
+// like.
 std::filesystem::path url_from_user(const std::filesystem::path& path);
 
 void allow_every_url();

@@ -86,9 +86,11 @@ std::optional<DecodedChunk> ChunkCache::touch(const ChunkKey& key) {
   return found->second->chunk;
 }
 
-std::optional<DecodedChunk> ChunkCache::find(const ChunkKey& key) {
+std::vector<std::optional<DecodedChunk>> ChunkCache::find(const std::vector<ChunkKey>& keys) {
+  std::vector<std::optional<DecodedChunk>> chunks(keys.size());
   const Lock lock(mutex_);
-  return touch(key);
+  std::ranges::transform(keys, chunks.begin(), [this](const ChunkKey& key) { return touch(key); });
+  return chunks;
 }
 
 // A thread for each core, each with a chunk of a gigabyte, would take more memory than the cache itself.

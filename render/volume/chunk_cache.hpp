@@ -57,8 +57,8 @@ class ChunkCache {
   // memory. It is for readers of whole slices, which would otherwise decode each chunk once a slice.
   void widen(std::uint64_t bytes);
 
-  // Empty unless the chunk is ready.
-  std::optional<DecodedChunk> find(const ChunkKey& key);
+  // For each key, the chunk if it is ready. Readers of whole slices meet hundreds, and would queue for each.
+  std::vector<std::optional<DecodedChunk>> find(const std::vector<ChunkKey>& keys);
 
   // Calls `decode`, which makes a chunk of `bytes`, unless the chunk is ready. Empty while another thread is
   // decoding it. A failure is not kept.

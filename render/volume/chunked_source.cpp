@@ -109,12 +109,12 @@ void ChunkedSource::read_voxels(const Region& region, Selection selection, std::
     cache.widen(layer + layer / 4);
   }
 
-  std::vector<ChunkKey> missing;
-  assembly.each_chunk([&](Index3 index) {
-    const ChunkKey key{id_, index, first};
-    if (const auto chunk = cache.find(key)) return assembly.take(index, *chunk);
-    missing.push_back(key);
-  });
+  std::vector<ChunkKey> keys, missing;
+  assembly.each_chunk([&](Index3 index) { keys.push_back({id_, index, first}); });
+  for (auto key = keys.begin(); const std::optional<DecodedChunk>& chunk : cache.find(keys)) {
+    chunk ? assembly.take(key->chunk, *chunk) : missing.push_back(*key);
+    ++key;
+  }
 
   // Chunks that other threads are decoding come last, so that readers of the same ones share the work.
   std::vector<char> taken(missing.size());

@@ -4,10 +4,13 @@
 #include <tbb/task_arena.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 #include <cstring>
 #include <random>
 
+#include "render/base/errors.hpp"
+#include "render/base/stopwatch.hpp"
 #include "render/volume/fill_values.hpp"
 #include "render/volume/survey_plan.hpp"
 
@@ -60,14 +63,25 @@ class BlockReader {
   std::vector<double> values_;
 };
 
-// In the order of the blocks, whichever is done first.
+// In the order of the blocks, whichever is done first. Damaged blocks are passed over, so that the rest of
+// the volume can be shown, unless all are damaged or a server is slow to refuse each.
 template <class Read>
 Points from_each(const Blocks& blocks, Read read) {
+  constexpr double patience_ms = 10'000;
+  constexpr std::size_t few = 2;
   std::vector<Points> parts(blocks.count());
+  std::atomic<std::size_t> failures = 0;
+  const Stopwatch stopwatch;
+  const auto read_part = [&](std::size_t block) {
+    try {
+      parts[block] = read(block);
+    } catch (const InputError&) {
+      const std::size_t count = ++failures;
+      if (count == parts.size() || (count > few && stopwatch.ms() > patience_ms)) throw;
+    }
+  };
   // A caller may hold a lock that other tasks wait for.
-  tbb::this_task_arena::isolate([&] {
-    tbb::parallel_for(std::size_t{0}, parts.size(), [&](std::size_t block) { parts[block] = read(block); });
-  });
+  tbb::this_task_arena::isolate([&] { tbb::parallel_for(std::size_t{0}, parts.size(), read_part); });
   Points all;
   std::size_t count = 0;
   for (const Points& part : parts) count += part.size();

@@ -118,8 +118,9 @@ TEST(ChunkCache, EvictsTheLeastRecentlyUsedAndWidensToHalfOfTheFreeMemory) {
     cache.get({.chunk = {x, 0, 0}}, 10'000, [&] { return DecodedChunk{cache.buffer(10'000)}; }, {});
   };
   for (const std::uint64_t x : {0U, 1U, 2U, 0U, 3U}) add(x);
-  EXPECT_TRUE(cache.find({.chunk = {0, 0, 0}}));
-  EXPECT_FALSE(cache.find({.chunk = {1, 0, 0}}));
+  const auto found = cache.find({{.chunk = {0, 0, 0}}, {.chunk = {1, 0, 0}}});
+  EXPECT_TRUE(found.at(0));
+  EXPECT_FALSE(found.at(1));
   EXPECT_LE(cache.counts().bytes, 35'000);
   cache.widen(100'000);
   EXPECT_EQ(cache.counts().capacity, 35'000);

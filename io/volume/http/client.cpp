@@ -32,7 +32,7 @@ class Transfer {
  public:
   explicit Transfer(const Request& request) : request_(request) {
     if (!easy_) throw std::bad_alloc();
-    const auto [login, query] = request.credentials;
+    const auto& [login, query] = request.credentials;
     const std::string url = request.url + (query.empty() ? "" : "?") + query;
     set(CURLOPT_URL, url.c_str());
     if (!login.empty()) {
@@ -180,6 +180,10 @@ std::string cause_of(CURLcode failure, const Patience& patience) {
   if (failure == CURLE_OPERATION_TIMEDOUT) {
     return fmt::format("The server stalled: it sent next to nothing for {:g} s.",
                        std::chrono::duration<double>(patience.silence).count());
+  }
+  if (failure == CURLE_PEER_FAILED_VERIFICATION) {
+    return "The server's certificate is not trusted, has expired, or is another server's. If your institute "
+           "signs its own, name its file of certificates in SSL_CERT_FILE.";
   }
   if (failure == CURLE_UNSUPPORTED_PROTOCOL)
     return "The server does not speak HTTP, or redirects to a protocol that is less safe.";

@@ -20,8 +20,8 @@ class Downloads {
  public:
   Downloads(DiskCache& disk, Patience patience);
 
-  // As http::fetch. Throws InputError where a range
-  // comes from another version of a file than the ranges before it.
+  // As http::fetch. Throws InputError where a range comes from another version of a file than the ranges
+  // before it.
   Answer fetch(const Request& request, const std::stop_token& stop);
 
   const Patience& patience() const { return patience_; }

@@ -130,12 +130,16 @@ void Array::read(const Extents& chunk, std::span<std::byte> out, const std::stop
     return metadata_.codecs.empty() && bytes == out.size() ? out : workspace.room(bytes);
   };
   const std::optional<Location> location = locate(chunk, stop);
-  const auto encoded = location ? store_->read(location->key, location->piece, room, stop) : std::nullopt;
-  if (!encoded) {
-    if (location && location->piece.is_partial())
+  if (!location) return fill_voxels(out, metadata_.fill, metadata_.type.bytes);
+  std::optional<std::span<std::byte>> encoded;
+  try {
+    encoded = store_->read(location->key, location->piece, room, stop);
+    if (!encoded && location->piece.is_partial())
       refuse(store_->place_of(location->key), "The shard has gone since its index was read.");
-    return fill_voxels(out, metadata_.fill, metadata_.type.bytes);
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{} So chunk ({}) is missing.", error.what(), fmt::join(chunk, ", ")));
   }
+  if (!encoded) return fill_voxels(out, metadata_.fill, metadata_.type.bytes);
   try {
     decode(metadata_.codecs, *encoded, out);
   } catch (const InputError& error) {

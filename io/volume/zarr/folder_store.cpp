@@ -70,8 +70,12 @@ class FolderStore final : public Store {
                                            const std::stop_token& /*stop*/) const override {
     std::shared_ptr<const File> file = piece.is_partial() ? OpenShards::shared().find(this, key) : nullptr;
     if (!file) {
-      if (is_known_absent(key)) return std::nullopt;
-      file = std::make_shared<File>(place_of(key));
+      try {
+        file = std::make_shared<File>(place_of(key));
+      } catch (const InputError&) {
+        if (is_known_absent(key)) return std::nullopt;
+        throw;
+      }
       if (piece.is_partial()) OpenShards::shared().add(this, key, file);
     }
     const Piece range = within(key, piece, file->size());

@@ -73,8 +73,7 @@ class HttpStore final : public Store {
     if (answer.status == 401 || answer.status == 403) {
       throw AccessRefused(
           printable(fmt::format("{}: The server refuses it (HTTP {}). If it needs a password or a token, "
-                                "give the store's whole URL, "
-                                "since those are never saved.",
+                                "give the store's whole URL, since those are never saved.",
                                 place_of(key).string(), answer.status)));
     }
     if (answer.file_bytes && (answer.status / 100 == 2 || answer.status == 416))

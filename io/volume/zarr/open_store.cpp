@@ -9,9 +9,9 @@
 #include "io/base/whole_file.hpp"
 #include "io/volume/data/stored_volume.hpp"
 #include "io/volume/geometry.hpp"
+#include "io/volume/kept_levels.hpp"
 #include "io/volume/zarr/contents.hpp"
 #include "io/volume/zarr/http_store.hpp"
-#include "io/volume/zarr/kept_store_levels.hpp"
 
 namespace pitchlight::io {
 namespace {
@@ -178,7 +178,13 @@ std::shared_ptr<const StoreSource> open_store(const fs::path& path, const OpenOp
   source->coarser = coarser_levels(image, source->info());
   source->choices = std::move(choices);
   source->files = files_to_watch(*reader.store, node, image);
-  source->kept_levels = kept_levels_of(*reader.store, image, options);
+  if (reader.store->is_local()) {
+    // Further levels are built from the coarsest, which has the fewest files to look at.
+    const bool has_all = source->coarser.size() + 1 == image.levels.size();
+    source->kept_levels =
+        level_store_for(source->files, options,
+                        reader.store->place_of(has_all ? image.levels.back().array->key() : node.key));
+  }
   source->segmentations = std::move(segmentations);
   return source;
 }

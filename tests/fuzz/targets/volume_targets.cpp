@@ -1,7 +1,9 @@
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 
 #include "io/base/text.hpp"
+#include "io/base/url.hpp"
 #include "io/volume/geometry.hpp"
 #include "io/volume/raw/guess.hpp"
 #include "io/volume/raw/raw_file.hpp"
@@ -9,6 +11,7 @@
 #include "io/volume/tiff/slice_names.hpp"
 #include "tests/files/phantom.hpp"
 #include "tests/files/samples.hpp"
+#include "tests/files/zarr_writer.hpp"
 #include "tests/fuzz/targets/targets.hpp"
 
 namespace pitchlight::testing {
@@ -28,9 +31,10 @@ void read_both_ends(const VolumeSource& source) {
               {info.channels - 1, info.frames - 1}, voxels);
 }
 
-// The input is the file `name`, among the data files that the format's samples name.
+// The input is the file `name`, among the data files that the format's samples name. That file is opened,
+// or else `folder`.
 FuzzTarget format_target(const std::string& target_name, const std::string& name,
-                         const std::vector<Sample>& samples) {
+                         const std::vector<Sample>& samples, const std::string& folder = "") {
   FuzzTarget target{target_name};
   std::vector<SampleFile> beside;
   for (const Sample& sample : samples) {
@@ -38,15 +42,47 @@ FuzzTarget format_target(const std::string& target_name, const std::string& name
     target.seeds.push_back(sample.files.front().content);
     beside.insert(beside.end(), sample.files.begin() + 1, sample.files.end());
   }
-  target.parse = [name, beside](std::string_view input, const Scratch& scratch) {
+  target.parse = [name, beside, folder](std::string_view input, const Scratch& scratch) {
     if (!exists(scratch / name)) {
       for (const SampleFile& file : beside) scratch.write(file.name, file.content);
     }
-    const auto source = open_volume(scratch.write(name, input));
+    scratch.write(name, input);
+    const auto source = open_volume(scratch / (folder.empty() ? name : folder));
     read_both_ends(*source);
     for (const Level& level : source->levels()) read_both_ends(*level.source);
   };
   return target;
+}
+
+// The input is the file `key`, among the other files of the first store.
+FuzzTarget store_target(const std::string& name, const std::string& key,
+                        const std::vector<StoreFiles>& stores) {
+  std::vector<Sample> samples;
+  for (const StoreFiles& store : stores) samples.push_back({"zarr", {{"a.zarr/" + key, store.at(key)}}});
+  for (const auto& [other, content] : stores.front())
+    samples.front().files.push_back({"a.zarr/" + other, content});
+  return format_target(name, "a.zarr/" + key, samples, "a.zarr");
+}
+
+std::vector<FuzzTarget> store_targets() {
+  // A checksum would keep nearly every changed index from being parsed.
+  const ZarrArray sharded{.shard = {6, 8, 10}, .codecs = {"blosc"}, .index_checksum = false};
+  ZarrArray turned = sharded;
+  turned.order = {2, 0, 1};
+  turned.more = R"("dimension_names": ["x", "z", "y"], "attributes": {"coordinateTransformations": [
+    {"type": "affine", "affine": [[0, 2, 0, 1], [3, 0, 0, 2], [0, 0, 5, 3]]}]},)";
+  return {store_target("zarr-2", ".zarray", {ZarrArray{.version = 2, .codecs = {"zlib"}}.files()}),
+          store_target("zarr-3", "zarr.json", {sharded.files(), turned.files()}),
+          store_target("ome-zarr", "zarr.json", {ome_zarr_sample()}),
+          store_target("shard", "c/0/0/0", {sharded.files()})};
+}
+
+void parse_url(std::string_view input, const Scratch& /*scratch*/) {
+  if (!io::is_url(input)) return;
+  const std::string bare = io::bare_url(input);
+  const std::string server = bare.substr(0, bare.find('/', bare.find("://") + 3));
+  require(bare.find_first_of("?#") == std::string::npos && server.find('@') == std::string::npos,
+          "a bare URL has no credentials");
 }
 
 // Each line is a file's name.
@@ -94,6 +130,7 @@ std::vector<FuzzTarget> volume_targets() {
         "u16be-13×9×7\nz01_ch0.tif\nz02_ch0.tif\nz01_ch1.tif\nz02_ch1.tif.gz"},
        parse_names},
       {"log", {"[Reconstruction]\r\nSection to Section Step=2\r\nPixel Size (um)=6.5\r\n"}, parse_log},
+      {"url", {"https://me:pass%2Fword@[::1]:8000/a b/./c.zarr/zarr.json?token=1#x"}, parse_url},
       {"guess",
        {encode(Phantom().values), noise(64) + encode(Phantom().values, VoxelType::float32, std::endian::big)},
        guess}};
@@ -103,6 +140,7 @@ std::vector<FuzzTarget> volume_targets() {
     const std::string name(extension);
     targets.push_back(format_target(name, "a." + name, samples));
   }
+  std::ranges::move(store_targets(), std::back_inserter(targets));
   return targets;
 }
 

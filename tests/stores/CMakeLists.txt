@@ -1,0 +1,1 @@
+pitchlight_tests(stores RUNS_PROGRAM LINK pitchlight_test_files)
