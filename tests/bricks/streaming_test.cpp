@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <condition_variable>
 
+#include <glm/trigonometric.hpp>
 #include "app/engine/measure/probing.hpp"
 #include "app/engine/measure/slice_image.hpp"
 #include "tests/bricks/streamed.hpp"

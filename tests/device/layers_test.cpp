@@ -273,7 +273,7 @@ TEST_P(Layers, LightFieldsAreRebuiltOnlyForWhatChangesThem) {
   const auto rebuilt = [&] {
     const StackPlan plan = stack.renderer->plan(scene, stack.lease_for(scene), {image_size});
     stack.picture(scene);
-    return std::string(plan.matter_stale ? "matter " : "") + (plan.beam_stale ? "beam" : "");
+    return std::string(plan.sky_stale ? "matter " : "") + (plan.beam_stale ? "beam" : "");
   };
   EXPECT_EQ(rebuilt(), "matter beam");
   scene.background.r = scene.layers[0].transfer.colours[0].colour.g = 0.5;
