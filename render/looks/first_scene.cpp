@@ -8,12 +8,6 @@ namespace pitchlight {
 Scene first_scene(const VolumeInfo& volume, const ValueSample& values, std::uint64_t channel) {
   const SampledChannel shown(volume, values, channel);
   const DataKind kind = shown.subject.kind;
-  if (getenv("DBG")) {
-    auto& s = shown.subject;
-    fprintf(stderr, "kind %d %g %g %g log%d below%d dense%d level%d fills%zu rare%zu\n", (int)kind,
-            s.levels.onset, s.levels.edge, s.levels.peak, s.levels.logarithmic, !!s.below, !!s.dense, s.level,
-            values.survey->fills.size(), values.survey->rare.size());
-  }
   return {.camera = first_camera(volume, kind),
           .layers = {{.channel = channel,
                       .transfer = automatic_transfer(shown, RenderMode::dvr),

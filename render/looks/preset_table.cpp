@@ -80,8 +80,9 @@ std::span<const Preset> presets() {
     {"map-both", "Statistics", "Both signs", "Increases from red to yellow, and decreases from blue to cyan.", symmetric,
      {{-1, 0xc8f7ff, 0.8}, {-0.5, 0x3fb4f5, 0.3}, {-0.28, 0x2f66e8, 0.1}, {-0.2, 0x2340b8, 0}, {0.2, 0xb3201c, 0},
       {0.28, 0xe03c22, 0.1}, {0.5, 0xfb9b2a, 0.3}, {1, 0xfff3a0, 0.8}}, soft},
-    {"map-clusters", "Statistics", "Clusters", "The strongest increases, as solid shapes.", symmetric,
-     {{0.4, 0xe03c22, 0}, {0.45, 0xf2652a, 0.9}, {1, 0xfff3a0, 0.95}}, glossy},
+    {"map-clusters", "Statistics", "Clusters", "The strongest increases and decreases, as solid shapes.", symmetric,
+     {{-1, 0xc8f7ff, 0.95}, {-0.45, 0x2f66e8, 0.9}, {-0.4, 0x2340b8, 0}, {0.4, 0xe03c22, 0}, {0.45, 0xf2652a, 0.9},
+      {1, 0xfff3a0, 0.95}}, glossy},
     {"map-uptake", "Statistics", "Uptake", "Hot spots glow inside a faint body.", range,
      {{0.02, 0, 0}, {0.15, 0, 0.006}, {0.5, 0, 0.08}, {1, 0, 0.6}}, glowing, "magma"},
   };

@@ -29,9 +29,9 @@ bool is_fill(std::span<const SurveyPoint> points, double candidate) {
     level += rest.holds(point.value) && point.next == point.value ? 1 : 0;
   }
   if (count < 0.002 * static_cast<double>(points.size()) || count < 4) return false;
-  // What surrounds a few even regions is the background of a segmentation or a phantom.
-  if (level > 0.8 * others && (on_faces > 0.9 * outermost || distance < 3)) return false;
   const bool surrounds = on_faces > 0.1 * outermost;
+  // Among a few even regions, it is the background of a segmentation or a phantom, or one more label.
+  if (level > 0.8 * others && (on_faces > 0.9 * outermost || distance < 3 || !surrounds)) return false;
   // A bright value just past the data is more likely where a detector or a conversion ran out of range.
   if (candidate > rest.high && distance < 1) return false;
   // Inside the box it is an obstacle in a flow, or if it is small, perhaps a saturated speck.

@@ -155,7 +155,8 @@ TEST_P(Streaming, SlicesTheProbeAndTheInspectorFindTheStoredValues) {
   const Scene scene = shell_scene();
   const Lease lease = stream(scene, {source}, 72, true);
   for (const bool interpolate : {false, true}) {
-    const SamplePlane plane{{-9.3, 20.1, 30.2}, {0.9, 0.3, 0.1}, {-0.1, 0.5, 0.7}, {230, 170}, interpolate};
+    const SamplePlane plane{
+        {-9.33, 20.14, 30.27}, {0.9, 0.3, 0.1}, {-0.1, 0.5, 0.7}, {230, 170}, interpolate};
     const std::vector<double> expected = load(source)->sample(plane);
     EXPECT_THAT(renderer->sample(lease, lease.fields().front(), plane),
                 ::testing::Pointwise(::testing::NanSensitiveDoubleNear(interpolate ? 2 : 0.01), expected));

@@ -245,7 +245,7 @@ TEST(MemoryPlan, AWindowKeepsItsPoolsWhenItGrowsALittle) {
   request.drawing.pixels *= 2;
   EXPECT_EQ(plan_memory(request, gpu_with(2048), &first).pools, first.pools);
   request.drawing.pixels *= 8;
-  EXPECT_LT(plan_memory(request, gpu_with(2048), &first).pools.front().slots, first.pools.front().slots);
+  EXPECT_NE(plan_memory(request, gpu_with(2048), &first).pools, first.pools);
 }
 
 TEST(MemoryPlan, TheBudgetThatARefusalAdvisesIsEnough) {

@@ -36,7 +36,9 @@ class Values : public testing::EachDevice {
 
 TEST_P(Values, WideTypesLookTheSameAtAnyOffsetAndScale) {
   const auto whole_ball = [](glm::dvec3 index) { return std::round(ball(index)); };
-  const Image plain = picture({.size = size, .type = VoxelType::float32}, whole_ball);
+  // Or else the type would say what kind of data it is.
+  constexpr DataKind kind = DataKind::simulation;
+  const Image plain = picture({.size = size, .type = VoxelType::float32, .kind = kind}, whole_ball);
   EXPECT_GT(coverage(plain), 0.05);
   for (const auto& [type, offset, scale] : {std::tuple{VoxelType::float64, 1e9, 0.1},
                                             {VoxelType::float64, 0.0, 1e45},
@@ -50,7 +52,7 @@ TEST_P(Values, WideTypesLookTheSameAtAnyOffsetAndScale) {
                                             {VoxelType::float32, 0.0, 1e-30}}) {
     SCOPED_TRACE(::testing::Message() << name_of(type) << " " << offset << " " << scale);
     const Field moved = [&](glm::dvec3 index) { return offset + scale * whole_ball(index); };
-    EXPECT_TRUE(pictures_match(plain, picture({.size = size, .type = type}, moved), 45));
+    EXPECT_TRUE(pictures_match(plain, picture({.size = size, .type = type, .kind = kind}, moved), 45));
   }
 }
 

@@ -59,6 +59,7 @@ TEST_F(Workbench, DoesTheWholeJobAndItsSceneDrawsTheSamePicture) {
   EXPECT_GT(dragged.layers[0].transfer.opacities[1].value, preset.layers[0].transfer.opacities[1].value);
   EXPECT_LT(dragged.layers[0].transfer.opacities[1].opacity, preset.layers[0].transfer.opacities[1].opacity);
 
+  window.key("f");
   window.key("c");
   window.drag("crop z high", {0, 110});
   window.key("r");
@@ -116,7 +117,7 @@ TEST_F(Workbench, OrbitsPansZoomsAndResizes) {
   window.click(middle, 4);
   EXPECT_LT(distance_of(saved(window).camera), 0.95 * distance_of(moved));
   window.click("cube +Z");
-  EXPECT_EQ(axes_of(saved(window).camera).forward, glm::dvec3(0, 0, -1));
+  EXPECT_LT(glm::distance(axes_of(saved(window).camera).forward, {0, 0, -1}), 1e-12);
 
   const ImageSize before = read_scene(scene_path).image;
   window.resize({1100, 800});

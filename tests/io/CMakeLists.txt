@@ -2,3 +2,4 @@ pitchlight_tests(io RUNS_PROGRAM LINK pitchlight_test_files nlohmann_json::nlohm
 if(PITCHLIGHT_SANITIZE)
   target_compile_definitions(io_tests PRIVATE PITCHLIGHT_SANITIZED)
 endif()
+set_source_files_properties(convert_test.cpp PROPERTIES COMPILE_OPTIONS -Wno-maybe-uninitialized)

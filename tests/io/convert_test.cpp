@@ -96,15 +96,14 @@ class Convert : public ::testing::Test {
   }
 
   void interrupt(const Source& source, const char* name, double when) {
-    stopping_ = {};
-    const Progress progress{stopping_.get_token(), [&](double fraction) {
-                              if (fraction >= when) stopping_.request_stop();
+    const std::stop_source stopping;
+    const Progress progress{stopping.get_token(), [&](double fraction) {
+                              if (fraction >= when) stopping.request_stop();
                             }};
     EXPECT_THROW(io::convert(source, {.output = scratch_ / name}, progress), Cancelled);
   }
 
   Scratch scratch_;
-  std::stop_source stopping_;
   std::vector<std::string> notes_;
 };
 

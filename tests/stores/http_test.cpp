@@ -214,19 +214,23 @@ TEST_F(Http, TheCacheOnDiskIsBoundedAndMayBeDamaged) {
 
 TEST_F(Http, ASceneOrAPictureSendsNothingUntilItIsAllowedTo) {
   const std::string url = server.url("a.zarr"), out = scratch / "out.png";
-  ASSERT_EQ(render({url, "-o", scratch / "private.png"}).status, 0);
+  const Scratch apart;  // Or the picture would find the server's own folder beside it.
+  ASSERT_EQ(render({url, "-o", apart / "private.png"}).status, 0);
   ASSERT_EQ(render({url, "--keep-paths", "-o", scratch / "open.png"}).status, 0);
-  const std::string start = R"({"format": "pitchlight-scene", "version": 2, "volumes": [{"path": ")";
-  scratch.write("scan.json", start + url + R"("}]})");
-  scratch.write("labels.json", start + R"(site/a.zarr"}, {"path": ")" + url +
-                                   R"("}], "layers": [{}, {"volume": 1, "show_as": "labels"}]})");
-  for (const char* name : {"scan.json", "labels.json", "private.png", "open.png"}) {
+  const std::string start = R"({"format": "pitchlight-scene", "version": 2,
+    "camera": {"eye": [0, -1, 0], "target": [0, 0, 0], "up": [0, 0, 1]}, "volumes": [{"path": ")";
+  const std::string scan = R"("}], "layers": [{"transfer": {"opacities": []}})";
+  scratch.write("scan.json", start + url + scan + "]}");
+  scratch.write("labels.json", start + R"(site/a.zarr"}, {"path": ")" + url + scan +
+                                   R"(, {"volume": 1, "show_as": "labels"}]})");
+  for (const auto& name :
+       {apart / "private.png", scratch / "open.png", scratch / "scan.json", scratch / "labels.json"}) {
     server.take_requests();
-    const Outcome refused = render({scratch / name, "-o", out});
+    const Outcome refused = render({name, "-o", out});
     EXPECT_EQ(refused.status, 1) << name;
     EXPECT_THAT(refused.err, AllOf(HasSubstr(url), HasSubstr("--allow-network"))) << name;
     EXPECT_THAT(server.take_requests(), IsEmpty()) << name;
-    EXPECT_EQ(render({scratch / name, "--allow-network", "-o", out}).status, 0) << name;
+    EXPECT_EQ(render({name, "--allow-network", "-o", out}).status, 0) << name;
   }
 }
 

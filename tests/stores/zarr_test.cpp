@@ -97,7 +97,7 @@ TEST_F(Zarr, OmeGivesPlaceLevelsChannelsAndLabels) {
   EXPECT_EQ(labels.label_info.at(0).name, "Nucleus");
   EXPECT_EQ(open_volume(store / "1")->info().index_to_world, levels[0].source->info().index_to_world);
 
-  const std::string json = replaced(run_pitchlight({"info", store, "--json"}).out, " ", "");
+  const std::string json = run_pitchlight({"info", store, "--json"}).out;
   EXPECT_THAT(json, AllOf(HasSubstr(R"("channel_names":["DAPI","GFP"])"), HasSubstr(R"("size":[7,5,7])")));
 }
 

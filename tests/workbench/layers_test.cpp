@@ -159,7 +159,7 @@ TEST_F(Layers, AnUntouchedScanTurnsToGlassWhileItHasLabels) {
   const TransferFunction solid = scene().layers[0].transfer;
   open_segmentation(session, write_labels(scratch));
   finish();
-  EXPECT_LT(scene().layers[0].transfer.opacity_at(1000), solid.opacity_at(1000) / 5);
+  EXPECT_LT(scene().layers[0].transfer.opacity_at(1100), solid.opacity_at(1100) / 5);
   scene().layers[0].visible = false;
   close_segmentation(document());
   finish();

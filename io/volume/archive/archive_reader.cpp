@@ -84,7 +84,8 @@ std::int64_t ArchiveReader::feed(const void** block) noexcept {
 
 void ArchiveReader::fail() const {
   if (failure_) std::rethrow_exception(failure_);
-  if (archive_read_has_encrypted_entries(handle_.get()) > 0)
+  // libarchive crashes if it is asked this before it has recognised a format.
+  if (archive_format(handle_.get()) != 0 && archive_read_has_encrypted_entries(handle_.get()) > 0)
     refuse(file_.path(), "The archive has a password. Unpack it, and open what it holds.");
   const char* cause = archive_error_string(handle_.get());
   refuse(file_.path(),
