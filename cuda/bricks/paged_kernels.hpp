@@ -32,8 +32,8 @@ void launch_paths(const kernel::StackParams& stack, const PagedHandles& paged, i
 void launch_paged_march(const kernel::StackParams& stack, const PagedHandles& paged,
                         const LightHandles& fields, const kernel::FilmView& film, cudaStream_t stream);
 
-// The same under the headlight, and quicker, where suits_stretches() allows it.
-void launch_stretch_march(const kernel::StackParams& stack, const PagedHandles& paged,
-                          const kernel::PageView& pages, const kernel::FilmView& film, cudaStream_t stream);
+// The same under the headlight, and quicker, where suits_level_march() allows it.
+void launch_level_march(const kernel::StackParams& stack, const PagedHandles& paged,
+                        const kernel::PageView& pages, const kernel::FilmView& film, cudaStream_t stream);
 
 }  // namespace pitchlight::cuda

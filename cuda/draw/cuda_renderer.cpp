@@ -112,8 +112,8 @@ class CudaRenderer final : public Renderer {
       const cudaTextureObject_t values = plan.textures.fields[0].object;
       plan.uses_light_fields() ? launch_key_lit(band, values, fields, film, queue)
                                : launch_march(band.view, band.fields[0], values, film, queue);
-    } else if (plan.suits_stretches(film)) {
-      launch_stretch_march(band, pools_of(plan, plan.detailing), plan.first_pages, film, queue);
+    } else if (plan.suits_level_march(film)) {
+      launch_level_march(band, pools_of(plan, plan.detailing), plan.first_pages, film, queue);
     } else {
       launch_paged_march(band, pools_of(plan, plan.detailing), fields, film, queue);
     }

@@ -30,10 +30,10 @@ void march_alone(const StackPlan& plan, const Paged& paged, const kernel::LightT
     }
   }
   if constexpr (Kind == Marcher::lit || Kind == Marcher::unlit) {
-    if (plan.suits_stretches(film)) {
+    if (plan.suits_level_march(film)) {
       return for_each_pixel(view, [&](int x, int y) {
-        kernel::stretch_pixel<Kind>(view, layer, paged.pools.fields[0], plan.first_pages, paged.detailing,
-                                    film, x, y);
+        kernel::level_pixel<Kind>(view, layer, paged.pools.fields[0], plan.first_pages, paged.detailing, film,
+                                  x, y);
       });
     }
   }

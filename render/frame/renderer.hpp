@@ -33,8 +33,8 @@ struct StackPlan {
   kernel::Detailing detailing{}, density_detailing{};
 
   bool uses_light_fields() const { return params.key.shadows || params.key.occlusion; }
-  // Whether kernel::stretch_pixel() can draw a streamed field that is alone.
-  bool suits_stretches(const kernel::FilmView& film) const {
+  // Whether kernel::level_pixel() can draw a streamed field that is alone.
+  bool suits_level_march(const kernel::FilmView& film) const {
     const kernel::LayerParams& layer = params.fields[0];
     return (layer.marcher == kernel::Marcher::lit || layer.marcher == kernel::Marcher::unlit) &&
            is_plain(layer) && first_pages.cells != nullptr && params.view.skip_empty &&

@@ -36,6 +36,10 @@ struct NoDepth {
   PITCHLIGHT_KERNEL void note(float /*from*/, float /*to*/, float /*before*/, float /*after*/) {}
 };
 
+// True of a Sampler that is taken along a ray in many parts.
+template <class Sampler>
+inline constexpr bool takes_short_runs = false;
+
 template <Marcher Kind, class Sampler, class Lamp, class Depth>
 class Compositor {
  public:
@@ -45,10 +49,18 @@ class Compositor {
       : view_(view), layer_(layer), sampler_(sampler), lamp_(lamp), ray_(ray), jitter_(jitter) {}
 
   PITCHLIGHT_KERNEL Seen run() {
-    walk([this](float tick) { return sampler_.segment(layer_.grid, ray_, tick); }, *this, ray_.length,
-         view_.skip_empty);
-    return {{colour_, 1 - transmittance_}, depth_.tick};
+    add(0, ray_.length);
+    return seen();
   }
+
+  // Composites the part of the ray between two ticks behind what it has.
+  PITCHLIGHT_KERNEL void add(float from, float to) {
+    first_tick_ = from;
+    walk([this](float tick) { return sampler_.segment(layer_.grid, ray_, tick); }, *this, to,
+         view_.skip_empty, from);
+  }
+
+  PITCHLIGHT_KERNEL Seen seen() const { return {{colour_, 1 - transmittance_}, depth_.tick}; }
 
   PITCHLIGHT_KERNEL bool done() const { return transmittance_ < least_transmittance; }
   PITCHLIGHT_KERNEL bool leap(float& tick, float exit, float pace) const {
@@ -57,7 +69,12 @@ class Compositor {
 
   PITCHLIGHT_KERNEL float advance(float start, const auto& segment, float limit, bool continues) {
     // A ray that starts without a leap takes its shift from a shorter first batch.
-    const float stride = start == 0 ? segment.stride * (1 - jitter_ / batch_samples) : segment.stride;
+    float stride = start == first_tick_ ? segment.stride * (1 - jitter_ / batch_samples) : segment.stride;
+    if constexpr (takes_short_runs<Sampler>) {
+      // The last batch may be half as long again, or each run would waste half of one.
+      const float rest = (limit - start) * (1.001f / batch_samples);
+      if (rest < 1.5f * stride) stride = rest;
+    }
     float ticks[batch_samples], values[batch_samples];
     PITCHLIGHT_UNROLL
     for (int i = 0; i < batch_samples; ++i)
@@ -158,7 +175,7 @@ class Compositor {
   float jitter_;
   Vec3 colour_{};
   float transmittance_ = 1;
-  float last_value_ = 0;
+  float first_tick_ = 0, last_value_ = 0;
   Depth depth_;
 };
 

@@ -23,10 +23,11 @@ struct Segment {
 
 // The tick at which a ray comes within `margin` voxels of leaving the cube of cells that are less than
 // `clearance` from `cell`.
-PITCHLIGHT_KERNEL float exit_tick(const Ray& ray, Vec3 cell, int clearance, float margin = cell_margin) {
+PITCHLIGHT_KERNEL float exit_tick(const Ray& ray, Vec3 cell, int clearance, float margin = cell_margin,
+                                  float first_centre = first_cell_centre) {
   const float reach = static_cast<float>(clearance) * cell_voxels - (0.5f * cell_voxels + margin);
-  const auto along = [reach](float entry, float step, float index) {
-    const float to_centre = (index - rounder) * cell_voxels + (first_cell_centre - entry);
+  const auto along = [reach, first_centre](float entry, float step, float index) {
+    const float to_centre = (index - rounder) * cell_voxels + (first_centre - entry);
     return (to_centre + copysignf(reach, step)) * (1 / step);
   };
   // Along an axis that the ray does not move on, the result is infinite or NaN, and is passed over.
@@ -63,14 +64,15 @@ PITCHLIGHT_KERNEL bool leap_in_phase(float& tick, float exit, float pace, float 
   return true;
 }
 
-// Takes a mode from tick 0 to `end`. `segments(tick)` gives something like a Segment, and the mode has:
+// Takes a mode from tick `start` to `end`. `segments(tick)` gives something like a Segment, and the mode has:
 // - done(), whether the rest of the ray no longer matters.
 // - leap(tick, exit, pace), which moves `tick` on, as all up to `exit` is empty. False if it stays.
 // - advance(tick, segment, limit, continues), which takes samples and returns the tick that it has reached.
 //   With `continues`, the last call had reached this one.
 template <class Segments, class Mode>
-PITCHLIGHT_KERNEL void walk(const Segments& segments, Mode& mode, float end, bool skip_empty) {
-  float tick = 0;
+PITCHLIGHT_KERNEL void walk(const Segments& segments, Mode& mode, float end, bool skip_empty,
+                            float start = 0) {
+  float tick = start;
   while (tick < end && !mode.done()) {
     // A loop of its own, so that a warp's rays all leap first and then all sample.
     float landing = tick;
@@ -78,7 +80,7 @@ PITCHLIGHT_KERNEL void walk(const Segments& segments, Mode& mode, float end, boo
     do {
       segment = segments(landing);
     } while (segment.is_empty() && mode.leap(landing, segment.exit(), segment.pace) && landing < end);
-    const bool continues = landing == tick && tick > 0;
+    const bool continues = landing == tick && tick > start;
     if (!skip_empty) {
       // The empty stretch is sampled too, and the rest at the very same points.
       const float limit = smaller(landing, end);

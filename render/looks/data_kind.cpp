@@ -25,10 +25,13 @@ bool is_image_stack(const VolumeInfo& volume) {
   return !volume.patient_oriented && (microscopic || std::ranges::count(formats, volume.format) > 0);
 }
 
-// Bone takes every value from that of soft tissue upwards, where a second material would be even too.
+// Bone takes every value from that of soft tissue upwards. A second material would be even too, or mostly
+// near its highest values.
 bool is_like_a_body(const Material& material) {
-  return material.denser.size() > material.all.size() / 25 &&
-         densest_part(material.denser, 0.4).width() > 0.16 * (material.value - material.surroundings);
+  if (material.denser.size() <= material.all.size() / 25) return false;
+  const ValueRange usual = densest_part(material.denser, 0.4);
+  return usual.width() > 0.16 * (material.value - material.surroundings) &&
+         without_tails(material.denser, 0.01).fraction_of(quantile_of(material.denser, 0.5)) < 0.5;
 }
 
 struct Borders {

@@ -120,12 +120,14 @@ double half_voxel(const VolumeInfo& volume) {
 }
 
 // A voxel, or for a large volume 1/256 of its length, so that resolution does not change how solid it looks.
-// Rays cross a rod or a sheet the short way, so those sides set a limit.
+// Rays cross a rod or a sheet the short way, so those sides set a limit. So do a few voxels, or the detail of
+// a huge volume would be a haze from close by.
 double opacity_unit(const VolumeInfo& volume) {
   const glm::dvec3 extent = volume.spacing() * glm::dvec3(volume.size.x, volume.size.y, volume.size.z);
   std::array sides{extent.x, extent.y, extent.z};
   std::ranges::sort(sides);
-  return std::max(half_voxel(volume), std::min({sides[2] / 256, sides[1] / 32, sides[0] / 24}));
+  return std::max(half_voxel(volume),
+                  std::min({sides[2] / 256, sides[1] / 32, sides[0] / 24, 4 * mean_spacing(volume)}));
 }
 
 // Without values so far from the bulk that they must be hot pixels.

@@ -19,7 +19,7 @@ namespace {
 
 using Points = std::vector<SurveyPoint>;
 
-constexpr std::uint64_t most_held_bytes = 32 << 20;
+constexpr std::uint64_t most_held_bytes = 32 << 20, usual_survey_bytes = 64 << 20;
 
 // The rows of one block. A chunk is decoded whole anyway, so it is read at once unless it is huge.
 class BlockReader {
@@ -144,8 +144,8 @@ Points points_of(const VolumeSource& source, Selection selection, const Blocks& 
   return points;
 }
 
-// What is ordinary, where nearly all of the points are one value or noise. Empty where they show more.
-std::optional<ValueRange> bare_background(const Points& points) {
+// Where nearly all of the values lie. Its ends are the wrong way round if there are none.
+ValueRange bulk_of(const Points& points) {
   std::vector<double> values;
   values.reserve(points.size());
   for (const SurveyPoint& point : points) {
@@ -156,7 +156,13 @@ std::optional<ValueRange> bare_background(const Points& points) {
   std::ranges::nth_element(values, values.begin() + few);
   const double low = values[few];
   std::ranges::nth_element(values, values.end() - 1 - few);
-  const ValueRange bulk{low, values.end()[-1 - few]};
+  return {low, values.end()[-1 - few]};
+}
+
+// What is ordinary, where nearly all of the points are one value or noise. Empty where they show more.
+std::optional<ValueRange> bare_background(const Points& points) {
+  const ValueRange bulk = bulk_of(points);
+  if (bulk.width() < 0) return bulk;
   if (bulk.width() > 0 && coherence(points, bulk) > 0.2) return std::nullopt;
   return ValueRange{bulk.at(-0.75), bulk.at(1.75)};
 }
@@ -205,13 +211,43 @@ void search_for_rare(const VolumeSource& source, Selection selection, ValueRange
   const VolumeInfo& info = source.info();
   const Blocks blocks =
       is_chunked(source)
-          ? chunks_to_survey(source)
+          ? chunks_to_survey(source, usual_survey_bytes)
           : sheets_to_search(info, ordinary.width() > 0 ? noisy_voxels * bytes_of(info.type) : even_bytes);
   survey.rare = from_each(blocks, [&](std::size_t block) {
     return rare_points_of(source, selection, blocks.region_of(block), ordinary, survey.fills,
                           most_points / blocks.count());
   });
   survey.rare_gap = blocks.widest_gap(info.size) + 1.0;
+}
+
+// `read` is a level of a volume, and the points count in its own voxels.
+Survey survey_blocks(const VolumeSource& read, Selection selection, std::uint64_t chunk_bytes) {
+  const Size3 size = read.info().size;
+  const Blocks blocks = is_chunked(read) ? chunks_to_survey(read, chunk_bytes) : slabs_to_survey(size);
+  const auto [columns, rows, slices] = lattice_for(size);
+  // A step may be opened on its first read, under a lock that the other readers would only wait for.
+  if (read.info().frames > 1) read_voxel(read, selection, blocks.region_of(0).origin);
+  Survey survey{.points = from_each(
+                    blocks, [&](std::size_t block) { return points_of(read, selection, blocks, block); }),
+                .gap = blocks.widest_gap(size) +
+                       glm::dvec3(size.x, size.y, size.z) / glm::dvec3(columns, rows, slices)};
+  take_out_fills(survey);
+  return survey;
+}
+
+// A coarse level averages fine structure away, and its values then say little of those that will be drawn.
+std::optional<Survey> truer_survey(const VolumeSource& source, Selection selection, const Survey& coarse) {
+  const ValueRange averaged = bulk_of(coarse.points);
+  if (!(averaged.width() > 0)) return std::nullopt;  // A few chunks would miss so rare a subject.
+  try {
+    const Points few = survey_blocks(source, selection, usual_survey_bytes / 8).points;
+    const ValueRange own = bulk_of(few);
+    if (own.width() > 1.5 * averaged.width() && coherence(few, own) > 0.5)
+      return survey_blocks(source, selection, usual_survey_bytes);
+  } catch (const InputError&) {
+    return std::nullopt;  // The coarse levels can still be shown.
+  }
+  return std::nullopt;
 }
 
 }  // namespace
@@ -233,16 +269,9 @@ double coherence(std::span<const SurveyPoint> points, ValueRange range) {
 Survey survey_of(const VolumeSource& source, Selection selection) {
   const Level level = level_to_survey(source);
   const VolumeSource& read = level.source ? *level.source : source;
-  const Size3 size = read.info().size;
-  const Blocks blocks = is_chunked(read) ? chunks_to_survey(read) : slabs_to_survey(size);
-  const auto [columns, rows, slices] = lattice_for(size);
-  // A step may be opened on its first read, under a lock that the other readers would only wait for.
-  if (read.info().frames > 1) read_voxel(read, selection, blocks.region_of(0).origin);
-  Survey survey{.points = from_each(
-                    blocks, [&](std::size_t block) { return points_of(read, selection, blocks, block); }),
-                .gap = blocks.widest_gap(size) +
-                       glm::dvec3(size.x, size.y, size.z) / glm::dvec3(columns, rows, slices)};
-  take_out_fills(survey);
+  Survey survey = survey_blocks(read, selection, usual_survey_bytes);
+  if (std::optional<Survey> fine = level.source ? truer_survey(source, selection, survey) : std::nullopt)
+    return *std::move(fine);
   if (const auto ordinary = bare_background(survey.points))
     search_for_rare(read, selection, *ordinary, survey);
   for (Points* points : {&survey.points, &survey.rare}) {

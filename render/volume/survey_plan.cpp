@@ -88,9 +88,10 @@ bool is_chunked(const VolumeSource& source) {
   return source.chunk_size() != Size3{1, 1, 1};
 }
 
-Blocks chunks_to_survey(const VolumeSource& source) {
+Blocks chunks_to_survey(const VolumeSource& source, std::uint64_t usual_bytes) {
   // Large chunks get a larger allowance, since one or two of them say little of the whole.
-  constexpr std::uint64_t usual_bytes = 64 << 20, most_bytes = 256 << 20, few_chunks = 9, most_chunks = 512;
+  constexpr std::uint64_t few_chunks = 9, most_chunks = 512;
+  const std::uint64_t most_bytes = 4 * usual_bytes;
   const Size3 size = source.info().size, stated = source.chunk_size();
   const Size3 chunk{std::min(stated.x, size.x), std::min(stated.y, size.y), std::min(stated.z, size.z)};
   const std::uint64_t bytes = chunk.voxels() * bytes_of(source.info().type);

@@ -35,8 +35,8 @@ std::array<std::uint64_t, 3> lattice_for(Size3 size);
 
 bool is_chunked(const VolumeSource& source);
 
-// Whole chunks, of a bounded number and size in all.
-Blocks chunks_to_survey(const VolumeSource& source);
+// Whole chunks, of a bounded number, and of about `usual_bytes` in all.
+Blocks chunks_to_survey(const VolumeSource& source, std::uint64_t usual_bytes);
 // For a source without chunks: slabs, of which a survey reads a few rows each.
 Blocks slabs_to_survey(Size3 size);
 // For a source without chunks: parts of slices, of at most this many bytes in all.

@@ -110,7 +110,10 @@ TEST_P(SamePicture, WhateverThePoolHoldsWhereBricksHaveTheirOwnCells) {
     const Lease tight = stream(scene, sources, few_slots);
     const Image image = finished(scene, tight, picture);
     EXPECT_GT(counts_of(tight).evictions, 0);
-    EXPECT_EQ(finished(scene, stream(scene, sources, all_slots), picture).pixels, image.pixels) << variant;
+    // On a GPU, the place of a slot in the pool changes how coordinates round.
+    EXPECT_TRUE(pictures_match(finished(scene, stream(scene, sources, all_slots), picture), image,
+                               device->is_gpu() ? 55 : INFINITY))
+        << variant;
     EXPECT_TRUE(pictures_match(dense(scene, sources), image, variant == 1 ? 55 : 29)) << variant;
   }
 }

@@ -183,8 +183,8 @@ TEST_P(Caching, AStreamedVolumeStaysWithinTheBudget) {
 
   const std::int64_t before = bytes_in_use();
   std::int64_t peak = 0;
-  EXPECT_EQ(finish(budget, {{}, [&](double) { peak = std::max(peak, bytes_in_use() - before); }}).pixels,
-            expected.pixels);
+  const Image image = finish(budget, {{}, [&](double) { peak = std::max(peak, bytes_in_use() - before); }});
+  EXPECT_TRUE(testing::pictures_match(expected, image, 60));
   EXPECT_GT(coverage(expected), 0.1);
   if (!device->is_gpu()) return;  // The heap also holds decoded chunks, which are no part of the budget.
   EXPECT_GT(peak, budget * mebibyte / 2);

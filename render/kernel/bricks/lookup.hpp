@@ -45,6 +45,11 @@ class RayLog {
   }
 
   PITCHLIGHT_KERNEL float footprint() const { return footprint_; }
+  // For a ray from the eye. It is infinite where pixels do not grow.
+  PITCHLIGHT_KERNEL float ticks_to_footprint(float larger_footprint, Vec3 step) const {
+    const float growth = dot(detailing_.slope, step) * dither_;
+    return growth > 0 ? (larger_footprint - footprint_) / growth : INFINITY;
+  }
   PITCHLIGHT_KERNEL bool takes_stand_ins() const { return detailing_.stand_ins; }
   PITCHLIGHT_KERNEL bool missed() const { return missed_; }
   PITCHLIGHT_KERNEL bool failed() const { return failed_; }

@@ -78,11 +78,12 @@ struct PageView {
   std::uint8_t* used;  // By slot.
 
   PITCHLIGHT_KERNEL void note_use(std::uint32_t slot) const {
+    // Reads are served by each core's own cache, but writes to one place would queue up.
+    if (peek(used[slot]) != 0) return;
 #ifdef __CUDA_ARCH__
     used[slot] = 1;
 #else
-    // A core that only reads shares the cache line.
-    if (peek(used[slot]) == 0) std::atomic_ref(used[slot]).store(1, std::memory_order_relaxed);
+    std::atomic_ref(used[slot]).store(1, std::memory_order_relaxed);
 #endif
   }
 

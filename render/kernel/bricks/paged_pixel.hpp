@@ -1,7 +1,7 @@
 #pragma once
 
+#include "render/kernel/bricks/level_march.hpp"
 #include "render/kernel/bricks/paged_fetch.hpp"
-#include "render/kernel/bricks/stretch_sampler.hpp"
 #include "render/kernel/layered.hpp"
 #include "render/kernel/light_fields.hpp"
 #include "render/kernel/path_tracer.hpp"
@@ -36,12 +36,12 @@ PITCHLIGHT_KERNEL void logged_pixel(const View& view, const Detailing& detailing
 }
 
 template <Marcher Kind, class Pool>
-PITCHLIGHT_KERNEL void stretch_pixel(const View& view, const LayerParams& layer, const Pool& pool,
-                                     const PageView& pages, const Detailing& detailing, const FilmView& film,
-                                     int x, int y) {
+PITCHLIGHT_KERNEL void level_pixel(const View& view, const LayerParams& layer, const Pool& pool,
+                                   const PageView& pages, const Detailing& detailing, const FilmView& film,
+                                   int x, int y) {
   logged_pixel(view, detailing, film, x, y, [&](RayLog& log, float jitter) {
-    march_pixel<Kind, NoDepth>(view, layer, StretchSampler<Pool>(pool, pages, log, jitter), Headlamp{}, film,
-                               x, y);
+    const Ray ray = cast_ray(view, view.left + x, view.top + y);
+    film.write(view, x, y, Ray{}, {LevelMarch<Kind, Pool>(view, layer, pool, pages, log, jitter).run(ray)});
   });
 }
 

@@ -1,0 +1,150 @@
+#pragma once
+
+#include "render/kernel/bricks/brick_sampler.hpp"
+#include "render/kernel/pixel.hpp"
+
+// Composites one streamed layer a brick at a time. Within a brick, a ray is marched as through a dense field,
+// so the page table is never read for a sample. Empty space must be skipped.
+namespace pitchlight::kernel {
+
+PITCHLIGHT_KERNEL float beyond_rounding(float tick) {
+  return tick * (1 + 0x1p-21f) + 0.01f;
+}
+
+// A part of a ray, in one level's coordinates and ticks.
+struct LevelRay {
+  Ray ray;
+  float pace;  // The whole ray's ticks in one of these.
+
+  PITCHLIGHT_KERNEL LevelRay(const LevelView& level, const Ray& whole, float from, float to) : ray(whole) {
+    // Both ends are drawn in, so that rounding takes no point outside the level's bricks.
+    const auto within = [](float at, int bricks) {
+      const auto end = static_cast<float>(bricks * brick_core);
+      const float margin = 0.002f + end * 0x1p-20f;
+      return clamp(at, margin, end - margin);
+    };
+    const auto point_at = [&](float tick) {
+      const Vec3 point = whole.at(tick) * level.scale + level.offset;
+      return Vec3{within(point.x, level.bricks.x), within(point.y, level.bricks.y),
+                  within(point.z, level.bricks.z)};
+    };
+    const Vec3 step = whole.step * level.scale;
+    pace = inverse_sqrt(dot(step, step)) * (1.0f / ticks_per_voxel);
+    ray.entry = point_at(from);
+    ray.length = (to - from) / pace;
+    ray.step = (point_at(to) - ray.entry) * (1 / ray.length);
+    ray.world_per_tick *= pace;
+    ray.enters_by_cut = whole.enters_by_cut && from == 0;
+  }
+};
+
+// The Headlamp, for a gradient and a ray in a level's coordinates.
+struct LevelLamp {
+  const LevelView* level;
+
+  PITCHLIGHT_KERNEL Vec3 shade(const View& view, const Material& material, const Ray& ray, float tick,
+                               Tint tint, Vec3 gradient) const {
+    const Vec3 world = view.normal_to_world * (gradient * level->scale);
+    const float cosine = saturate(fabsf(dot(gradient, ray.step)) * inverse_sqrt(dot(world, world) + 1e-12f) /
+                                  ray.world_per_tick);
+    return illuminate(material, tint,
+                      ray.enters_by_cut ? mix(ray.face_cosine, cosine, share_of_gradient(tick)) : cosine);
+  }
+};
+
+// The brick that a level's ray is in at some tick.
+struct Crossing {
+  std::uint32_t page;
+  Vec3 corner;  // Border and all.
+  float end;    // The tick by which the ray has left it.
+
+  PITCHLIGHT_KERNEL Crossing(const LevelView& level, Vec3 entry, Vec3 step, float tick) {
+    constexpr float reach = 0.5f * brick_core + 0.03f;  // Beyond rounding.
+    const Vec3 whole{rounder, rounder, rounder}, half{0.5f, 0.5f, 0.5f};
+    const Vec3 brick = ((entry + step * tick) * (1.0f / brick_core) - half) + whole;
+    page = (whole_number(brick.z) * level.bricks.y + whole_number(brick.y)) * level.bricks.x +
+           whole_number(brick.x) + level.first_page;
+    corner = (brick - whole) * brick_core - half * (2 * brick_border);
+    end = larger(ticks_out_of(corner, reach, entry - half * brick_side, step), beyond_rounding(tick));
+  }
+};
+
+template <Marcher Kind, class Pool>
+class LevelMarch {
+ public:
+  PITCHLIGHT_KERNEL LevelMarch(const View& view, const LayerParams& layer, const Pool& pool,
+                               const PageView& pages, RayLog& log, float jitter)
+      : view_(view), layer_(layer), pool_(pool), pages_(pages), log_(log), jitter_(jitter) {}
+
+  PITCHLIGHT_KERNEL Tint run(const Ray& whole) const {
+    Ray ray{};
+    BrickSampler<Pool> sampler{pool_, pages_.cells};
+    LevelLamp lamp{};
+    Painter painter(view_, layer_, sampler, lamp, ray, jitter_);
+    int level = 0;
+    bool stands_in = false;  // For a missing brick, as far as `end`.
+    for (float tick = 0, end = 0; tick < whole.length && !painter.done() && !log_.ended();) {
+      if (!stands_in) {
+        log_.move_to(whole.at(tick));
+        level = wanted_level(pages_, log_);
+        const float next =
+            level + 1 < pages_.true_levels ? pages_.levels[level + 1].least_footprint : INFINITY;
+        end = smaller(beyond_rounding(tick + log_.ticks_to_footprint(next, whole.step) + 1), whole.length);
+      }
+      lamp.level = &pages_.levels[level];
+      const LevelRay own(*lamp.level, whole, tick, end);
+      ray = own.ray;
+      const float stop = cross_bricks(*lamp.level, ray, sampler, painter);
+      if (stop >= 0) {
+        const Crossing gap(*lamp.level, ray.entry, ray.step, stop);
+        end = smaller(beyond_rounding(tick + gap.end * own.pace + 1), end);
+        tick += stop * own.pace;
+        log_.move_to(whole.at(tick));
+        if (!stands_in) log_.note_miss(pages_, gap.page, peek(pages_.words[gap.page]));
+      }
+      stands_in = stop >= 0 && tick < end && log_.takes_stand_ins() && ++level < pages_.level_count;
+      if (!stands_in) tick = end;
+    }
+    return painter.seen().tint;
+  }
+
+ private:
+  using Painter = Compositor<Kind, BrickSampler<Pool>, LevelLamp, NoDepth>;
+
+  // Moves `ray` and `sampler`, which `painter` reads, from slot to slot. Returns the tick at which a brick is
+  // missing, or else -1.
+  PITCHLIGHT_KERNEL float cross_bricks(const LevelView level, Ray& ray, BrickSampler<Pool>& sampler,
+                                       Painter& painter) const {
+    const Vec3 entry = ray.entry;
+    float tick = 0;
+    while (tick < ray.length && !painter.done()) {
+      Crossing brick(level, entry, ray.step, tick);
+      std::uint32_t word = peek(pages_.words[brick.page]);
+      // A loop of its own, so that a warp's rays all leap first and then all sample.
+      while ((word & page::clear) != 0 && brick.end < ray.length) {
+        tick = brick.end;
+        brick = Crossing(level, entry, ray.step, tick);
+        word = peek(pages_.words[brick.page]);
+      }
+      if ((word & page::slot_bits) == 0) {
+        ray.entry = entry;
+        return (word & page::clear) != 0 ? -1 : tick;
+      }
+      sampler.slot = (word & page::slot_bits) - 1;
+      pages_.note_use(sampler.slot);
+      ray.entry = entry + (pool_.corner_of(sampler.slot) - brick.corner);
+      painter.add(tick, smaller(brick.end, ray.length));
+      tick = brick.end;
+    }
+    return -1;
+  }
+
+  const View& view_;
+  const LayerParams& layer_;
+  const Pool& pool_;
+  const PageView& pages_;
+  RayLog& log_;
+  float jitter_;
+};
+
+}  // namespace pitchlight::kernel
