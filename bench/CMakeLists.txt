@@ -1,5 +1,5 @@
 pitchlight_layer(bench SOURCES *.cpp PUBLIC pitchlight_app PRIVATE TBB::tbb pitchlight_os)
-set_source_files_properties(volumes.cpp PROPERTIES COMPILE_OPTIONS -O3)
+set_source_files_properties(volumes.cpp PROPERTIES COMPILE_OPTIONS -O3 SKIP_PRECOMPILE_HEADERS ON)
 if(PITCHLIGHT_HAS_CUDA)
   file(GLOB gpu_sources CONFIGURE_DEPENDS gpu/*.cpp gpu/*.cu)
   target_sources(pitchlight_bench PRIVATE ${gpu_sources})

@@ -13,6 +13,17 @@ if(PITCHLIGHT_WERROR)
     "$<$<COMPILE_LANGUAGE:CXX>:-Werror>" "$<$<COMPILE_LANGUAGE:CUDA>:-Werror=all-warnings>")
 endif()
 
+# Compiles cmake/NAME.hpp once, for the layers and tests that this folder and those below it define from here on.
+# A source whose flags do not suit the compiled form reads the header as text, which is no cause for a warning.
+set(CMAKE_CXX_COMPILE_OPTIONS_INVALID_PCH "")
+function(pitchlight_precompile name)
+  file(CONFIGURE OUTPUT ${name}.cpp CONTENT "")
+  add_library(pitchlight_${name} OBJECT ${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp)
+  target_link_libraries(pitchlight_${name} PRIVATE pitchlight_options glm::glm fmt::fmt ${ARGN})
+  target_precompile_headers(pitchlight_${name} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:${PROJECT_SOURCE_DIR}/cmake/${name}.hpp>")
+  set(precompiled_headers pitchlight_${name} PARENT_SCOPE)
+endfunction()
+
 # pitchlight_layer(NAME SOURCES glob... [PUBLIC target...] [PRIVATE target...])
 # Makes the static library pitchlight_NAME.
 function(pitchlight_layer name)
@@ -20,6 +31,7 @@ function(pitchlight_layer name)
   file(GLOB sources CONFIGURE_DEPENDS ${arg_SOURCES})
   add_library(pitchlight_${name} STATIC ${sources})
   target_link_libraries(pitchlight_${name} PUBLIC pitchlight_options ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+  target_precompile_headers(pitchlight_${name} REUSE_FROM ${precompiled_headers})
 endfunction()
 
 # Adds each folder that matches one of the globs and has a CMakeLists.txt.

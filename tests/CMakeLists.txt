@@ -1,6 +1,7 @@
 include(GoogleTest)
 # Tests spend their time in the libraries, so optimising them further only slows the build.
 add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Og>)
+pitchlight_precompile(test_headers GTest::gmock)
 
 pitchlight_layer(test_support SOURCES support/*.cpp PUBLIC pitchlight_render pitchlight_os GTest::gmock PRIVATE PNG::PNG)
 
@@ -10,6 +11,7 @@ function(pitchlight_tests name)
   file(GLOB sources CONFIGURE_DEPENDS *.cpp)
   add_executable(${name}_tests ${sources})
   target_link_libraries(${name}_tests PRIVATE pitchlight_test_support GTest::gmock_main rapidcheck ${arg_LINK})
+  target_precompile_headers(${name}_tests REUSE_FROM ${precompiled_headers})
   set_target_properties(${name}_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
   if(arg_RUNS_PROGRAM)
     add_dependencies(${name}_tests pitchlight)
