@@ -5,8 +5,8 @@ namespace {
 
 using kernel::Marcher;
 
-template <Marcher Kind, int Blocks>
-__global__ void __launch_bounds__(block_threads, Blocks)
+template <Marcher Kind>
+__global__ void __launch_bounds__(block_threads, 7)
     march_levels(kernel::View view, kernel::LayerParams layer, DevicePool pool, kernel::PageView pages,
                  kernel::Detailing detailing, kernel::FilmView film) {
   const auto [x, y] = thread_pixel();
@@ -20,13 +20,8 @@ __global__ void __launch_bounds__(block_threads, Blocks)
 
 void launch_level_march(const kernel::StackParams& stack, const PagedHandles& paged,
                         const kernel::PageView& pages, const kernel::FilmView& film, cudaStream_t stream) {
-  const int n = getenv("NB") ? atoi(getenv("NB")) : 7;
-#define PICK(K)                  \
-  (n == 5   ? march_levels<K, 5> \
-   : n == 6 ? march_levels<K, 6> \
-   : n == 7 ? march_levels<K, 7> \
-            : march_levels<K, 8>)
-  const auto march = stack.fields[0].marcher == Marcher::lit ? PICK(Marcher::lit) : PICK(Marcher::unlit);
+  const auto march =
+      stack.fields[0].marcher == Marcher::lit ? march_levels<Marcher::lit> : march_levels<Marcher::unlit>;
   march<<<pixel_blocks(stack.view), block_threads, 0, stream>>>(
       stack.view, stack.fields[0], {paged.pools.fields[0]}, pages, paged.detailing, film);
   check_launch("The marching kernel");

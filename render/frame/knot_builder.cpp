@@ -48,7 +48,7 @@ bool has_narrow_ramp(const TransferCurve& curve, std::span<const double> corners
 // The even table's error as a share of what it shows, in the mean over the values that are visible.
 double mean_error(const TransferCurve& curve, const kernel::TransferView& even,
                   std::span<const double> data) {
-  constexpr std::size_t most_tried = 128;
+  constexpr std::size_t most_tried = 64;
   double errors = 0, count = 0;
   for (std::size_t i = 0; i < data.size(); i += data.size() / most_tried + 1) {
     const kernel::Tint found = even.density(static_cast<float>(data[i]));

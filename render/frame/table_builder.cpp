@@ -61,10 +61,14 @@ std::vector<glm::dvec4> mean_densities(const TransferCurve& curve, const std::ve
     const double first = std::lerp(start, end, 0.25), half = (end - start) / 2;
     const glm::dvec4 near = curve.tint((first - bias) / scale),
                      far = curve.tint((first + half - bias) / scale);
-    for (double next = start; start < end; start = next) {
-      next = std::min(std::floor(start) + 1, end);
-      const glm::dvec4 tint = near + (far - near) * (((start + next) / 2 - first) / half);
-      densities[static_cast<int>(start)] += TransferCurve::density_of(tint) * (next - start);
+    if (near.a == 0 && far.a == 0) start = std::max(start, end);
+    const glm::dvec4 slope = (far - near) / half;
+    while (start < end) {
+      const int bin = static_cast<int>(start);
+      const double next = std::min(bin + 1.0, end);
+      densities[bin] +=
+          TransferCurve::density_of(near + slope * ((start + next) / 2 - first)) * (next - start);
+      start = next;
     }
   }
   return densities;
@@ -89,9 +93,12 @@ double integrate(const std::vector<glm::dvec4>& densities, kernel::TransferTable
 
 // Returns the node that a gradient of one physical value per voxel falls on.
 double tabulate_gradient_opacity(const TransferFunction& transfer, kernel::TransferTable& table) {
-  const double last =
-      transfer.gradient_opacities.empty() ? 1 : std::max(transfer.gradient_opacities.back().value, 1e-30);
-  const double scale = (kernel::gradient_nodes - 2) / last;
+  if (transfer.gradient_opacities.empty()) {
+    std::ranges::fill(table.gradient_opacity, 1);
+    return kernel::gradient_nodes - 2;
+  }
+  const double scale =
+      (kernel::gradient_nodes - 2) / std::max(transfer.gradient_opacities.back().value, 1e-30);
   for (int node = 0; node < kernel::gradient_nodes; ++node) {
     table.gradient_opacity[node] =
         static_cast<float>(std::clamp(transfer.gradient_opacity_at(node / scale), 0.0, 1.0));
@@ -131,6 +138,7 @@ BuiltTransfer build_transfer(const TransferCurve& curve, const ValueSpread& spre
   for (int bin = 0; bin < table_nodes; ++bin) {
     const bool below = static_cast<float>(bin) < kernel::table_first;
     const bool above = static_cast<float>(bin + 1) > kernel::table_last;
+    if (!below && !above && composites(mode)) continue;
     const double value = below ? values.low : above ? values.high : (bin + 0.5 - bias) / scale;
     if (below || above) densities[bin] = curve.density(value);
     if (!composites(mode)) table.tints[bin] = to_tint(curve.tint(value));

@@ -11,10 +11,6 @@ glm::dvec4 TransferCurve::tint(double value) const {
   return glm::clamp(glm::dvec4(transfer.colour_at(physical), transfer.opacity_at(physical)), 0.0, 1.0);
 }
 
-glm::dvec4 TransferCurve::density_of(glm::dvec4 tint) {
-  return glm::dvec4(glm::dvec3(tint), 1) * -std::log2(1 - std::min(tint.a, most_opacity));
-}
-
 std::vector<double> TransferCurve::corners(kernel::ValueRange values) const {
   std::vector<double> found{values.low, values.high};
   const auto add = [&](double physical) {
@@ -31,11 +27,6 @@ std::vector<double> TransferCurve::corners(kernel::ValueRange values) const {
 kernel::Tint to_tint(glm::dvec4 value) {
   const glm::vec4 narrow(value);
   return {{narrow.r, narrow.g, narrow.b}, narrow.a};
-}
-
-double largest_part(glm::dvec4 value) {
-  const glm::dvec4 size = glm::abs(value);
-  return std::max({size.r, size.g, size.b, size.a});
 }
 
 }  // namespace pitchlight

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <glm/common.hpp>
 #include <glm/vec4.hpp>
 
+#include <algorithm>
+#include <cmath>
 #include <vector>
 
 #include "render/cache/texels.hpp"
@@ -25,10 +28,17 @@ struct TransferCurve {
   std::vector<double> corners(kernel::ValueRange values) const;
 
   // Colour times base-2 extinction, and that extinction.
-  static glm::dvec4 density_of(glm::dvec4 tint);
+  static glm::dvec4 density_of(glm::dvec4 tint) {
+    return glm::dvec4(glm::dvec3(tint), 1) * -std::log2(1 - std::min(tint.a, most_opacity));
+  }
 };
 
 kernel::Tint to_tint(glm::dvec4 value);
-double largest_part(glm::dvec4 value);  // In size.
+
+// In size.
+inline double largest_part(glm::dvec4 value) {
+  const glm::dvec4 size = glm::abs(value);
+  return std::max({size.r, size.g, size.b, size.a});
+}
 
 }  // namespace pitchlight

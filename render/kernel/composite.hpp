@@ -74,6 +74,8 @@ class Compositor {
       // The last batch may be half as long again, or each run would waste half of one.
       const float rest = (limit - start) * (1.001f / batch_samples);
       if (rest < 1.5f * stride) stride = rest;
+      // A run that begins where the last one ended needs no first sample.
+      continues = start == last_tick_;
     }
     float ticks[batch_samples], values[batch_samples];
     PITCHLIGHT_UNROLL
@@ -83,6 +85,7 @@ class Compositor {
     sampler_.along(ray_, ticks, values);
     if constexpr (Kind == Marcher::general) mend_along(layer_, sampler_, ray_, ticks, values);
     last_value_ = values[batch_samples - 1];
+    last_tick_ = ticks[batch_samples - 1];
 
     // Most batches in a cell that is not empty still meet nothing.
     float greatest = larger(first_value, -INFINITY);
@@ -175,7 +178,7 @@ class Compositor {
   float jitter_;
   Vec3 colour_{};
   float transmittance_ = 1;
-  float first_tick_ = 0, last_value_ = 0;
+  float first_tick_ = 0, last_tick_ = -1, last_value_ = 0;
   Depth depth_;
 };
 

@@ -120,14 +120,14 @@ double half_voxel(const VolumeInfo& volume) {
 }
 
 // A voxel, or for a large volume 1/256 of its length, so that resolution does not change how solid it looks.
-// Rays cross a rod or a sheet the short way, so those sides set a limit. So do a few voxels, or the detail of
-// a huge volume would be a haze from close by.
-double opacity_unit(const VolumeInfo& volume) {
+// Rays cross a rod or a sheet the short way, so those sides set a limit. So does the size of the detail,
+// or a huge volume would be a haze from close by.
+double opacity_unit(const VolumeInfo& volume, const ValueSample& values) {
+  const double detail = (values.survey && values.survey->fine_grained ? 1 : 4) * mean_spacing(volume);
   const glm::dvec3 extent = volume.spacing() * glm::dvec3(volume.size.x, volume.size.y, volume.size.z);
   std::array sides{extent.x, extent.y, extent.z};
   std::ranges::sort(sides);
-  return std::max(half_voxel(volume),
-                  std::min({sides[2] / 256, sides[1] / 32, sides[0] / 24, 4 * mean_spacing(volume)}));
+  return std::max(half_voxel(volume), std::min({sides[2] / 256, sides[1] / 32, sides[0] / 24, detail}));
 }
 
 // Without values so far from the bulk that they must be hot pixels.
@@ -237,7 +237,8 @@ TransferFunction automatic_transfer(const SampledChannel& channel, RenderMode mo
   }
   if (shows_as_image(channel)) return image_transfer(channel);
   Style style = subject.below ? warm : style_of(subject.kind);
-  TransferFunction transfer{.opacity_unit = opacity_unit(channel.volume), .lighting = style.lighting};
+  TransferFunction transfer{.opacity_unit = opacity_unit(channel.volume, channel.values),
+                            .lighting = style.lighting};
   if (subject.level && !subject.dense) {
     // It has no gradient inside, so only its rim can be lit.
     style.opacities = {0.3, 0.9, 0.95};
@@ -264,7 +265,7 @@ TransferFunction stain_transfer(const SampledChannel& channel, RenderMode mode) 
                                  {levels.edge, 0.012},
                                  {levels.between(0.5), 0.07},
                                  {levels.peak, 0.25}},
-                   .opacity_unit = opacity_unit(channel.volume),
+                   .opacity_unit = opacity_unit(channel.volume, channel.values),
                    .lighting = soft},
                   channel.values);
 }
@@ -274,20 +275,20 @@ TransferFunction glass_transfer(const SampledChannel& channel, RenderMode mode) 
   // Grey and thin, and clear where it is even: colour is left to the labels, and outlines place them.
   const Levels& levels = channel.subject.levels;
   const double rise = std::abs(levels.peak - levels.onset);
-  return finished(
-      {.colours = {{levels.onset, {0.6, 0.66, 0.76}}, {levels.peak, {0.95, 0.96, 1}}},
-       .opacities = {{levels.onset, 0}, {levels.edge, 0.025}, {levels.peak, 0.04}},
-       .gradient_opacities = {{0, 0.02}, {0.05 * rise, 0.05}, {0.4 * rise, 1}},
-       .opacity_unit = channel.subject.level ? half_voxel(channel.volume) : opacity_unit(channel.volume),
-       .lighting = matt},
-      channel.values);
+  return finished({.colours = {{levels.onset, {0.6, 0.66, 0.76}}, {levels.peak, {0.95, 0.96, 1}}},
+                   .opacities = {{levels.onset, 0}, {levels.edge, 0.025}, {levels.peak, 0.04}},
+                   .gradient_opacities = {{0, 0.02}, {0.05 * rise, 0.05}, {0.4 * rise, 1}},
+                   .opacity_unit = channel.subject.level ? half_voxel(channel.volume)
+                                                         : opacity_unit(channel.volume, channel.values),
+                   .lighting = matt},
+                  channel.values);
 }
 
 TransferFunction rgb_transfer(const VolumeInfo& volume, const ValueSample& values) {
   const double top = std::max(usual_range(values).high, 1e-30);
   // Mostly ambient, so that colours stay near to what the file holds.
   TransferFunction transfer{.opacities = {{0, 0}, {top, 1}},
-                            .opacity_unit = opacity_unit(volume),
+                            .opacity_unit = opacity_unit(volume, values),
                             .lighting = {.ambient = 0.85, .diffuse = 0.25, .specular = 0.1}};
   if (volume.channels > 3) return transfer;
   // With no alpha, black is empty, and so is the noise of a dark background. Opacity rises late, or the dark

@@ -62,6 +62,7 @@ void add_step(const Survey& step, Survey& series) {
   }
   series.gap = step.gap * (step.points.size() <= few_points ? 1.0 : 1.5);
   series.rare_gap = glm::max(series.rare_gap, step.rare_gap);
+  series.fine_grained |= step.fine_grained;
   ++series.steps;
 }
 

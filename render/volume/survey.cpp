@@ -270,8 +270,10 @@ Survey survey_of(const VolumeSource& source, Selection selection) {
   const Level level = level_to_survey(source);
   const VolumeSource& read = level.source ? *level.source : source;
   Survey survey = survey_blocks(read, selection, usual_survey_bytes);
-  if (std::optional<Survey> fine = level.source ? truer_survey(source, selection, survey) : std::nullopt)
+  if (std::optional<Survey> fine = level.source ? truer_survey(source, selection, survey) : std::nullopt) {
+    fine->fine_grained = true;
     return *std::move(fine);
+  }
   if (const auto ordinary = bare_background(survey.points))
     search_for_rare(read, selection, *ordinary, survey);
   for (Points* points : {&survey.points, &survey.rare}) {

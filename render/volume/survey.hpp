@@ -27,6 +27,7 @@ struct Survey {
   glm::dvec3 rare_gap{1.0};
 
   std::vector<double> fills;  // Values that stand for no data, though the file does not say so.
+  bool fine_grained = false;  // Its structure is so fine that coarse levels average it away.
   std::size_t steps = 1;      // The points are those of this many time steps, one step after another.
 };
 
