@@ -8,6 +8,7 @@
 #include "render/base/stopwatch.hpp"
 #include "render/cache/voxel_cache.hpp"
 #include "render/frame/renderer.hpp"
+#include "render/volume/chunk_cache.hpp"
 
 namespace pitchlight::bench {
 namespace {
@@ -41,6 +42,7 @@ Row view_row(const Setup& setup, std::string name, bool near, bool finished) {
   const std::unique_ptr<Renderer> renderer = setup.device.make_renderer();
   Film film(renderer->device());
   const double opening_ms = since_opening.ms();
+  const std::uint64_t chunks_before = ChunkCache::shared().counts().decoded;
   if (finished) {
     renderer->finish(scene, lease, {setup.image}, film);
   } else {
@@ -54,6 +56,7 @@ Row view_row(const Setup& setup, std::string name, bool near, bool finished) {
           {"from_start_s", (setup.device_ms + all_ms) / 1000},
           {"finest_level",
            static_cast<double>(std::min(renderer->detail().finest_level, renderer->detail().coarsest_level))},
+          {"chunks_decoded", static_cast<double>(ChunkCache::shared().counts().decoded - chunks_before)},
           {"bricks", bricks},
           {"brick_gb",
            bricks * kernel::brick_voxels * static_cast<double>(bytes_of(lease.info().type)) / gigabyte}};

@@ -4,7 +4,8 @@
 
 namespace pitchlight {
 
-Finisher::Finisher(const Tile& area, int most_rows) : pixels_(static_cast<double>(area.size.pixels())) {
+Finisher::Finisher(const Tile& area, int most_rows, std::size_t most_misses)
+    : most_misses_(most_misses), pixels_(static_cast<double>(area.size.pixels())) {
   for (int end = area.size.height; end > 0; end -= most_rows) {
     const int rows = std::min(most_rows, end);
     tiles_.push_back({area.x, area.y + end - rows, {area.size.width, rows}});
@@ -23,7 +24,8 @@ Finisher::Outcome Finisher::record(const Detail& detail) {
   constexpr std::uint32_t every_rank = 1 << 16;
   const Tile tile = tiles_.back();
   const auto pixels = static_cast<double>(tile.size.pixels());
-  if (!detail.complete() && !detail.crowded) {
+  const bool too_broad = detail.missing > most_misses_ && furthest_rank_ == 1 && pixels > 1;
+  if (!detail.complete() && !detail.crowded && !too_broad) {
     if (detail.missing < enough_misses) furthest_rank_ = std::min(2 * furthest_rank_, every_rank);
     present_pixels_ = std::max(present_pixels_, pixels * detail.fraction());
     return Outcome::waits;

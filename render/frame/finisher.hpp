@@ -17,7 +17,8 @@ class Finisher {
   };
 
   Finisher() = default;
-  explicit Finisher(const Tile& area, int most_rows = INT32_MAX);
+  // A tile that misses more than `most_misses` bricks at once is cut in two as well.
+  explicit Finisher(const Tile& area, int most_rows = INT32_MAX, std::size_t most_misses = SIZE_MAX);
 
   bool done() const { return tiles_.empty(); }
   FrameRequest next(FrameRequest request) const;  // With the tile to draw.
@@ -28,6 +29,7 @@ class Finisher {
 
  private:
   std::vector<Tile> tiles_;  // The next is last.
+  std::size_t most_misses_ = SIZE_MAX;
   std::uint32_t furthest_rank_ = 1;
   double pixels_ = 0, finished_pixels_ = 0, present_pixels_ = 0;
   Detail drawn_;

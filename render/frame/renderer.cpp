@@ -22,7 +22,11 @@ Tile density_rows(const StackPlan& plan) {
 // Calls `draw` until every tile of the request has its bricks.
 Detail finish_tiles(const Lease& lease, const FrameRequest& request, const Progress& progress,
                     const std::function<Detail(const FrameRequest&)>& draw) {
-  Finisher finisher(request.drawn());
+  // Rays meet bricks a layer at a time, and layers share chunks. A layer of so many stays in the chunk cache.
+  constexpr std::size_t most_misses = 1200;
+  // Drawing again finds more to load, but on the CPU it takes the loaders' time.
+  const double waits_per_draw = lease.cache()->device()->is_gpu() ? 1 : 4;
+  Finisher finisher(request.drawn(), INT32_MAX, most_misses);
   while (!finisher.done()) {
     const Stopwatch stopwatch;
     const std::uint64_t arrivals = lease.arrivals();
@@ -32,8 +36,7 @@ Detail finish_tiles(const Lease& lease, const FrameRequest& request, const Progr
     if (outcome == Finisher::Outcome::stuck)
       throw OutOfMemory("One pixel of this view needs more of " + lease.info().name +
                         " than the memory budget holds. Raise --gpu-memory, or crop the volume.");
-    // Drawing again finds more to load, but should not take the loaders' time.
-    const double patience_ms = std::clamp(4 * stopwatch.ms(), 2.0, 500.0);
+    const double patience_ms = std::clamp(waits_per_draw * stopwatch.ms(), 2.0, 500.0);
     do {
       progress.advance(finisher.fraction());
       if (outcome == Finisher::Outcome::waits) lease.await_bricks(patience_ms, progress.stop);

@@ -31,7 +31,7 @@ bool is_like_a_body(const Material& material) {
   if (material.denser.size() <= material.all.size() / 25) return false;
   const ValueRange usual = densest_part(material.denser, 0.4);
   return usual.width() > 0.16 * (material.value - material.surroundings) &&
-         without_tails(material.denser, 0.01).fraction_of(quantile_of(material.denser, 0.5)) < 0.5;
+         without_tails(material.denser, 0.01).fraction_of(quantile_of(material.denser, 0.5)) < 0.55;
 }
 
 struct Borders {

@@ -15,6 +15,11 @@ namespace {
 // A brick's read meets up to eight chunks, and its caller has threads of its own.
 constexpr std::size_t max_serial_chunks = 8;
 
+void prefetch_ends(const std::byte* row, std::uint64_t bytes) {
+  __builtin_prefetch(row);
+  __builtin_prefetch(row + bytes - 1);
+}
+
 // Copies what chunks have of a region to where it belongs in `out`.
 struct Assembly {
   Region region;
@@ -43,8 +48,13 @@ struct Assembly {
       const std::byte* from = chunk.voxels
                                   ? chunk.voxels.get() + skipped_bytes + offset(corner, chunk_size, z)
                                   : uniform_row.data();
-      for (std::uint64_t y = 0; y < end.y - low.y; ++y)
+      // The next slice lies in another page of memory, which the processor does not foresee.
+      const std::uint64_t ahead = z + 1 < end.z ? 1 : 0;
+      for (std::uint64_t y = 0; y < end.y - low.y; ++y) {
+        prefetch_ends(from + (y + ahead * chunk_size.y) * from_pitch, row_bytes);
+        prefetch_ends(to + (y + ahead * region.size.y) * to_pitch, row_bytes);
         std::memcpy(to + y * to_pitch, from + y * from_pitch, row_bytes);
+      }
     }
   }
 

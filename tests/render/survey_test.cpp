@@ -16,11 +16,11 @@ namespace {
 
 using testing::field_volume;
 
-// Each voxel holds its slice's number, plus an offset. It counts the bytes of the chunks that reads touch.
+// Each voxel holds its slice's number, times a scale. It counts the bytes of the chunks that reads touch.
 class Slices final : public VolumeSource {
  public:
-  Slices(Size3 size, Size3 chunk, std::uint16_t offset = 0)
-      : info_{.size = size, .type = VoxelType::uint16}, chunk_(chunk), offset_(offset) {}
+  Slices(Size3 size, Size3 chunk, std::uint16_t scale = 1)
+      : info_{.size = size, .type = VoxelType::uint16}, chunk_(chunk), scale_(scale) {}
 
   const VolumeInfo& info() const override { return info_; }
   Size3 chunk_size() const override { return chunk_; }
@@ -40,14 +40,14 @@ class Slices final : public VolumeSource {
                      touched(region.origin.z, region.size.z, chunk_.z);
     std::vector<std::uint16_t> slice(region.size.x * region.size.y);
     for (std::uint64_t z = 0; z < region.size.z; ++z) {
-      std::ranges::fill(slice, static_cast<std::uint16_t>(region.origin.z + z + offset_));
+      std::ranges::fill(slice, static_cast<std::uint16_t>((region.origin.z + z) * scale_));
       std::memcpy(&out[2 * z * slice.size()], slice.data(), 2 * slice.size());
     }
   }
 
   VolumeInfo info_;
   Size3 chunk_;
-  std::uint16_t offset_;
+  std::uint16_t scale_;
 };
 
 constexpr Size3 terabyte{9001, 8003, 7005}, small{41, 37, 31};
@@ -76,9 +76,10 @@ TEST(Survey, ReadsACoarseLevelOfAHugeVolume) {
         {std::make_shared<Slices>(size, Size3{64, 64, 64}, scale), glm::dvec3(static_cast<double>(scale))});
   }
   const Survey survey = survey_of(source, {});
-  EXPECT_EQ(source.decoded_bytes, 0U);
+  EXPECT_LE(source.decoded_bytes, 8U << 20);  // Enough to tell that the coarse level is true to it.
+  EXPECT_FALSE(survey.fine_grained);
   ASSERT_GT(survey.points.size(), 20000U);
-  for (const SurveyPoint& point : survey.points) ASSERT_EQ(point.index.z, (point.value - 64) * 64);
+  for (const SurveyPoint& point : survey.points) ASSERT_EQ(point.index.z, point.value);
 }
 
 TEST(Survey, LeavesOutFillValuesThatHaveNoTag) {

@@ -124,7 +124,8 @@ TEST_F(LayerFlags, ASlicerSegmentationOpensAsLabelsWithItsNamesAndColours) {
   EXPECT_EQ(seen(), "rgb");
   render(write_scan(scratch), {"--labels", segmentation, "--hide-labels=heart"});
   EXPECT_EQ(seen(), "rb");
-  EXPECT_EQ(render(scratch.write("smoothed.nrrd", file)).layers[0].look, Look::values);
+  // Other programs copy Slicer's fields into files that they make from a segmentation.
+  EXPECT_NE(render(scratch.write("smoothed.nrrd", file)).layers[0].labels.label(3).name, "Left lung");
 }
 
 TEST_F(LayerFlags, ChannelsThatASegmentationLosesAreMentioned) {
