@@ -114,18 +114,20 @@ TEST_F(LayerFlags, LabelsShowAloneAndThroughTheirScan) {
 }
 
 TEST_F(LayerFlags, ASlicerSegmentationOpensAsLabelsWithItsNamesAndColours) {
-  std::string file = read_file(write_labels(scratch));
-  file.insert(file.find("\n\n"),
-              "\nSegment0_Name:=Left lung\nSegment0_LabelValue:=3\nSegment0_Color:=1 0 0"
-              "\nSegment1_Name:=Heart\nSegment1_LabelValue:=17\nSegment1_Color:=0 1 0"
-              "\nSegment2_Name:=Liver\nSegment2_LabelValue:=2035\nSegment2_Color:=0 0 1");
-  const auto segmentation = scratch.write("Organs.SEG.nrrd", file);
+  const auto with_segments = [](std::string file) {
+    return file.insert(file.find("\n\n"),
+                       "\nSegment0_Name:=Left lung\nSegment0_LabelValue:=3\nSegment0_Color:=1 0 0"
+                       "\nSegment1_Name:=Heart\nSegment1_LabelValue:=17\nSegment1_Color:=0 1 0"
+                       "\nSegment2_Name:=Liver\nSegment2_LabelValue:=2035\nSegment2_Color:=0 0 1");
+  };
+  const auto segmentation = scratch.write("Organs.SEG.nrrd", with_segments(read_file(write_labels(scratch))));
   EXPECT_EQ(render(segmentation).layers[0].look, Look::labels);
   EXPECT_EQ(seen(), "rgb");
   render(write_scan(scratch), {"--labels", segmentation, "--hide-labels=heart"});
   EXPECT_EQ(seen(), "rb");
   // Other programs copy Slicer's fields into files that they make from a segmentation.
-  EXPECT_NE(render(scratch.write("smoothed.nrrd", file)).layers[0].labels.label(3).name, "Left lung");
+  const auto smoothed = scratch.write("smoothed.nrrd", with_segments(read_file(write_scan(scratch))));
+  EXPECT_EQ(render(smoothed).layers[0].look, Look::values);
 }
 
 TEST_F(LayerFlags, ChannelsThatASegmentationLosesAreMentioned) {
