@@ -49,8 +49,8 @@ Json levels_json(const VolumeSource& source) {
 
 // Empty where the file names none.
 std::vector<std::string> channel_names(const VolumeInfo& info) {
-  std::vector<std::string> names;
-  for (const ChannelInfo& channel : info.channel_info) names.push_back(channel.name);
+  std::vector<std::string> names(info.channel_info.size());
+  std::ranges::transform(info.channel_info, names.begin(), &ChannelInfo::name);
   if (std::ranges::all_of(names, &std::string::empty)) names.clear();
   return names;
 }

@@ -102,7 +102,8 @@ std::optional<std::vector<std::byte>> DiskCache::load(std::string_view key) cons
 bool DiskCache::save(std::string_view key, std::span<const std::byte> content) {
   const std::uint64_t bytes = sizeof(Heading) + content.size(), room = capacity() / parts_between_trims;
   if (content.size() > max_entry_bytes || bytes > room) return false;
-  if ((saved_since_trim_ += round_up(bytes, disk_block_bytes)) > room) {
+  saved_since_trim_ += round_up(bytes, disk_block_bytes);
+  if (saved_since_trim_ > room) {
     const std::scoped_lock lock(trimming_);
     if (saved_since_trim_ > room) trim();
     saved_since_trim_ += round_up(bytes, disk_block_bytes);

@@ -69,7 +69,7 @@ void sample_tile(const BrickField& field, const BrickLevel& level, Selection sel
       }
     }
   };
-  Box reach{glm::dvec3(INFINITY), glm::dvec3(-INFINITY)};
+  Box reach{glm::dvec3(HUGE_VAL), glm::dvec3(-HUGE_VAL)};
   for_each_inside(
       [&](glm::dvec3 index, double&) { reach = {glm::min(reach.low, index), glm::max(reach.high, index)}; });
   if (reach.low.x > reach.high.x) return;

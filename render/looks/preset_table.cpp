@@ -2,7 +2,7 @@
 
 namespace pitchlight {
 
-std::span<const Preset> presets() {
+std::span<const Preset> presets() {  // NOLINT(readability-function-size): it is one table.
   using enum PresetScale;
   constexpr Lighting glossy{true, 0.22, 0.8, 0.3, 32}, matt{true, 0.3, 0.75, 0.08, 12};
   constexpr Lighting soft{true, 0.6, 0.5, 0.1, 16}, glowing{.shade = false};

@@ -19,7 +19,7 @@ constexpr std::int64_t all_shares = 1 << 30;
 
 // What the running helpers of the whole process hold. A helper holds its memory or one core's part of the
 // whole, whichever is more.
-std::atomic<std::int64_t> shares_taken = 0;
+std::atomic<std::int64_t> shares_taken = 0;  // NOLINT(*-non-const-global-variables)
 
 std::int64_t share_of(std::uint64_t thread_bytes) {
   static const std::int64_t one_core = all_shares / tbb::info::default_concurrency();

@@ -13,6 +13,7 @@ namespace {
 
 std::vector<ArchiveMember> series_in(const std::string& folder) {
   std::vector<ArchiveMember> members;
+  members.reserve(7);
   for (std::uint64_t z = 0; z < 7; ++z)
     members.push_back({fmt::format("{}IM{}", folder, z), phantom_slice(Phantom(), z).file()});
   return members;

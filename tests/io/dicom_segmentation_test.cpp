@@ -18,7 +18,7 @@ TEST_F(Segmentations, SegmentsBecomeNamedIdsAndGapsStayEmpty) {
   for (const Dicom::Syntax syntax : {Dicom::Syntax::implicit_little, Dicom::Syntax::explicit_little}) {
     const auto source = open("a.dcm", file.file(syntax));
     const VolumeInfo& info = source->info();
-    EXPECT_EQ(digits_of(*source), block + none + none + "211001110000002");
+    EXPECT_EQ(digits_of(*source), fmt::format("{0}{1}{1}211001110000002", block, none));
     expect_near(info.to_world({1, 1, 3}), {12, 23, 42});
     EXPECT_EQ(info.kind, DataKind::labels);
     ASSERT_EQ(info.label_info.size(), 2);

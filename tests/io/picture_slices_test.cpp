@@ -21,6 +21,7 @@ std::string greys(int z, int samples = 1) {
 
 std::vector<double> all_greys(int slices = 11) {
   std::vector<double> values;
+  values.reserve(static_cast<std::size_t>(pixels) * slices);
   for (int i = 0; i < pixels * slices; ++i)
     values.push_back(i % pixels + 10 * (i / pixels));  // NOLINT(*-integer-division)
   return values;
@@ -142,7 +143,7 @@ TEST_F(PictureSlices, OurOwnPicturesAreNoSlices) {
       values_of(*open_volume(write(".png", [&](int z) { return z == 10 ? own : png_file({}, greys(z)); }))),
       all_greys(10));
   EXPECT_THAT(refusal(folder / "bone_rec15.png"), HasSubstr("Pitchlight drew"));
-  EXPECT_THAT(refusal(write(".png", [&](int) { return own; })), HasSubstr("no slices"));
+  EXPECT_THAT(refusal(write(".png", [&](int) { return std::string(own); })), HasSubstr("no slices"));
 }
 
 TEST_F(PictureSlices, GapsOtherSizesAndRivalStacksAreNotPassedOver) {

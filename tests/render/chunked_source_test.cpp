@@ -69,6 +69,7 @@ TEST(ChunkedSource, DecodesAChunkOnceForManyThreads) {
   const CountingChunks source;
   {
     std::vector<std::jthread> threads;
+    threads.reserve(11);
     for (std::uint64_t z = 0; z < 11; ++z)
       threads.emplace_back([&source, z] { expect_region(source, {{0, 0, z}, {31, 23, 1}}, {}); });
   }

@@ -226,7 +226,7 @@ TEST(Channels, TakeTheFilesColoursAndTheWindowsThatSuitThem) {
   info.kind = DataKind::light_microscopy;
   info.channel_info = {{"DAPI", {{0, 0, 1}}, {{450, 1500}}}, {"Actin", {{1, 0.5, 0}}, {{0, 65535}}}};
   Scene scene = first_scene(info, values);
-  show_whole_file(scene, {info, [&](std::uint64_t) { return values; }});
+  show_whole_file(scene, {info, [&](std::uint64_t) { return ValueSample(values); }});
   ASSERT_EQ(scene.layers.size(), 2U);
   EXPECT_EQ(tint_of(scene.layers[0].transfer), glm::dvec3(0, 0, 1));
   EXPECT_EQ(tint_of(scene.layers[1].transfer), glm::dvec3(1, 0.5, 0));

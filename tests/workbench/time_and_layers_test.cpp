@@ -10,6 +10,7 @@
 #include "tests/support/background.hpp"
 #include "tests/support/ball_file.hpp"
 #include "tests/support/each_device.hpp"
+#include "tests/support/pictures.hpp"
 #include "tests/support/program.hpp"
 
 namespace pitchlight::testing {
@@ -221,9 +222,10 @@ TEST_P(Following, RenderStreamsWhatDoesNotFitOrSaysWhyItCannot) {
   EXPECT_EQ(refused.status, 1);
   EXPECT_THAT(refused.err, HasSubstr("too small"));
   ASSERT_EQ(render("1GiB").status, 0);
-  const std::string dense = read_file(scratch / "large.png");
+  const Image dense = read_png(scratch / "large.png");
   ASSERT_EQ(render("36MiB").status, 0);
-  EXPECT_EQ(read_file(scratch / "large.png"), dense);
+  // A GPU rounds its interpolation, and a brick has other coordinates than the whole.
+  EXPECT_TRUE(pictures_match(dense, read_png(scratch / "large.png"), 55));
 }
 
 TEST_P(Following, ACinematicExportAdvancesAndCancelsWithinItsOnlyBand) {

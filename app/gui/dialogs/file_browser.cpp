@@ -112,18 +112,18 @@ void FileBrowser::accept() {
   fs::path path = typed_path(folder_, name_);
   std::error_code missing;
   focus_name_ = true;
+  const bool names_store =
+      request_.takes_folders && !name_.ends_with('/') && !name_.ends_with('.') && io::is_store(path);
   if (name_.empty() && request_.takes_folders) {
     chosen_ = folder_;
-  } else if (request_.takes_folders && !name_.ends_with('/') && !name_.ends_with('.') && io::is_store(path)) {
-    chosen_ = path;
-  } else if (is_directory(path, missing)) {
+  } else if (is_directory(path, missing) && !names_store) {
     name_ = request_.saving ? request_.start.filename().string() : "";
     enter(path);
   } else if (request_.saving) {
     if (!has_known_extension(path.filename())) path += request_.extensions.front();
     question_ = question_before_saving(path);
     if (question_.empty() || std::exchange(to_replace_, path) == path) chosen_ = path;
-  } else if (exists(path, missing)) {
+  } else if (names_store || exists(path, missing)) {
     chosen_ = path;
   } else {
     problem_ = "There is no file of that name.";

@@ -7,6 +7,7 @@
 #include <functional>
 #include <map>
 
+#include <ranges>
 #include "render/base/errors.hpp"
 
 namespace pitchlight::io {
@@ -44,8 +45,7 @@ void link_reduced_pages(std::vector<TiffPage>& pages) {
   }
   const PageShape& whole = main.front()->shape;
   if (std::ranges::any_of(main, [&](const TiffPage* page) { return page->shape != whole; })) return;
-  for (auto level = reduced.rbegin(); level != reduced.rend(); ++level) {
-    const auto& [shape, directories] = *level;
+  for (const auto& [shape, directories] : std::views::reverse(reduced)) {
     if (directories.size() != main.size() || !is_by_whole_factor(shape, whole)) continue;
     for (std::size_t i = 0; i < main.size(); ++i) main[i]->copies.push_back(directories[i]);
   }

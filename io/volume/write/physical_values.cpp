@@ -33,7 +33,7 @@ ValueRange stored_range(const VolumeSource& source, const std::stop_token& stop)
   const VolumeInfo& info = source.info();
   if (all_bytes_of(info) > most_surveyed_bytes) return range_of(info.type);
   const BoxList boxes(source, {{}, info.size});
-  ValueRange range{INFINITY, -INFINITY};
+  ValueRange range{HUGE_VAL, -HUGE_VAL};
   std::mutex mutex;
   share_work(boxes.count() * info.channels * info.frames, boxes.bytes(), stop,
              [&](std::size_t i, const std::stop_token& box_stop) {

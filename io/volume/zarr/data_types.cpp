@@ -25,8 +25,8 @@ std::uint64_t float_bits(const json::Field& field, std::uint64_t bytes) {
   }
   const std::string word = field.is_text() ? field.text() : "";
   const double value = word == "NaN"         ? NAN
-                       : word == "Infinity"  ? INFINITY
-                       : word == "-Infinity" ? -INFINITY
+                       : word == "Infinity"  ? HUGE_VAL
+                       : word == "-Infinity" ? -HUGE_VAL
                                              : field.number();
   if (bytes == 8) return std::bit_cast<std::uint64_t>(value);
   const auto single = static_cast<float>(value);

@@ -58,6 +58,7 @@ FuzzTarget format_target(const std::string& target_name, const std::string& name
 FuzzTarget store_target(const std::string& name, const std::string& key,
                         const std::vector<StoreFiles>& stores) {
   std::vector<Sample> samples;
+  samples.reserve(stores.size());
   for (const StoreFiles& store : stores) samples.push_back({"zarr", {{"a.zarr/" + key, store.at(key)}}});
   for (const auto& [other, content] : stores.front())
     samples.front().files.push_back({"a.zarr/" + other, content});

@@ -24,6 +24,7 @@ constexpr std::uint64_t slowest_bytes_per_second = 1 << 20;
 
 bool decode_with_gdcm(std::string_view stream, const FrameJob& job, std::span<std::byte> out) {
   gdcm::Fragment fragment;
+  // NOLINTNEXTLINE(*-stringview-data-usage): the size goes with it.
   fragment.SetByteValue(stream.data(), static_cast<std::uint32_t>(stream.size()));
   const gdcm::SmartPointer<gdcm::SequenceOfFragments> fragments = gdcm::SequenceOfFragments::New();
   fragments->AddFragment(fragment);

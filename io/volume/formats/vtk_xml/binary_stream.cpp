@@ -59,7 +59,10 @@ void BinaryStream::decode(std::span<std::byte> out) {
       if (value == padding) count = 0;
       if (value >= blank) continue;
       bits = bits << 6 | value;
-      if ((count += 6) >= 8) out[done++] = static_cast<std::byte>(bits >> (count -= 8));
+      count += 6;
+      if (count < 8) continue;
+      count -= 8;
+      out[done++] = static_cast<std::byte>(bits >> count);
     }
     bits_ = bits;
     bit_count_ = count;
