@@ -6,7 +6,7 @@ target_link_libraries(pitchlight_io PRIVATE ${store_libraries_LINK_LIBRARIES})
 target_compile_options(pitchlight_io PRIVATE -Wno-error=deprecated-declarations)
 pitchlight_add_folders(volume/dicom/decoder volume/hdf5/worker)
 
-pitchlight_layer(view_files SOURCES scene/*.cpp looks/*.cpp picture/*.cpp
+pitchlight_layer(view_files SOURCES scene/*.cpp looks/*.cpp mesh/*.cpp picture/*.cpp
   PUBLIC pitchlight_io PRIVATE PNG::PNG PkgConfig::stb PkgConfig::xxhash)
 pitchlight_embed(pitchlight_view_files font_regular ${FONT_REGULAR})
 pitchlight_embed(pitchlight_view_files font_strong ${FONT_STRONG})

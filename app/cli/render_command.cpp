@@ -31,7 +31,7 @@ Command render_command() {
   };
   std::vector<Option> options{
       parsed("FILE", "", "A volume, a scene, or a PNG that carries one; the built-in volume if left out",
-             r.file),
+             r.input.file),
       required(parsed("-o,--output", "OUT", "The .png, .mp4 or .gif to write", r.output.path)),
       parsed("--image", "WxH", "The picture's size: the scene's, or else 1280x720", r.image,
              parse_image_size),
@@ -43,12 +43,17 @@ Command render_command() {
       parsed("--steps", "all|FIRST-LAST",
              "Time steps, from 0, as a film or numbered frames; all of them for a video with no --turntable",
              r.steps, parse_steps),
+      flag("--keyframes", "The scene's keyframed film, as numbered PNG frames too; a video shows it anyway",
+           r.keyframes),
+      parsed("--at", "SECONDS", "The scene as its keyframes have it at this time", r.at_seconds,
+             parse_number),
       parsed("--fps", "RATE",
-             "Frames a second: 30 for a turntable, and for time steps the scene's or else 10",
+             "Frames a second: 30 for a turntable, and for keyframes and time steps the scene's",
              r.frames_per_second, parse_number),
-      parsed("--volume", "FILE", "Draw the scene with this volume in place of the one it names", r.volume)};
-  add_scene_options(options, r.scene);
-  add_open_options(options, r.open);
+      parsed("--volume", "FILE", "Draw the scene with this volume in place of the one it names",
+             r.input.volume)};
+  add_scene_options(options, r.input.scene);
+  add_open_options(options, r.input.open);
   add_device_options(options, r.device);
   return {"render", "Write a picture or a film, with no display", std::move(options), [request] {
             render_to_file(*request);

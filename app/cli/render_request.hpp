@@ -1,21 +1,21 @@
 #pragma once
 
 #include "app/cli/options/scene_options.hpp"
+#include "app/cli/scene_input.hpp"
 #include "app/engine/export/export.hpp"
 #include "app/engine/open/devices.hpp"
 
 namespace pitchlight::cli {
 
 struct RenderRequest {
-  std::filesystem::path file;    // A volume or a scene; empty for the built-in volume.
-  std::filesystem::path volume;  // Replaces the one that a scene names.
-  OpenOptions open;
+  SceneInput input;
   DeviceOptions device;
-  SceneOptions scene;
   std::optional<ImageSize> image;
   ExportOptions output;            // Its steps and frame rate follow from these two and from the volume.
   std::optional<StepRange> steps;  // A `last` of UINT64_MAX is the volume's last.
   std::optional<double> frames_per_second;
+  bool keyframes = false;
+  std::optional<double> at_seconds;
 };
 
 // Draws with no display, and reports to the terminal.

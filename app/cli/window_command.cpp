@@ -28,14 +28,15 @@ std::filesystem::path fallback_picture_path() {
 
 int show(WindowRequest& request) {
   RenderRequest& picture = request.picture;
-  Opening opening = opening_with(picture.scene);
+  Opening opening = opening_with(picture.input.scene);
   opening.adjust = [&request, apply_flags = opening.adjust](const SourceAt& sources, SceneOrigin origin,
                                                             SceneFile& file) {
     apply_flags(sources, origin, file);
     file.steps_per_second = request.steps_per_second.value_or(file.steps_per_second);
   };
   try {
-    gui::run_workbench({picture.file, picture.open, opening, request.play, picture.device, request.window});
+    gui::run_workbench(
+        {picture.input.file, picture.input.open, opening, request.play, picture.device, request.window});
   } catch (const gui::NoDisplay& error) {
     picture.output.path = fallback_picture_path();
     fmt::print(stderr, "pitchlight: {} Drawing a picture instead.\n", io::printable(error.what()));
@@ -65,13 +66,13 @@ Command window_command() {
   std::vector<Option> options{
       parsed("FILE", "",
              "A volume, a folder of slices, a time series or a scene; the built-in volume if left out",
-             r.picture.file),
+             r.picture.input.file),
       parsed("--window", "WxH", "The window's size", r.window.size, parse_image_size),
       {"--ui-scale", "FACTOR", "The size of text and controls; the desktop's if left out", set_scale},
       flag("--play", "Start playing a time series", r.play),
       {"--fps", "RATE", "Time steps a second; the scene's, or else 10", set_rate}};
-  add_scene_options(options, r.picture.scene);
-  add_open_options(options, r.picture.open);
+  add_scene_options(options, r.picture.input.scene);
+  add_open_options(options, r.picture.input.open);
   add_device_options(options, r.picture.device);
   options.push_back(flag("--host-copy",
                          "Bring frames to the window through host memory instead of CUDA-GL interop",

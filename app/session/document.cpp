@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "render/scene/animation.hpp"
 #include "render/scene/transfer_edits.hpp"
 
 namespace pitchlight {
@@ -17,7 +18,8 @@ std::vector<std::string> Document::notes() const {
 }
 
 bool Document::has_fields() const {
-  return std::ranges::all_of(request_for(scene, lease.request().sources).fields,
+  return scene.mask == lease.request().mask &&
+         std::ranges::all_of(request_for(scene, lease.request().sources).fields,
                              [this](FieldName name) { return lease.find(name) != nullptr; });
 }
 
@@ -64,6 +66,24 @@ SampledVolume Document::sampled() const {
     }
   };
   return {info(), values};
+}
+
+Specimen Document::specimen() const {
+  if (!ready() || !has_fields())
+    throw InputError("The volume is still loading. Try again when it is complete.");
+  return {source(), {edited().channel, scene.step}, scene.crop, lease.first().mask};
+}
+
+std::shared_ptr<const VolumeSource> Document::labels() const {
+  const Layer* layer = label_layer(scene);
+  if (layer == nullptr || !has_fields()) throw InputError("There are no labels yet.");
+  return lease.request().sources.at(layer->source);
+}
+
+void Document::show_time(double seconds) {
+  playback.playing = false;
+  scene = scene_at(std::move(scene), seconds);
+  scene.step = std::min(scene.step, info().frames - 1);
 }
 
 bool Document::is_as(const SceneFile& other) const {

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "app/engine/numbers/measuring.hpp"
 #include "app/session/history.hpp"
 #include "app/session/playback.hpp"
 #include "io/scene/scene_file.hpp"
@@ -42,7 +43,7 @@ struct Document {
   std::vector<std::string> notes() const;  // The readers', on the scan and its segmentation.
 
   bool ready() const { return lease.pinned() && lease.complete(); }
-  bool has_fields() const;  // Of every layer, though perhaps of another step.
+  bool has_fields() const;  // Of every layer and with the mask, though perhaps of another step.
   Scene shown() const;      // The scene, with the layers that it had while new ones load.
 
   // The layer in the editor, and what is known of its values.
@@ -51,6 +52,10 @@ struct Document {
   const CacheEntry& edited_entry() const;
   ValueRange data_range() const;
   SampledVolume sampled() const;  // From the lease where it can, and else from the file.
+
+  // For work on other threads. Both throw InputError while they are loading.
+  Specimen specimen() const;  // Of the channel in the editor.
+  std::shared_ptr<const VolumeSource> labels() const;
 
   SceneFile file(ImageSize image) const { return {references, image, scene, playback.steps_per_second}; }
   bool is_as(const SceneFile& other) const;  // Leaving aside the view's size and the time step.
@@ -61,6 +66,7 @@ struct Document {
   // Stops playing and goes to a time step, counting round from either end.
   void show_step(std::int64_t step);
   void toggle_playing();
+  void show_time(double seconds);  // Of the keyframed film.
 };
 
 }  // namespace pitchlight

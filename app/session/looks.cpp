@@ -7,6 +7,7 @@
 #include "io/base/whole_file.hpp"
 #include "io/looks/label_file.hpp"
 #include "render/scene/layer_edits.hpp"
+#include "render/volume/crop.hpp"
 
 namespace pitchlight {
 namespace {
@@ -84,6 +85,25 @@ void open_segmentation(Session& session, const std::filesystem::path& path, cons
 
 void close_segmentation(Document& document) {
   set_segmentation(document.scene, document.sampled(), std::nullopt);
+}
+
+void label_parts(Session& session, const Threshold& threshold) {
+  change_document(session, [&](Document& document) {
+    SceneFile file = document.file({});
+    show_parts(file, document.sampled(), threshold);
+    document.references = std::move(file.volumes);
+    document.scene = std::move(file.scene);
+  });
+}
+
+void cut_with_lasso(Session& session, Lasso lasso, bool keeps) {
+  change_document(session, [&](Document& document) {
+    const VolumeInfo& volume = document.info();
+    if (lasso.outline.size() < 3) throw InputError("Drag a loop round what is to be cut.");
+    if (!PlacedLasso(lasso, volume).may_meet(cropped_box(document.scene.crop, volume.size)))
+      throw InputError("The loop misses the volume, so nothing was cut.");
+    document.scene.mask.push_back({std::move(lasso), keeps});
+  });
 }
 
 void import_label_table(Session& session, const std::filesystem::path& path) {

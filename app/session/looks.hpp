@@ -17,6 +17,8 @@ void export_transfer(Session& session, const std::filesystem::path& path);
 // With the names and colours of a table that lies beside it, if there is one.
 void open_segmentation(Session& session, const std::filesystem::path& path, const OpenOptions& options = {});
 void close_segmentation(Document& document);
+void label_parts(Session& session, const Threshold& threshold);  // In place of any segmentation.
+void cut_with_lasso(Session& session, Lasso lasso, bool keeps);
 void import_label_table(Session& session, const std::filesystem::path& path);
 
 // Session::open, which also takes a table of labels.

@@ -191,6 +191,8 @@ void Session::show_automatic_view() {
       set_segmentation(scene, shown->sampled(), shown->scene.layers.back().source);
       scene.layers.back().labels.listed = shown->scene.layers.back().labels.listed;
     }
+    scene.mask = shown->scene.mask;
+    scene.timeline = shown->scene.timeline;
     shown->history.record(shown->scene);
     shown->scene = std::move(scene);
     shown->shows_restored = false;
@@ -240,7 +242,10 @@ std::string Session::loading_name() const {
     path = scan.fingerprint ? pending_->request.origin : scan.path;
   } else if (current_) {
     const std::size_t last = current_->scene.layers.back().source;
-    path = current_->references.at(current_->lease.fields().back().name.source == last ? 0 : last).path;
+    const VolumeReference& volume =
+        current_->references.at(current_->lease.fields().back().name.source == last ? 0 : last);
+    if (volume.parts) return "the parts";
+    path = volume.path;
   }
   return path.empty() ? "the built-in volume" : path.filename().string();
 }

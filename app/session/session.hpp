@@ -71,7 +71,7 @@ class Session {
   void ask_to_save(std::function<void()> go_on);
   void answer(const AskSave& ask, bool save);  // Does not go on if the scene cannot be saved.
 
-  void show_automatic_view();  // It keeps the segmentation, and can be undone.
+  void show_automatic_view();  // It keeps the segmentation, the mask and the film, and can be undone.
   void clear_recent();         // And the views that were left.
 
   void cancel_load();

@@ -49,8 +49,11 @@ void Streaming::start(State state, VoxelRequest request, LoadOptions options) {
   shows_filling_ = options.again;
   const auto open = [request, references = document_.references](const Progress& progress) mutable {
     for (const FieldName field : request.fields) {
-      if (!request.sources[field.source])
-        request.sources[field.source] = open_source(references.at(field.source), progress);
+      if (request.sources[field.source]) continue;
+      const VolumeReference& volume = references.at(field.source);
+      request.sources[field.source] = field.source == 0
+                                          ? open_source(volume, progress)
+                                          : open_beside(*request.sources.front(), volume, progress);
     }
     return request;
   };
@@ -96,6 +99,7 @@ void Streaming::put_scene_back(const VoxelRequest& failed) {
   const VoxelRequest& held = document_.lease.request();
   const bool lights = failed.drawing.light && !held.drawing.light;
   if (lights) scene.light = document_.settled.light;
+  scene.mask = held.mask;
   if (lights || failed.pooling != held.pooling || !document_.has_fields()) {
     scene.layers = document_.settled.layers;
     scene.mode = document_.settled.mode;

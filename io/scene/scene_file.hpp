@@ -20,6 +20,7 @@ struct VolumeReference {
   std::filesystem::path path;  // Empty for the built-in volume, and for one that has yet to be found.
   OpenOptions options;
   std::optional<Fingerprint> fingerprint;  // Where there is one, it is stored in place of path and series.
+  std::optional<PartsRecipe> parts;        // It is no file, but labels that are worked out from the scan.
 
   bool operator==(const VolumeReference&) const = default;
 };

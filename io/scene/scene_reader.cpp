@@ -6,10 +6,12 @@
 #include "io/base/url.hpp"
 #include "io/base/whole_file.hpp"
 #include "io/picture/png.hpp"
+#include "io/scene/scene_extras.hpp"
 #include "io/scene/scene_file.hpp"
 #include "io/scene/scene_json.hpp"
 #include "io/volume/zarr/open_store.hpp"
 #include "render/base/errors.hpp"
+#include "render/scene/animation.hpp"
 #include "render/scene/layer_edits.hpp"
 #include "render/scene/settings.hpp"
 
@@ -21,18 +23,6 @@ using json::Field;
 std::uint64_t whole_number(const Field& field, ValueRange limits) {
   field.number(limits.low, limits.high);
   return field.count();
-}
-
-template <class Enumeration>
-Enumeration read_choice(const Field& field, std::span<const std::string_view> names) {
-  const std::optional<Enumeration> choice = named<Enumeration>(names, field.text());
-  if (!choice) field.refuse(fmt::format("must be one of {}", fmt::join(names, ", ")));
-  return *choice;
-}
-
-std::optional<std::uint64_t> find_count(const Field& parent, std::string_view key) {
-  const auto field = parent.find(key);
-  return field ? std::optional(field->count()) : std::nullopt;
 }
 
 RawOptions read_raw(const Field& field) {
@@ -69,6 +59,7 @@ Fingerprint read_fingerprint(const Field& field) {
 
 VolumeReference read_volume(const Field& field, const std::filesystem::path& folder) {
   VolumeReference volume{.options = read_open_options(field)};
+  if (const auto parts = field.find("parts")) return {.parts = read_parts(*parts)};
   if (field.flag_or("built_in", false)) return volume;
   if (const auto fingerprint = field.find("fingerprint"); fingerprint && !field.find("path")) {
     volume.fingerprint = read_fingerprint(*fingerprint);
@@ -206,31 +197,28 @@ void read_version_1_layers(const Field& root, const std::filesystem::path& folde
   share_lighting(scene, first.transfer);
 }
 
-void read_geometry(const Field& root, Scene& scene) {
-  const Field camera = root["camera"];
-  scene.camera = {camera["eye"].vector(), camera["target"].vector(), camera["up"].vector()};
-  if (const auto crop = root.find("crop")) {
-    scene.crop = {(*crop)["low"].vector(0, 1), (*crop)["high"].vector(0, 1)};
-    for (int axis = 0; axis < 3; ++axis) {
-      if (scene.crop.low[axis] > scene.crop.high[axis]) (*crop)["low"].refuse("must not be above crop.high");
-    }
-  }
-  if (const auto clip = root.find("clip")) {
-    scene.clip = {true, (*clip)["point"].vector(), (*clip)["normal"].vector()};
-    if (scene.clip.normal == glm::dvec3(0.0)) (*clip)["normal"].refuse("must not be zero");
-  }
+KeyedLook read_keyed_look(const Field& field, Scene& scene) {
+  KeyedLook look{find_count(field, "channel"), field.flag_or("visible", true), read_transfer(field, scene)};
+  if (const auto value = field.find("iso_value")) look.iso_value = value->number(-1e300, 1e300);
+  if (const auto opacity = field.find("label_opacity")) look.label_opacity = opacity->number(0, 1);
+  return look;
 }
 
-void read_annotations(const Field& root, Annotations& annotations) {
-  for (const Field& ruler : root.items_of("rulers"))
-    annotations.rulers.push_back({ruler["from"].vector(), ruler["to"].vector()});
-  const auto slices = root.find("slices");
-  if (!slices) return;
-  if (const auto crosshair = slices->find("crosshair")) annotations.slices.crosshair = crosshair->vector();
-  if (const auto window = slices->find("window")) {
-    const std::vector<Field> ends = window->items(2);
-    annotations.slices.window = ValueRange{ends[0].number(), ends[1].number()};
-    if (annotations.slices.window->width() <= 0) window->refuse("must rise");
+void read_keyframes(const Field& timeline, Scene& scene) {
+  std::vector<Keyframe>& keys = scene.timeline.keys;
+  for (const Field& field : timeline.items_of("keyframes")) {
+    Keyframe key{.seconds = field["seconds"].number(0, longest_film_seconds),
+                 .camera = read_camera(field["camera"]),
+                 .clip = read_clip(field),
+                 .crop = read_crop(field),
+                 .step = find_count(field, "step").value_or(scene.step),
+                 .mode = scene.mode};
+    if (!keys.empty() && key.seconds <= keys.back().seconds)
+      field["seconds"].refuse("must be later than the keyframe before");
+    if (const auto easing = field.find("easing")) key.easing = read_choice<Easing>(*easing, easing_names);
+    if (const auto mode = field.find("mode")) key.mode = read_choice<RenderMode>(*mode, mode_names);
+    for (const Field& look : field.items_of("looks")) key.looks.push_back(read_keyed_look(look, scene));
+    keys.push_back(std::move(key));
   }
 }
 
@@ -255,6 +243,7 @@ OpenOptions read_open_options(const Field& field) {
   if (const auto spacing = field.find("spacing")) options.spacing = spacing->vector(1e-30, 1e30);
   if (const auto series = field.find("series")) options.series = series->bytes();
   if (const auto axes = field.find("axes")) options.axes = axes->text();
+  options.spacing_in_millimetres = field.flag_or("spacing_in_mm", false);
   options.sequence = field.flag_or("sequence", options.sequence);
   return options;
 }
@@ -273,16 +262,16 @@ SceneFile scene_from_text(std::string_view text, const std::filesystem::path& fo
   if (const auto rate = root.find("steps_per_second")) file.steps_per_second = rate->number(0.1, 240);
   if (const auto mode = root.find("mode")) scene.mode = read_choice<RenderMode>(*mode, mode_names);
   (root["version"].count() == 1 ? read_version_1_layers : read_layers)(root, folder, file);
+  if (file.volumes.front().parts) throw InputError("The first volume cannot be the parts of another.");
   check_layers(scene);
-  read_geometry(root, scene);
+  scene.camera = read_camera(root["camera"]);
+  scene.crop = read_crop(root);
+  scene.clip = read_clip(root);
+  scene.mask = read_mask(root);
+  if (const auto timeline = root.find("timeline")) read_keyframes(*timeline, scene);
   read_annotations(root, scene.annotations);
   read_settings(root, scene, nullptr);
   root.refuse_unread();
-  try {
-    check_camera(scene.camera);
-  } catch (const InputError& error) {
-    throw InputError(fmt::format("camera: {}", error.what()));
-  }
   return without_unused_volumes(std::move(file));
 }
 

@@ -6,6 +6,7 @@
 #include "io/base/text.hpp"
 #include "io/base/url.hpp"
 #include "io/base/whole_file.hpp"
+#include "io/scene/scene_extras.hpp"
 #include "io/scene/scene_file.hpp"
 #include "io/scene/scene_json.hpp"
 #include "render/base/errors.hpp"
@@ -43,6 +44,7 @@ Value fingerprint_json(const Fingerprint& fingerprint) {
 
 Value reference_json(VolumeReference reference, const std::filesystem::path& folder) {
   Value out;
+  if (reference.parts) return {{"parts", parts_json(*reference.parts)}};
   if (reference.fingerprint) {
     out["fingerprint"] = fingerprint_json(*reference.fingerprint);
     reference.options.series.clear();  // Often a file's name.
@@ -89,6 +91,13 @@ Value curves_json(const TransferFunction& transfer) {
           {"gradient_opacities", list_of(transfer.gradient_opacities, opacity_row)}};
 }
 
+Value with_transfer(Value entry, const Scene& scene, const TransferFunction& transfer) {
+  entry["transfer"] = curves_json(transfer);
+  const Layer holder{.transfer = transfer};
+  write_settings(entry, scene, &holder, "transfer.");
+  return entry;
+}
+
 Value label_json(const Label& label) {
   return {{"id", label.id}, {"name", label.name}, {"colour", list(label.colour)}, {"visible", label.visible}};
 }
@@ -101,16 +110,26 @@ Value layer_json(const Scene& scene, const Layer& layer) {
   write_settings(out, scene, &layer);
   out["labels"]["listed"] = list_of(layer.labels.listed.all(), label_json);
   out["mode_transfers"] = list_of(layer.set_aside, [&](const auto& kept) {
-    Value entry{{"mode", name_of(kept.first)}, {"transfer", curves_json(kept.second)}};
-    const Layer holder{.transfer = kept.second};
-    write_settings(entry, scene, &holder, "transfer.");
-    return entry;
+    return with_transfer({{"mode", name_of(kept.first)}}, scene, kept.second);
   });
   return out;
 }
 
-Value ruler_json(const Ruler& ruler) {
-  return {{"from", list(ruler.from)}, {"to", list(ruler.to)}};
+Value keyframe_json(const Scene& scene, const Keyframe& key) {
+  const auto look_json = [&](const KeyedLook& look) {
+    Value entry{
+        {"visible", look.visible}, {"iso_value", look.iso_value}, {"label_opacity", look.label_opacity}};
+    if (look.channel) entry["channel"] = *look.channel;
+    return with_transfer(std::move(entry), scene, look.transfer);
+  };
+  return {{"seconds", key.seconds},
+          {"easing", easing_names.at(static_cast<std::size_t>(key.easing))},
+          {"camera", camera_json(key.camera)},
+          {"clip", clip_json(key.clip)},
+          {"crop", crop_json(key.crop)},
+          {"step", key.step},
+          {"mode", name_of(key.mode)},
+          {"looks", list_of(key.looks, look_json)}};
 }
 
 Value scene_json(const SceneFile& file, const std::filesystem::path& folder) {
@@ -122,15 +141,14 @@ Value scene_json(const SceneFile& file, const std::filesystem::path& folder) {
   out["step"] = scene.step;
   out["steps_per_second"] = file.steps_per_second;
   out["mode"] = name_of(scene.mode);
-  out["camera"] = {
-      {"eye", list(scene.camera.eye)}, {"target", list(scene.camera.target)}, {"up", list(scene.camera.up)}};
-  out["crop"] = {{"low", list(scene.crop.low)}, {"high", list(scene.crop.high)}};
-  out["clip"] = {{"point", list(scene.clip.point)}, {"normal", list(scene.clip.normal)}};
+  out["camera"] = camera_json(scene.camera);
+  out["crop"] = crop_json(scene.crop);
+  out["clip"] = clip_json(scene.clip);
   write_settings(out, scene, nullptr);
-  const SliceSettings& slices = scene.annotations.slices;
-  if (slices.crosshair) out["slices"]["crosshair"] = list(*slices.crosshair);
-  if (slices.window) out["slices"]["window"] = {slices.window->low, slices.window->high};
-  out["rulers"] = list_of(scene.annotations.rulers, ruler_json);
+  write_annotations(out, scene.annotations);
+  out["mask"] = mask_json(scene.mask);
+  out["timeline"]["keyframes"] =
+      list_of(scene.timeline.keys, [&](const Keyframe& key) { return keyframe_json(scene, key); });
   out["layers"] = list_of(scene.layers, [&](const Layer& layer) { return layer_json(scene, layer); });
   return out;
 }
@@ -147,6 +165,7 @@ json::Value open_options_json(const OpenOptions& options) {
   Value out = Value::object();
   if (options.raw != RawOptions{}) out["raw"] = raw_json(options.raw);
   if (options.spacing) out["spacing"] = list(*options.spacing);
+  if (options.spacing_in_millimetres) out["spacing_in_mm"] = true;
   if (!options.series.empty()) out["series"] = json::bytes(options.series);
   if (!options.axes.empty()) out["axes"] = options.axes;
   if (options.sequence) out["sequence"] = true;

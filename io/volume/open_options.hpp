@@ -33,6 +33,7 @@ struct OpenOptions {
   std::string series;                 // A SeriesSummary::id, where a folder holds several.
   std::string axes;                   // What the array's axes are, slowest first, as in "zcyx".
   bool sequence = false;  // The file is one step of a time series, whose others differ from it in a number.
+  bool spacing_in_millimetres = false;  // Whatever the file says of its unit.
 
   bool operator==(const OpenOptions&) const = default;
 };

@@ -124,7 +124,7 @@ void finish_description(const fs::path& path, const OpenOptions& options, Stored
     // Someone who names the axes gives the spacing by those names.
     const glm::dvec3 spacing =
         options.axes.empty() ? *options.spacing : in_stored_order(volume, *options.spacing);
-    info.index_to_world *= scaling(spacing / info.spacing());
+    set_spacing(info, spacing, options.spacing_in_millimetres);
   }
   if (!is_usable(info.index_to_world)) {
     refuse(path, "The volume cannot be placed: its axes are not three finite, independent directions.");

@@ -81,6 +81,7 @@ void sample_tile(const BrickField& field, const BrickLevel& level, Selection sel
         plane.reading.stop);
     for_each_inside([&](glm::dvec3 index, double& value) { value = excerpt.at(index, plane.interpolate); });
   } catch (const InputError&) {
+    if (plane.reading.strict) throw;
     for_each_inside([](glm::dvec3, double& value) { value = INFINITY; });
   }
 }

@@ -2,6 +2,7 @@
 
 #include "render/cache/field.hpp"
 #include "render/cache/memory_plan.hpp"
+#include "render/select/mask.hpp"
 
 namespace pitchlight {
 
@@ -14,9 +15,12 @@ struct CacheEntry {
   std::optional<PoolShape> pool;    // Where it is streamed.
   Pooling pooling = Pooling::mean;  // Of its built levels.
   bool labels = false;
+  VoxelType held_type = VoxelType::uint8;
+  MaskSteps mask_steps;
 
   VolumeInfo info;  // Of the source, at this step.
   ValueSample sample;
+  Mask mask;
   std::shared_ptr<LabelNumbers> numbers;  // Of labels.
   std::shared_ptr<UploadMonitor> monitor;
   std::uint64_t serial = 0;  // Its field's.

@@ -40,8 +40,7 @@ std::vector<Part> parts_of(const VoxelRequest& request) {
     const VolumeInfo& info = request.info(field.source);
     const bool steps = request.drawing.steps && request.info(0).frames > 1 && info.frames > 1;
     if (parts.empty() || parts.back().source != field.source)
-      parts.push_back({field.source, info.size, field.labels ? number_type(info) : info.type, field.labels, 0,
-                       steps ? 2U : 1U});
+      parts.push_back({field.source, info.size, request.held_type(field), field.labels, 0, steps ? 2U : 1U});
     ++parts.back().fields;
   }
   return parts;

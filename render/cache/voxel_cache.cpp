@@ -5,14 +5,16 @@
 #include <algorithm>
 #include <utility>
 
+#include <glm/matrix.hpp>
 #include "render/bricks/brick_field.hpp"
+#include "render/select/derived_sources.hpp"
 
 namespace pitchlight {
 namespace {
 
 // One field can hold either.
 bool same_shape(const CacheEntry& a, const CacheEntry& b) {
-  return a.source == b.source && a.pool == b.pool && a.labels == b.labels;
+  return a.source == b.source && a.pool == b.pool && a.labels == b.labels && a.held_type == b.held_type;
 }
 
 // A file's own levels are taken as they are.
@@ -23,8 +25,8 @@ Pooling pooling_for(const CacheEntry& entry, Pooling physical) {
                                                                              : Pooling::least;
 }
 
-BrickLayout layout_of(const CacheEntry& entry) {
-  std::vector<PyramidLevel> pyramid = pyramid_of(entry.source, entry.pooling);
+BrickLayout layout_of(const CacheEntry& entry, const SharedSource& source) {
+  std::vector<PyramidLevel> pyramid = pyramid_of(source, entry.pooling);
   std::shared_ptr<const VolumeSource> sketch =
       entry.pool->keeps_last_level && pyramid.back().built ? sketch_of(pyramid) : nullptr;
   if (entry.labels) {
@@ -34,8 +36,20 @@ BrickLayout layout_of(const CacheEntry& entry) {
   return {pyramid, sketch};
 }
 
-VoxelType held_type(const CacheEntry& entry) {
-  return entry.labels ? number_type(entry.source->info()) : entry.source->info().type;
+SharedSource with_mask(const LeasedField& leased, const VolumeInfo& scan) {
+  const CacheEntry& entry = *leased.entry;
+  if (entry.mask.empty()) return entry.source;
+  const glm::dmat4 to_scan = leased.info.index_to_world == scan.index_to_world
+                                 ? glm::dmat4(1.0)
+                                 : glm::inverse(scan.index_to_world) * leased.info.index_to_world;
+  return masked(entry.source, entry.mask, entry.labels, to_scan);
+}
+
+// The steps that the lease before had too are not worked out again.
+Mask mask_for(const Lease& lease, const Lease* earlier, const Progress& progress) {
+  const VoxelRequest& request = lease.request();
+  const bool related = earlier != nullptr && earlier->request().sources.front() == request.sources.front();
+  return {*request.sources.front(), request.mask, progress, related ? &earlier->first().mask : nullptr};
 }
 
 // Learns what must be known before an upload. `before` is the same field at the step before, while playing.
@@ -87,7 +101,8 @@ MemoryPlan VoxelCache::plan_for(const VoxelRequest& request, const Lease* earlie
   }
   const bool continues = earlier != nullptr && earlier->request().sources == request.sources &&
                          earlier->request().fields.size() == request.fields.size() &&
-                         earlier->request().fields.front().labels == request.fields.front().labels;
+                         earlier->request().fields.front().labels == request.fields.front().labels &&
+                         earlier->request().mask.empty() == request.mask.empty();
   return plan_memory(request, limits_, continues ? &earlier->plan() : nullptr);
 }
 
@@ -101,11 +116,13 @@ void VoxelCache::gather(Lease& lease, bool again, Entries& missing) {
     entry->selection = lease.request_.selection_of(name);
     entry->pool = lease.plan_.pool_of(name.source);
     entry->labels = name.labels;
+    entry->held_type = lease.request_.held_type(name);
+    entry->mask_steps = lease.request_.mask;
     entry->pooling = pooling_for(*entry, lease.request_.pooling);
     // The newest, which after an upload was repeated is the one on show.
     const auto found = std::find_if(entries_.rbegin(), entries_.rend(), [&](const auto& other) {
       return other->complete_ && same_shape(*other, *entry) && other->selection == entry->selection &&
-             other->pooling == entry->pooling;
+             other->pooling == entry->pooling && other->mask_steps == entry->mask_steps;
     });
     if (std::exchange(again, false) || found == entries_.rend()) {
       missing.push_back(entry);
@@ -121,7 +138,7 @@ std::uint64_t VoxelCache::bytes_of(const Entries& entries, bool pinned_alone) co
   std::uint64_t bytes = 0;
   for (const auto& entry : entries) {
     if (entry->pins_ > 0 || !pinned_alone)
-      bytes += field_bytes(entry->source->info().size, held_type(*entry), entry->pool, limits_);
+      bytes += field_bytes(entry->source->info().size, entry->held_type, entry->pool, limits_);
   }
   return bytes;
 }
@@ -169,11 +186,10 @@ void VoxelCache::await_turn(std::unique_lock<std::mutex>& lock, const Lease& lea
   if (stop.stop_requested()) throw Cancelled();
 }
 
-void VoxelCache::assign_field(CacheEntry& entry) const {
-  std::shared_ptr<const VolumeSource> source = entry.source;
+void VoxelCache::assign_field(CacheEntry& entry, SharedSource source) const {
   if (entry.pool) {
-    if (!entry.field_) entry.field_ = std::make_unique<BrickField>(device_, held_type(entry), *entry.pool);
-    entry.field_->bricks()->lay_out(layout_of(entry));
+    if (!entry.field_) entry.field_ = std::make_unique<BrickField>(device_, entry.held_type, *entry.pool);
+    entry.field_->bricks()->lay_out(layout_of(entry, source));
     source = entry.field_->bricks()->layout().levels().front().source;
   } else {
     if (entry.labels && !ids_are_numbers(source->info())) source = numbered(source, entry.numbers);
@@ -188,7 +204,8 @@ void VoxelCache::upload(Lease& lease, const Entries& missing, const LoadOptions&
   tuning.verify = !options.playing;
   tuning.keep_slabs = options.playing;
   for (std::size_t i = 0; i < missing.size(); ++i) {
-    assign_field(*missing[i]);
+    assign_field(*missing[i],
+                 with_mask(*std::ranges::find(lease.fields_, missing[i], &LeasedField::entry), lease.info()));
     missing[i]->monitor = std::make_shared<UploadMonitor>(options.progress.share(i, missing.size()),
                                                           i == 0 ? options.pace : Pace::full, tuning);
   }
@@ -213,8 +230,10 @@ Lease VoxelCache::load(const VoxelRequest& request, const Lease* earlier, const 
   gather(lease, options.again, missing);
   lock.unlock();
 
+  const Mask mask = missing.empty() ? Mask() : mask_for(lease, earlier, options.progress);
   for (const LeasedField& leased : lease.fields_) {
     if (std::ranges::count(missing, leased.entry) == 0) continue;
+    leased.entry->mask = mask;
     examine(*leased.entry, options.playing && earlier != nullptr ? earlier->find(leased.name) : nullptr,
             options.progress);
   }

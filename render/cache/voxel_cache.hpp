@@ -68,7 +68,7 @@ class VoxelCache : public std::enable_shared_from_this<VoxelCache> {
 
   void await_turn(std::unique_lock<std::mutex>& lock, const Lease& lease, const Entries& missing,
                   const LoadOptions& options);
-  void assign_field(CacheEntry& entry) const;
+  void assign_field(CacheEntry& entry, std::shared_ptr<const VolumeSource> source) const;
   void upload(Lease& lease, const Entries& missing, const LoadOptions& options);
 
   std::shared_ptr<const Device> device_;

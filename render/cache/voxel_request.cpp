@@ -1,11 +1,18 @@
 #include "render/cache/voxel_request.hpp"
 
 #include <algorithm>
+#include "render/select/derived_sources.hpp"
 
 namespace pitchlight {
 
 Selection VoxelRequest::selection_of(FieldName field) const {
   return {field.channel, field.source == 0 || info(field.source).frames > 1 ? step : 0};
+}
+
+VoxelType VoxelRequest::held_type(FieldName field) const {
+  const VolumeInfo& own = info(field.source);
+  if (field.labels) return number_type(own);
+  return mask.empty() ? own.type : masked_type(own.type);
 }
 
 VoxelRequest VoxelRequest::at_step(std::uint64_t other) const {
@@ -26,7 +33,7 @@ std::vector<FieldName> fields_of(const Layer& layer, const VolumeInfo& volume) {
 VoxelRequest request_for(const Scene& scene, const Sources& sources, DrawingNeeds drawing) {
   check_layers(scene);
   drawing.light = drawing.light || uses_light(scene);
-  VoxelRequest request{{}, {}, scene.step, Pooling::mean, drawing};
+  VoxelRequest request{{}, {}, scene.step, Pooling::mean, drawing, false, scene.mask};
   if (scene.mode == RenderMode::mip || scene.mode == RenderMode::minip)
     request.pooling =
         (scene.mode == RenderMode::mip) != scene.layers.front().inverted ? Pooling::greatest : Pooling::least;

@@ -38,9 +38,11 @@ struct VoxelRequest {
   Pooling pooling = Pooling::mean;  // For coarse levels, where `greatest` is of physical values.
   DrawingNeeds drawing;
   bool streamed = false;  // Even if it fits. For measuring what bricks cost.
+  MaskSteps mask;
 
   const VolumeInfo& info(std::size_t source) const { return sources.at(source)->info(); }
   Selection selection_of(FieldName field) const;  // A segmentation of one step serves for all.
+  VoxelType held_type(FieldName field) const;     // Of the voxels that are uploaded.
   VoxelRequest at_step(std::uint64_t other) const;
   bool operator==(const VoxelRequest&) const = default;
 };

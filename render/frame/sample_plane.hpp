@@ -12,6 +12,7 @@ namespace pitchlight {
 struct SliceReading {
   bool at_once = false;  // From the coarsest level, which is in memory.
   std::stop_token stop;
+  bool strict = false;  // What cannot be read is an error, and is not marked.
 };
 
 // A flat grid of sample points in a volume's index space: point (i, j) is origin + i * across + j * down.

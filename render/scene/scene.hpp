@@ -6,21 +6,15 @@
 
 #include "render/scene/annotations.hpp"
 #include "render/scene/camera.hpp"
+#include "render/scene/clip_plane.hpp"
+#include "render/scene/keyframe.hpp"
 #include "render/scene/layer.hpp"
 #include "render/scene/light.hpp"
+#include "render/scene/selection.hpp"
 
 namespace pitchlight {
 
 inline constexpr std::size_t most_channels = 4;
-
-// In world space. Cuts away the side that the normal points to.
-struct ClipPlane {
-  bool enabled = false;
-  glm::dvec3 point{0.0};
-  glm::dvec3 normal{0, -1, 0};
-
-  bool operator==(const ClipPlane&) const = default;
-};
 
 // Everything that changes a picture. Rays cross the box of source 0, which is called the scan.
 struct Scene {
@@ -34,6 +28,8 @@ struct Scene {
   ClipPlane clip;
   glm::dvec3 background{0.0};
   Annotations annotations;
+  MaskSteps mask;
+  Timeline timeline;
 
   bool operator==(const Scene&) const = default;
 };

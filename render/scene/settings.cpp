@@ -58,9 +58,6 @@ using enum Section;
 // clang-format off
 constexpr auto table = std::to_array<Setting>({
   {"background", at<&Scene::background>(), unit, "The colour behind the volume: a name, #rrggbb, or R,G,B from 0 to 1", "--background", "COLOUR"},
-  {"camera.fov_degrees", at<&Scene::camera, &Camera::fov_degrees>(), {0, 180}, "The vertical field of view"},
-  {"camera.orthographic", at<&Scene::camera, &Camera::orthographic>(), unit, "No perspective"},
-  {"clip.enabled", at<&Scene::clip, &ClipPlane::enabled>(), unit, "The clip plane cuts"},
 
   {"light.shadows", light<&Light::shadows>, unit, "In volume rendering, the key light casts shadows", "--shadows", {}, shadows, "Shadows"},
   {"light.occlusion", light<&Light::occlusion>, unit, "In volume rendering, ambient occlusion darkens hollows", "--occlusion", {},
@@ -97,9 +94,21 @@ constexpr auto table = std::to_array<Setting>({
   {"overlays.orientation_cube", overlay<&Overlays::orientation_cube>, unit, "The side that is looked from"},
   {"overlays.scale_bar", overlay<&Overlays::scale_bar>, unit, "A bar of a round length"},
   {"overlays.colour_bar", overlay<&Overlays::colour_bar>, unit, "The legend of values and labels"},
+  {"overlays.time_stamp", overlay<&Overlays::time_stamp>, unit, "The time of the step that is shown"},
+  {"captions.seconds_per_step", at<&Scene::annotations, &Annotations::captions, &Captions::seconds_per_step>(), {0, 1e18},
+   "For the time stamp, which otherwise counts steps", "--seconds-per-step", "SECONDS"},
+  {"timeline.frames_per_second", at<&Scene::timeline, &Timeline::frames_per_second>(), {0.1, 240}, "Of a keyframed film"},
   {"slices.shown", slices<&SliceSettings::shown>, unit, "Three slices beside the 3D view"},
   {"slices.coloured", slices<&SliceSettings::coloured>, unit, "The transfer function's colours in place of grey"},
-  {"slices.smooth", slices<&SliceSettings::smooth>, unit, "Slices blend between voxels"},
+  {"slices.smooth", slices<&SliceSettings::smooth>, unit, "Slices blend between voxels", "--smooth-slices"},
+  {"slices.alignment", slices<&SliceSettings::alignment>, unit, "Slices follow the voxel grid, or the patient's axes",
+   "--slice-alignment", "grid|patient|oblique", none, {}, {}, "", false, alignment_names},
+  {"slices.slab", slices<&SliceSettings::slab>, {0, 1e100}, "The thickness of a slice"},
+  {"slices.slab_mode", slices<&SliceSettings::slab_mode>, unit, "What a slab shows of the values across it", "--slab-mode",
+   "mip|minip|mean", none, {}, {}, "", false, slab_mode_names},
+  {"slices.arrangement", slices<&SliceSettings::arrangement>, unit, "How the panes lie: the first one large, or all alike",
+   "--layout", "main|row|column|grid", none, {}, {}, "", false, arrangement_names},
+  {"slices.exported", slices<&SliceSettings::exported>, unit, "An export shows the panes, and not the 3D view alone"},
 
   {"visible", at<&Layer::visible>(), unit, "The layer is drawn"},
   {"iso_value", at<&Layer::iso_value>(), {-1e300, 1e300}, "The isosurface's value, for the first channel listed",

@@ -134,11 +134,17 @@ std::vector<LabelId> find_label_ids(const VolumeSource& source, Selection select
   return ids;
 }
 
+void decode_label_ids(const VolumeSource& source, std::span<const std::byte> stored, std::span<LabelId> ids) {
+  for_each_run(source, stored, [&](LabelId id, std::size_t first, std::size_t end) {
+    std::ranges::fill(ids.subspan(first, end - first), id);
+  });
+}
+
 LabelId read_label(const VolumeSource& source, Selection selection, Index3 voxel) {
   std::vector<std::byte> stored(bytes_of(source.info().type));
   source.read({voxel, {1, 1, 1}}, selection, stored);
   LabelId found = 0;
-  for_each_run(source, stored, [&](LabelId id, std::size_t, std::size_t) { found = id; });
+  decode_label_ids(source, stored, {&found, 1});
   return found;
 }
 

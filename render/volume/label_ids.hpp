@@ -21,6 +21,7 @@ inline constexpr std::uint64_t most_labels = 1 << 24;  // A float holds every nu
 std::vector<LabelId> find_label_ids(const VolumeSource& source, Selection selection,
                                     const Progress& progress = {});
 
+void decode_label_ids(const VolumeSource& source, std::span<const std::byte> stored, std::span<LabelId> ids);
 LabelId read_label(const VolumeSource& source, Selection selection, Index3 voxel);
 
 // Whether each id can be its own number.

@@ -42,13 +42,7 @@ class BlockReader {
   }
 
   std::span<const double> physical(std::span<const std::byte> row) {
-    const VolumeInfo& info = source_.info();
-    decode_voxels(row, info.type, source_.byte_order(), values_);
-    const ValueRange padding = info.padding.value_or(ValueRange{1, 0});
-    for (double& value : values_) {
-      const double scaled = info.to_physical(value);
-      value = std::isfinite(scaled) && !padding.holds(value) ? scaled : NAN;
-    }
+    decode_physical(source_, row, values_);
     return values_;
   }
 

@@ -35,6 +35,14 @@ Box bounds_in(const VolumeInfo& to, const VolumeInfo& from, const Box& box) {
   return bounds;
 }
 
+void set_spacing(VolumeInfo& info, glm::dvec3 spacing, bool in_millimetres) {
+  // An origin with no unit counted in the old spacing's, and shrinks with it.
+  if (in_millimetres && !info.in_millimetres)
+    info.index_to_world[3] *= glm::dvec4(spacing / info.spacing(), 1);
+  info.index_to_world *= scaling(spacing / info.spacing());
+  info.in_millimetres = info.in_millimetres || in_millimetres;
+}
+
 double mean_spacing(const VolumeInfo& info) {
   return glm::dot(info.spacing(), glm::dvec3(1.0 / 3));
 }

@@ -100,6 +100,9 @@ inline constexpr Box no_crop{glm::dvec3(0.0), glm::dvec3(1.0)};
 // The bounds, in the index space of `to`, of a box in the index space of `from`.
 Box bounds_in(const VolumeInfo& to, const VolumeInfo& from, const Box& box);
 
+// It keeps the directions. Without `in_millimetres`, the unit stays what it was.
+void set_spacing(VolumeInfo& info, glm::dvec3 spacing, bool in_millimetres);
+
 double mean_spacing(const VolumeInfo& info);
 
 glm::dmat4 scaling(glm::dvec3 spacing);

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
 #include "render/base/errors.hpp"
 
 namespace pitchlight {
@@ -13,6 +14,18 @@ double read_voxel(const VolumeSource& source, Selection selection, Index3 voxel)
   double value = 0;
   decode_voxels(stored, source.info().type, source.byte_order(), {&value, 1});
   return value;
+}
+
+void decode_physical(const VolumeSource& source, std::span<const std::byte> stored,
+                     std::span<double> values) {
+  const VolumeInfo& info = source.info();
+  decode_voxels(stored, info.type, source.byte_order(), values);
+  if (!is_floating(info.type) && !info.padding && info.slope == 1 && info.intercept == 0) return;
+  const ValueRange padding = info.padding.value_or(ValueRange{1, 0});
+  for (double& value : values) {
+    const double scaled = info.to_physical(value);
+    value = std::isfinite(scaled) && !padding.holds(value) ? scaled : NAN;
+  }
 }
 
 void read_in_pieces(const VolumeSource& source, Selection selection, std::uint64_t z,

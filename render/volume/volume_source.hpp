@@ -68,6 +68,9 @@ class VolumeSource {
 // The exact stored value of one voxel, before slope and intercept.
 double read_voxel(const VolumeSource& source, Selection selection, Index3 voxel);
 
+// The physical values of some of a source's voxels. NaN stands for padding and for what is not finite.
+void decode_physical(const VolumeSource& source, std::span<const std::byte> stored, std::span<double> values);
+
 // Reads one slice in runs of rows that stay in a core's cache.
 void read_in_pieces(const VolumeSource& source, Selection selection, std::uint64_t z,
                     const std::function<void(std::span<const std::byte>)>& take);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 #include <stdexcept>
+#include "render/kernel/texel.hpp"
 
 namespace pitchlight {
 
@@ -23,12 +24,15 @@ void decode_voxels(std::span<const std::byte> stored, VoxelType type, std::endia
                    std::span<double> values) {
   if (stored.size() < values.size() * bytes_of(type)) throw std::logic_error("decode_voxels: too few bytes");
   visit_type(type, [&]<class Voxel>(Voxel) {
-    for (std::size_t i = 0; i < values.size(); ++i) {
-      std::array<std::byte, sizeof(Voxel)> bytes;
-      std::memcpy(bytes.data(), &stored[i * sizeof(Voxel)], sizeof(Voxel));
-      if (order != std::endian::native) std::ranges::reverse(bytes);
-      values[i] = static_cast<double>(std::bit_cast<Voxel>(bytes));
-    }
+    // A loop for each order, so that the usual one is vectorised.
+    const auto decode = [&](auto swaps) {
+      for (std::size_t i = 0; i < values.size(); ++i) {
+        kernel::BitsOf<Voxel> bits;
+        std::memcpy(&bits, &stored[i * sizeof bits], sizeof bits);
+        values[i] = static_cast<double>(std::bit_cast<Voxel>(swaps ? kernel::swap_bytes(bits) : bits));
+      }
+    };
+    order == std::endian::native ? decode(std::false_type()) : decode(std::true_type());
   });
 }
 

@@ -45,6 +45,17 @@ std::shared_ptr<const VolumeSource> three_channels() {
       });
 }
 
+TEST_P(SamePicture, UnderAMask) {
+  const Sources sources{shell()};
+  Scene scene = shell_scene();
+  const Image whole = dense(scene, sources);
+  scene.mask = {{Lasso{scene.camera, {{0, -1}, {1, -1}, {1, 1}, {0, 1}}}}, {Threshold{.range = {250, 250}}}};
+  const Image half = dense(scene, sources);
+  for (int y = 0; y < picture.height; ++y) ASSERT_EQ(half.at(picture.width / 2 + 3, y), half.at(0, 0));
+  EXPECT_NEAR(coverage(half), coverage(whole) / 2, 0.05);
+  EXPECT_TRUE(exports_alike(scene, sources, 45));
+}
+
 TEST_P(SamePicture, InEveryModeThatMarches) {
   const Sources sources{shell()};
   for (const RenderMode mode : {RenderMode::dvr, RenderMode::mip, RenderMode::mean, RenderMode::iso}) {

@@ -119,9 +119,12 @@ TEST_P(Streaming, AnUnreadableBrickIsStripedInTheWindowAndFailsAnExport) {
   EXPECT_EQ(stripes_in(shown, 150), 0);
   EXPECT_THAT([&] { finished(scene, lease, image); }, ThrowsMessage<InputError>(HasSubstr("3/0/5")));
 
-  Camera across = scene.camera;
-  across.orthographic = true;
-  const Image slice = slice_image(*renderer, lease, scene, across, image);
+  SliceShot across(Pane::axial, {}, lease.info(), image);
+  across.camera = scene.camera;
+  across.camera.orthographic = true;
+  const Image slice = slice_image(*renderer, lease, scene, across);
+  EXPECT_THAT([&] { slice_image(*renderer, lease, scene, across, {.strict = true}); },
+              ThrowsMessage<InputError>(HasSubstr("3/0/5")));
   EXPECT_EQ(stripes_in(slice, 5), image.height / 3);
   EXPECT_EQ(stripes_in(slice, 150), 0);
 }

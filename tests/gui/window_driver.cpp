@@ -81,6 +81,17 @@ void WindowDriver::click(glm::dvec2 position, int button) {
   settle();
 }
 
+void WindowDriver::drag_through(const std::vector<glm::dvec2>& points) {
+  send(move_to(points.front()) + Words{"mousedown", "1"});
+  // Moves that come within one frame would count as one.
+  for (const glm::dvec2 point : points) {
+    send(move_to(point));
+    settle();
+  }
+  send({"mouseup", "1"});
+  settle();
+}
+
 void WindowDriver::drag(glm::dvec2 from, glm::dvec2 to, int button) {
   send(move_to(from) + Words{"mousedown", std::to_string(button)} + move_to((from + to) / 2.0) + move_to(to) +
        Words{"mouseup", std::to_string(button)});

@@ -31,6 +31,7 @@ class WindowDriver {
   void drag(const std::string& landmark, glm::dvec2 by) {
     drag(where(landmark).centre(), where(landmark).centre() + by);
   }
+  void drag_through(const std::vector<glm::dvec2>& points);
   void key(const std::string& chord);   // "ctrl+z"
   void enter(const std::string& text);  // Types it, then Return.
   void drop(const std::filesystem::path& file);

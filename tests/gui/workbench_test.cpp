@@ -68,8 +68,9 @@ TEST_F(Workbench, DoesTheWholeJobAndItsSceneDrawsTheSamePicture) {
   const Scene measured = saved(window);
   EXPECT_LT(measured.crop.high.z, 0.8);
   EXPECT_EQ(measured.crop.low, glm::dvec3(0.0));
-  ASSERT_EQ(measured.annotations.rulers.size(), 1U);
-  const auto [from, to] = measured.annotations.rulers[0];
+  ASSERT_EQ(measured.annotations.marks.size(), 1U);
+  const Mark ruler = measured.annotations.marks[0];
+  const glm::dvec3 from = ruler.from, to = ruler.to;
   EXPECT_GT(glm::distance(from, to), 3);
   EXPECT_LT(std::max(glm::distance(from, ball::centre), glm::distance(to, ball::centre)), 13);
 
@@ -79,7 +80,7 @@ TEST_F(Workbench, DoesTheWholeJobAndItsSceneDrawsTheSamePicture) {
 
   window.key("ctrl+z");
   Scene expected = measured;
-  expected.annotations.rulers.clear();
+  expected.annotations.marks.clear();
   EXPECT_EQ(saved(window), expected);
   EXPECT_LT(psnr_db(with_ruler, rendered_headless()), 40);
   window.key("ctrl+shift+z");
@@ -165,8 +166,82 @@ TEST_F(Workbench, ProbesAndMeasuresOnSlices) {
   // The slice's 37 rows of 2 units fill the view's height but for a margin of 4%.
   window.key("r");
   window.drag(slice.centre() - glm::dvec2(0, 50), slice.centre() + glm::dvec2(0, 50));
-  const auto [from, to] = saved(window).annotations.rulers.at(0);
+  const Mark ruler = saved(window).annotations.marks.at(0);
+  const glm::dvec3 from = ruler.from, to = ruler.to;
   EXPECT_NEAR(glm::distance(from, to), 100 * 74 * 1.04 / (slice.high.y - slice.low.y), 1e-6);
+}
+
+TEST_F(Workbench, CutsLabelsMeasuresAndExportsAMesh) {
+  WindowDriver window({volume}, {1280, 1100});
+  window.key("k");
+  const Area view = window.where("view");
+  window.drag_through(
+      {view.at({0.5, 0.05}), view.at({0.95, 0.1}), view.at({0.95, 0.9}), view.at({0.5, 0.95})});
+  EXPECT_TRUE(window.shows("Removed a loop"));
+  window.click("Take back");
+  window.click("parts from");
+  window.enter("1200");
+  window.click("Label them");
+  window.click("Measure");
+  window.click("Each label");
+  EXPECT_TRUE(window.shows("1 row, with 7 voxels in all"));
+  window.click("Save as CSV…");
+  window.enter(scratch / "parts");
+  EXPECT_THAT(read_file(scratch / "parts.csv"), HasSubstr("\n1,,7,7,25,17,14,"));
+  window.click("Close");
+
+  window.click("File");
+  window.click("File Export a mesh…");
+  window.click("Export…");
+  window.enter(scratch / "part.obj");
+  EXPECT_THAT(read_file(scratch / "part.obj"), HasSubstr("\nf "));
+  window.key("ctrl+e");
+  window.click("Export…");
+  window.enter(scratch / "skull.stl");
+  EXPECT_FALSE(exists(scratch / "skull.stl.png"));
+}
+
+TEST_F(Workbench, TurnsSlicesAndExportsTheLargeOne) {
+  WindowDriver window({volume});
+  window.key("s");
+  window.drag("turn coronal in XY", {0, 30});
+  const SliceSettings slices = saved(window).annotations.slices;
+  EXPECT_EQ(slices.alignment, Alignment::oblique);
+  EXPECT_NEAR(slices.oblique[2].z, 1, 1e-9);
+  EXPECT_LT(slices.oblique[0].x, 0.97);
+  window.click("enlarge XZ");
+  window.key("ctrl+e");
+  window.click("Export…");
+  window.enter(scratch / "slice.png");
+  const SliceSettings exported = read_scene(scratch / "slice.png").scene.annotations.slices;
+  EXPECT_TRUE(exported.exported);
+  EXPECT_EQ(exported.panes, std::vector{Pane::coronal});
+}
+
+TEST_F(Workbench, APanelThatOpensLeavesTheVolumeInView) {
+  WindowDriver window({volume});
+  window.key("f");
+  const Camera fitted = saved(window).camera;
+  window.key("i");
+  EXPECT_GT(distance_of(saved(window).camera), 1.2 * distance_of(fitted));
+  window.key("i");
+  EXPECT_EQ(saved(window).camera, fitted);
+}
+
+TEST_F(Workbench, MakesKeyframesAndPreviewsThem) {
+  WindowDriver window({volume}, {1280, 1100});
+  window.click("Figure");
+  window.click("Add a keyframe");
+  window.drag("view", {120, 0});
+  window.click("Add a keyframe");
+  window.drag("keyframe 2", {-400, 0});
+  const Timeline timeline = saved(window).timeline;
+  ASSERT_EQ(timeline.keys.size(), 2U);
+  EXPECT_LT(timeline.seconds(), 2);
+  window.click("keyframe 1");
+  EXPECT_EQ(saved(window).camera, timeline.keys[0].camera);
+  window.click("Preview");
+  EXPECT_EQ(saved(window).camera, timeline.keys[1].camera);
 }
 
 TEST_F(Workbench, SlidesAndTurnsTheClipPlaneAndSaysWhenNothingIsLeft) {

@@ -91,7 +91,7 @@ TEST(SceneFile, NumbersComeBackExactly) {
     scene.layers[0].iso_value = any();
     scene.layers[0].transfer.opacities = {{-std::abs(any()), unit()}, {std::abs(any()), unit()}};
     scene.background = {unit(), unit(), unit()};
-    scene.annotations.rulers.push_back({{any(), any(), any()}, {any(), any(), any()}});
+    scene.annotations.marks.push_back({{any(), any(), any()}, {any(), any(), any()}});
     file.volumes.front().options.raw.offset = random();
     const auto coin = [&] { return random() % 2 == 0; };
     const auto colour = [&] { return glm::dvec3(unit(), unit(), unit()); };

@@ -21,7 +21,7 @@ using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 using ::testing::UnorderedElementsAre;
 
-constexpr Ruler first_ruler{{1, 2, 3}, {4, 5, 6}}, second_ruler{{7, 8, 9}, {1, 1, 1}};
+const Mark first_ruler{{1, 2, 3}, {4, 5, 6}}, second_ruler{{7, 8, 9}, {1, 1, 1}};
 
 struct Window : Session {
   explicit Window(const Scratch& scratch)
@@ -38,7 +38,7 @@ struct Window : Session {
     finish();
   }
   Scene& scene() { return document()->scene; }
-  std::vector<Ruler>& rulers() { return scene().annotations.rulers; }
+  std::vector<Mark>& rulers() { return scene().annotations.marks; }
   template <class Ask>
   Ask asked() {
     return std::get<Ask>(std::exchange(question, {}));

@@ -47,10 +47,9 @@ class Layers : public ::testing::Test {
 
   Rgba8 slice_at(glm::dvec3 world) {
     const ImageSize size{301, 211};
-    const Camera camera =
-        slice_camera(slice_frames(document().info())[0], document().info(), world, {}, size);
-    const glm::ivec2 pixel = project(camera, size, world).value();
-    return slice_image(*renderer, document().lease, scene(), camera, size).at(pixel.x, pixel.y);
+    const SliceShot shot(Pane::axial, {.crosshair = world}, document().info(), size);
+    const glm::ivec2 pixel = project(shot.camera, size, world).value();
+    return slice_image(*renderer, document().lease, scene(), shot).at(pixel.x, pixel.y);
   }
 
   std::string why() { return why_invisible(*renderer, document().lease, scene(), {120, 90}); }

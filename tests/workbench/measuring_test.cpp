@@ -81,7 +81,7 @@ TEST_P(Ball, ARulerIsDimmedWhereTheVolumeHidesIt) {
   scene.camera = {centre + glm::dvec3(0, 200, 0), centre};
   scene.layers[0].transfer.colours = {{0, {0, 0, 0}}};
   const auto brightness_with_ruler_at = [&](glm::dvec3 middle) {
-    scene.annotations.rulers = {{middle - across, middle + across}};
+    scene.annotations.marks = {{middle - across, middle + across}};
     export_scene(*loaded->renderer, loaded->lease, {.image = {601, 601}, .scene = scene},
                  {scratch / "a.png"});
     return read_png(scratch / "a.png").at(300, 300).r;
@@ -115,17 +115,21 @@ TEST_P(Ball, SlicesAreRadiologicalAndShowStoredValues) {
   const glm::dvec3 index(28, 15, 11);
   for (int i = 0; i < 3; ++i) {
     const SliceFrame& frame = frames[i];
-    EXPECT_EQ(std::string(frame.name) + " " + std::to_string(frame.axis) + " " +
+    EXPECT_EQ(std::string(frame.name) + " " + std::to_string(frame.axis.value()) + " " +
                   std::string(direction_letter(frame.axes.right, volume)) + " " +
                   std::string(direction_letter(frame.axes.up, volume)),
               expected[i]);
     const ImageSize size{301, 211};
-    const Camera camera = slice_camera(frame, volume, index, {1.5, {4, -3}}, size);
+    SliceSettings settings{.crosshair = volume.to_world(index)};
+    settings.zooms.fill({1.5, {4, -3}});
+    const SliceShot shot(static_cast<Pane>(i), settings, volume, size);
+    const Camera& camera = shot.camera;
     const glm::ivec2 pixel = project(camera, size, volume.to_world(index)).value();
-    EXPECT_NEAR(volume.to_index(point_on_slice(camera, size, {7, 190}))[frame.axis], index[frame.axis], 1e-9);
+    EXPECT_NEAR(volume.to_index(point_on_slice(camera, size, {7, 190}))[*frame.axis], index[*frame.axis],
+                1e-9);
     const double low = ball::value_at(index) - 100;
     scene.annotations.slices.window = {low, low + 255};
-    EXPECT_EQ(slice_image(*loaded->renderer, loaded->lease, scene, camera, size).at(pixel.x, pixel.y).g, 100);
+    EXPECT_EQ(slice_image(*loaded->renderer, loaded->lease, scene, shot).at(pixel.x, pixel.y).g, 100);
   }
 }
 

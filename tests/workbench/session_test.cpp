@@ -4,7 +4,7 @@
 #include <gmock/gmock.h>
 
 #include "app/engine/open/devices.hpp"
-#include "app/session/export_job.hpp"
+#include "app/session/job.hpp"
 #include "render/looks/first_layers.hpp"
 #include "tests/support/background.hpp"
 #include "tests/support/ball_file.hpp"
@@ -146,11 +146,48 @@ TEST_F(SessionTest, CancellingASteppedUploadBringsTheWholeVolumeBack) {
   EXPECT_EQ(document.lease.revision(), whole);
 }
 
+TEST_F(SessionTest, PartsAndAMaskAreStepsOfUndoAndComeBackWithTheView) {
+  label_parts(session, {.range = {1200, 1300}});
+  finish_loading();
+  EXPECT_THAT(session.document()->lease.label_ids(), ElementsAre(1));
+  scene().mask.push_back({Threshold{.range = {1000, 1300}}});
+  finish_loading();
+  EXPECT_LT(peak(), 1000);
+  const SceneFile made = session.scene_file();
+
+  open(ball::write(scratch, "other"));
+  open(volume);
+  EXPECT_EQ(session.scene_file(), made);
+  EXPECT_LT(peak(), 1000);
+  scene().mask.clear();
+  finish_loading();
+  EXPECT_EQ(peak(), ball::usual_peak);
+  undo();
+  finish_loading();
+  EXPECT_LT(peak(), 1000);
+}
+
+TEST_F(SessionTest, ChoosingNothingSaysSoAndChangesNothing) {
+  const Scene before = scene();
+  const auto expect_refused = [&](const char* words) {
+    finish_loading();
+    EXPECT_THAT(session.notice.value().text, HasSubstr(words));
+    EXPECT_EQ(scene(), before);
+    EXPECT_FALSE(session.document()->history.can_undo(scene()));
+  };
+  label_parts(session, {.range = {2000, 3000}});
+  expect_refused("No voxel has a value from 2000 to 3000");
+  scene().mask.push_back({Threshold{.range = {1200, 1300}, .least_voxels = 8}, true});
+  expect_refused("has 8 voxels or more");
+  cut_with_lasso(session, {before.camera, {{5, 5}, {6, 5}, {5, 6}}}, true);
+  expect_refused("misses the volume");
+}
+
 TEST_F(SessionTest, ACancelledExportKeepsTheOldPicture) {
   SceneFile file = session.scene_file();
   file.image = {16384, 16384};
   const auto path = scratch.write("out/figure.png", "the old figure");
-  ExportJob job(session.document()->lease, file, {path}, [] {});
+  Job job(export_work(session.document()->lease, file, {path}), [] {});
   wait_until("progress", [&] { return job.fraction() > 0; });
   job.cancel();
   EXPECT_THROW(job.take_outcome(), Cancelled);

@@ -3,7 +3,7 @@
 
 #include <cmath>
 
-#include "app/session/export_job.hpp"
+#include "app/session/job.hpp"
 #include "app/session/looks.hpp"
 #include "app/session/session.hpp"
 #include "io/picture/film_writer.hpp"

@@ -18,10 +18,11 @@ std::endian parse_endian(const std::string& text) {
   return word == "big" ? std::endian::big : std::endian::little;
 }
 
-glm::dvec3 parse_spacing(const std::string& text) {
-  const glm::dvec3 spacing = parse_vector(text);
-  if (spacing.x <= 0 || spacing.y <= 0 || spacing.z <= 0) throw UsageError("each number must be above 0.");
-  return spacing;
+void take_spacing(OpenOptions& options, const std::string& text) {
+  const Lengths spacing = parse_lengths(text, 3);
+  if (std::ranges::min(spacing.values) <= 0) throw UsageError("each number must be above 0.");
+  options.spacing = spacing.point();
+  options.spacing_in_millimetres = spacing.name_a_unit;
 }
 
 std::string parse_axes(const std::string& text) {
@@ -47,8 +48,9 @@ void add_open_options(std::vector<Option>& options, OpenOptions& target) {
        parsed("--row-pitch", "BYTES", "Raw file: from one row to the next", raw.row_pitch, parse_byte_size),
        parsed("--slice-pitch", "BYTES", "Raw file: from one slice to the next", raw.slice_pitch,
               parse_byte_size),
-       parsed("--spacing", "X,Y,Z", "Distance between voxels, in place of the file's", target.spacing,
-              parse_spacing),
+       {"--spacing", "X,Y,Z",
+        "Distance between voxels, in place of the file's. It may have a unit, as in 0.2,0.2,1um",
+        std::bind_front(take_spacing, std::ref(target))},
        parsed("--series", "ID", "Which series of a folder, or which array of a file or store, to open",
               target.series),
        parsed("--axes", "LETTERS", "What the array's axes are, slowest first, such as zcyx", target.axes,

@@ -73,7 +73,7 @@ Overlays parse_overlays(const std::string& text) {
   Overlays overlays;
   for (const std::string_view word : io::split(text, ", ")) {
     if (word == "all") {
-      overlays = {true, true, true, true};
+      overlays = {true, true, true, true, overlays.time_stamp};
     } else if (word == "box") {
       overlays.bounding_box = true;
     } else if (word == "cube") {
@@ -82,8 +82,10 @@ Overlays parse_overlays(const std::string& text) {
       overlays.scale_bar = true;
     } else if (word == "colour" || word == "color") {
       overlays.colour_bar = true;
+    } else if (word == "time") {
+      overlays.time_stamp = true;
     } else if (word != "none") {
-      throw UsageError("expected all, none, or some of box,cube,scale,colour.");
+      throw UsageError("expected all, none, or some of box,cube,scale,colour,time.");
     }
   }
   return overlays;
@@ -198,14 +200,21 @@ void apply_options(const SceneOptions& options, const SourceAt& sources, SceneOr
   const SampledVolume volume = sampled(sources(0), scene.step);
   const Scene before = scene;
   apply_choice_of_channels(options, volume, fresh, scene);
+  options.lengths.check(volume.info);
+  apply_cuts(options, volume.info, scene);
+  apply_mask_options(options.select, scene);
+  if (const auto threshold = options.select.threshold_in(scene)) {
+    if (options.layers.labels) throw UsageError("--threshold makes labels, so it does not go with --labels.");
+    if (options.labels_parts) show_parts(file, volume, *threshold);
+  }
   apply_label_options(options.layers, volume, sources, origin, file);
   set_mode(scene, volume, options.mode.value_or(scene.mode), origin == SceneOrigin::scene_file);
   apply_transfers(options, volume, scene);
-  apply_setting_options(options.settings, scene);
   scene.light.azimuth = options.key_direction ? options.key_direction->x : scene.light.azimuth;
   scene.light.elevation = options.key_direction ? options.key_direction->y : scene.light.elevation;
   scene.annotations.overlays = options.overlays.value_or(scene.annotations.overlays);
-  apply_cuts(options, volume.info, scene);
+  apply_figure_options(options.figure, volume.info, scene);
+  apply_setting_options(options.settings, scene);
   // The built-in scene has a camera that was composed for it.
   const bool chosen = fresh && !file.volumes.front().path.empty();
   // A camera that is given in part is completed from the box alone, so that it does not depend on the values.
@@ -219,9 +228,9 @@ bool asks_for_values(const SceneOptions& options) {
   const LayerOptions& layers = options.layers;
   const auto is_iso_value = [](const auto& given) { return given.first->flag == "--iso-value"; };
   return !options.transfer.empty() || (options.mode && !composites(*options.mode)) || layers.show_as ||
-         layers.labels || !layers.channels.empty() || !layers.channel_transfers.empty() ||
-         !layers.channel_colours.empty() || !layers.channel_windows.empty() ||
-         std::ranges::any_of(options.settings, is_iso_value);
+         layers.labels || options.select.threshold || options.figure.slab || options.figure.slice_window ||
+         !layers.channels.empty() || !layers.channel_transfers.empty() || !layers.channel_colours.empty() ||
+         !layers.channel_windows.empty() || std::ranges::any_of(options.settings, is_iso_value);
 }
 
 }  // namespace
@@ -244,12 +253,12 @@ void add_scene_options(std::vector<Option>& options, SceneOptions& target) {
        parsed("--key-direction", "AZIMUTH,ELEVATION",
               "The key light, in degrees right of the camera and above it", target.key_direction,
               parse_direction),
-       parsed("--overlays", "LIST", "all, none, or some of box,cube,scale,colour", target.overlays,
+       parsed("--overlays", "LIST", "all, none, or some of box,cube,scale,colour,time", target.overlays,
               parse_overlays),
        parsed("--view", "SIDE", "Look from anterior, posterior, left, right, superior, inferior, or +x to -z",
               target.view, checked_view),
-       parsed("--eye", "X,Y,Z", "The camera's position, in world space", target.eye, parse_vector),
-       parsed("--target", "X,Y,Z", "The point that the camera looks at", target.target, parse_vector),
+       target.lengths.point("--eye", "The camera's position, in world space", target.eye),
+       target.lengths.point("--target", "The point that the camera looks at", target.target),
        parsed("--up", "X,Y,Z", "The direction that is up in the picture", target.up, parse_vector),
        parsed("--fov", "DEGREES", "The vertical field of view", target.fov_degrees, parse_number),
        flag("--ortho", "An orthographic view, as tall as the perspective one is at the target",
@@ -259,10 +268,12 @@ void add_scene_options(std::vector<Option>& options, SceneOptions& target) {
        parsed("--crop-to", "X,Y,Z", "The crop's high corner", target.crop_high, parse_fractions),
        parsed("--clip-normal", "X,Y,Z", "Clip away the side that this points to", target.clip_normal,
               parse_vector),
-       parsed("--clip-point", "X,Y,Z", "A point of the clip plane; the middle if left out", target.clip_point,
-              parse_vector)});
+       target.lengths.point("--clip-point", "A point of the clip plane; the middle if left out",
+                            target.clip_point)});
   add_setting_options(options, target.settings);
   add_layer_options(options, target.layers);
+  add_select_options(options, target.select);
+  add_figure_options(options, target.figure, target.lengths);
 }
 
 Opening opening_with(const SceneOptions& options) {

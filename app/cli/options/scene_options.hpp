@@ -5,7 +5,9 @@
 #include <optional>
 
 #include "app/cli/command.hpp"
+#include "app/cli/options/figure_options.hpp"
 #include "app/cli/options/layer_options.hpp"
+#include "app/cli/options/select_options.hpp"
 #include "app/cli/options/setting_options.hpp"
 #include "app/engine/open/opening.hpp"
 #include "io/looks/transfer_file.hpp"
@@ -26,6 +28,10 @@ struct SceneOptions {
   std::optional<glm::dvec2> key_direction;
   SettingOptions settings;
   LayerOptions layers;
+  SelectOptions select;
+  FigureOptions figure;
+  LengthOptions lengths;
+  bool labels_parts = true;  // Otherwise the command has its own use for --threshold.
 
   Selection selection_over(Selection base) const {
     return {channel.value_or(layers.channels.empty() ? base.channel : layers.channels.front()),

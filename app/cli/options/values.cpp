@@ -15,6 +15,7 @@
 #include "render/base/errors.hpp"
 #include "render/base/quantities.hpp"
 #include "render/looks/colour_maps.hpp"
+#include "render/scene/selection.hpp"
 
 namespace pitchlight::cli {
 namespace {
@@ -82,7 +83,61 @@ std::array<Number, Count> parse_list(std::string_view text, std::string_view wan
   return numbers;
 }
 
+// Takes the unit off the end of a length, and returns it in millimetres.
+std::optional<double> take_unit(std::string& length) {
+  constexpr std::array<std::pair<std::string_view, double>, 9> units{{{"nm", 1e-6},
+                                                                      {"um", 1e-3},
+                                                                      {"µm", 1e-3},
+                                                                      {"μm", 1e-3},
+                                                                      {"microns", 1e-3},
+                                                                      {"micron", 1e-3},
+                                                                      {"mm", 1},
+                                                                      {"cm", 10},
+                                                                      {"m", 1000}}};
+  const auto* unit =
+      std::ranges::find_if(units, [&](const auto& own) { return length.ends_with(own.first); });
+  if (unit == units.end()) return std::nullopt;
+  length.resize(length.size() - unit->first.size());
+  return unit->second;
+}
+
 }  // namespace
+
+Lengths parse_lengths(std::string_view text, std::size_t count) {
+  const std::string wanted =
+      count == 1 ? "a length such as 2.5 or 40um"
+                 : fmt::format("{} numbers between commas, perhaps with a unit such as mm or um", count);
+  std::vector<std::string> items = list_items(text, count);
+  if (items.size() > count && text.find(',') != std::string_view::npos)
+    throw UsageError(fmt::format(
+        "expected {}, but got \"{}\". If it has decimal commas, write points instead.", wanted, text));
+  if (items.size() != count) refuse_value(text, wanted);
+  Lengths lengths{std::vector<double>(count)};
+  std::optional<double> last_unit;
+  for (std::size_t i = count; i-- > 0;) {
+    const std::optional<double> unit = take_unit(items[i]), number = to_value<double>(items[i]);
+    if (!number) refuse_value(text, wanted);
+    if (i + 1 == count) last_unit = unit;
+    lengths.values[i] = *number * unit.value_or(last_unit.value_or(1));
+    lengths.name_a_unit = lengths.name_a_unit || unit;
+  }
+  return lengths;
+}
+
+ValueRange parse_range(std::string_view text) {
+  constexpr std::string_view wanted = "values such as 200:4000, or 200: for all from 200 up";
+  const std::vector<std::string> ends = pieces_between(text, ':');
+  if (ends.size() != 2) refuse_value(text, wanted);
+  const auto limit = [&](const std::string& end, double open) {
+    const std::optional<double> number =
+        end.empty() || io::is_one_of(io::lower_case(end), "inf -inf +inf") ? open : to_value<double>(end);
+    if (!number) refuse_value(text, wanted);
+    return std::clamp(*number, every_value.low, every_value.high);
+  };
+  const ValueRange range{limit(ends[0], every_value.low), limit(ends[1], every_value.high)};
+  if (range.high < range.low) throw UsageError("the first value must not be above the second.");
+  return range;
+}
 
 void refuse_value(std::string_view text, std::string_view wanted) {
   throw UsageError(fmt::format("expected {}, but got \"{}\".", wanted, text));

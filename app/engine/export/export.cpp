@@ -6,70 +6,15 @@
 #include <future>
 #include <numbers>
 
-#include "app/engine/export/overlays.hpp"
 #include "app/engine/open/volume_index.hpp"
 #include "io/base/whole_file.hpp"
 #include "io/picture/film_writer.hpp"
 #include "io/volume/source_files.hpp"
-#include "render/base/stopwatch.hpp"
 #include "render/cache/voxel_cache.hpp"
+#include "render/scene/animation.hpp"
 
 namespace pitchlight {
 namespace {
-
-using TakeBand = std::function<void(const Image& band)>;
-
-// Draws pictures in bands, which bound the memory, give the window its turns at the GPU, and let a cancel
-// take hold.
-class BandPainter {
- public:
-  BandPainter(Renderer& renderer, bool transparent)
-      : renderer_(renderer), film_(renderer.device()), transparent_(transparent) {}
-
-  void draw(Lease lease, const SceneFile& file, const Progress& whole, const TakeBand& take) {
-    // Reading all of a streamed volume once takes about as long as drawing it.
-    const bool surveys = lease.plan().streams() && lease.plan().pools.front().surveys;
-    lease.survey(whole.share(0, 2));
-    const Progress progress = surveys ? whole.share(1, 2) : whole;
-    const ImageSize size = file.image;
-    const Statistics& statistics = lease.fields().front().contents()->statistics;
-    const Drawing overlays =
-        overlays_of(file.scene, lease.info(), {statistics.min, statistics.max}, size, lease.label_ids());
-    const Depths depths = file.scene.annotations.rulers.empty() ? Depths::none : Depths::hiding;
-    const int rows = export_band_pixels / size.width;
-    for (int top = 0; top < size.height; top += rows) {
-      const Tile tile{0, top, {size.width, std::min(rows, size.height - top)}};
-      expose(lease, file.scene, {.image = size, .tile = tile, .transparent = transparent_, .depths = depths},
-             progress.share(top / rows, divide_up(size.height, rows)));
-      Image band = film_.image();
-      paint(overlays, band, top, film_.depths());
-      take(band);
-    }
-  }
-
- private:
-  // Paths are traced a few at a time.
-  void expose(const Lease& lease, const Scene& scene, FrameRequest request, const Progress& progress) {
-    constexpr double run_ms = 100;
-    const int samples = scene.mode == RenderMode::cinematic ? scene.cinematic.samples : 1;
-    for (SampleRun run; run.first < samples;) {
-      const Stopwatch stopwatch;
-      request.run = run;
-      const auto advance = [&](double part) { progress.advance((run.first + part * run.count) / samples); };
-      renderer_.finish(scene, lease, request, film_, {progress.stop, advance});
-      advance(1);
-      run.first += run.count;
-      // Each run loads its bricks again where they do not all fit, so those runs are long.
-      const double fewest = lease.plan().streams() ? std::min(4 * run.count, 64) : 1;
-      const double affordable = std::clamp(run.count * run_ms / stopwatch.ms(), fewest, 4.0 * run.count);
-      run.count = std::min(static_cast<int>(affordable), samples - run.first);
-    }
-  }
-
-  Renderer& renderer_;
-  Film film_;
-  bool transparent_;
-};
 
 PngOptions png_options(SceneFile& file, const Lease& lease, const ExportOptions& options,
                        const StateFolder& state) {
@@ -108,6 +53,17 @@ class Stepper {
   std::future<Lease> next_;  // Last, so that it is waited for before the rest goes.
 };
 
+Scene scene_of_frame(Scene scene, const ExportOptions& options, std::uint64_t frame) {
+  if (options.keyed_frames > 0)
+    return scene_at(std::move(scene), static_cast<double>(frame) / options.frames_per_second);
+  const std::uint64_t frames = options.film_frames();
+  if (options.steps) scene.step = options.steps->first + frame * options.steps->count() / frames;
+  if (frame > 0 && options.turntable_frames > 0)
+    scene.camera = orbited(
+        scene.camera, 2 * std::numbers::pi * (static_cast<double>(frame) / static_cast<double>(frames)), 0);
+  return scene;
+}
+
 Lease export_film(BandPainter& painter, Stepper& stepper, SceneFile file, const ExportOptions& options,
                   const Progress& progress) {
   const std::unique_ptr<FilmWriter> film =
@@ -115,28 +71,24 @@ Lease export_film(BandPainter& painter, Stepper& stepper, SceneFile file, const 
           ? video_writer(options.path, file.image, options.frames_per_second)
           : numbered_frame_writer(options.path, file.image, static_cast<int>(options.film_frames()));
   const StateFolder state(options.state_folder);
-  const Camera start = file.scene.camera;
-  const std::uint64_t frames = options.film_frames(), still = file.scene.step;
-  const StepRange steps = options.steps.value_or(StepRange{still, still});
-  const auto step_of = [&](std::uint64_t frame) { return steps.first + frame * steps.count() / frames; };
+  const Scene still = file.scene;
+  const std::uint64_t frames = options.film_frames();
   for (std::uint64_t frame = 0; frame < frames; ++frame) {
-    if (frame > 0 && options.turntable_frames > 0)
-      file.scene.camera = orbited(
-          start, 2 * std::numbers::pi * (static_cast<double>(frame) / static_cast<double>(frames)), 0);
-    file.scene.step = step_of(frame);
-    const Lease& lease = stepper.show(step_of(frame));
-    if (frame + 1 < frames) stepper.prepare(step_of(frame + 1));
+    file.scene = scene_of_frame(still, options, frame);
+    const Lease& lease = stepper.show(file.scene.step);
+    if (frame + 1 < frames) stepper.prepare(scene_of_frame(still, options, frame + 1).step);
     film->begin_frame(png_options(file, lease, options, state));
     painter.draw(lease, file, progress.share(frame, frames), [&](const Image& band) { film->append(band); });
     film->end_frame();
   }
   film->finish(progress.stop);
-  return stepper.show(step_of(frames - 1));
+  return stepper.show(file.scene.step);
 }
 
 }  // namespace
 
 std::uint64_t ExportOptions::film_frames() const {
+  if (keyed_frames > 0) return keyed_frames;
   if (turntable_frames > 0) return turntable_frames;
   return steps ? steps->count() : 0;
 }
@@ -177,6 +129,9 @@ Lease export_scene(Renderer& renderer, Lease lease, SceneFile file, const Export
                    const Progress& progress) {
   check_export(options, file.image);
   if (options.steps) check_selection(lease.info(), {0, options.steps->last});
+  for (const Keyframe& key :
+       options.keyed_frames > 0 ? std::span(file.scene.timeline.keys) : std::span<Keyframe>())
+    check_selection(lease.info(), {0, key.step});
   check_keeps_inputs(lease.request().sources, options.replaced_files());
   BandPainter painter(renderer, options.transparent);
   Stepper stepper(std::move(lease), progress.stop);

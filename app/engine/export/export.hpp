@@ -3,13 +3,13 @@
 #include <filesystem>
 #include <vector>
 
+#include "app/engine/export/band_painter.hpp"
 #include "io/scene/scene_file.hpp"
 #include "render/frame/renderer.hpp"
 
 namespace pitchlight {
 
 inline constexpr int most_turntable_frames = 9999;
-inline constexpr int export_band_pixels = 1 << 18;
 
 struct StepRange {
   std::uint64_t first = 0, last = 0;
@@ -25,6 +25,8 @@ struct ExportOptions {
   std::optional<StepRange> steps;  // Time steps: one a frame, or else spread evenly over the turn.
   bool keep_paths = false;  // Otherwise a PNG's scene names no file, and an index in `state_folder` does.
   std::filesystem::path state_folder;
+
+  std::uint64_t keyed_frames = 0;  // Of the scene's timeline, in place of a turn and of steps. 0 for none.
 
   std::uint64_t film_frames() const;  // 0 for a still picture.
   std::vector<std::filesystem::path> replaced_files()

@@ -60,13 +60,16 @@ void add_colour_bars(Drawing& drawing, const Scene& scene, const VolumeInfo& vol
   const double height = std::min({190 * pen.unit, 0.4 * image.height, share - title});
   for (double top = title; const Layer& layer : channels) {
     const glm::ivec2 low(image.width - 28 * pen.unit, top), high(image.width - 17 * pen.unit, low.y + height);
-    const ValueRange range = range_to_explain(layer.transfer, several ? span_of(layer.transfer) : data);
+    const Captions captions =
+        layer.channel == scene.layers.front().channel ? scene.annotations.captions : Captions();
+    const ValueRange range = captions.bar_range.value_or(
+        range_to_explain(layer.transfer, several ? span_of(layer.transfer) : data));
     if (high.y > low.y)
       add_colour_bar(drawing, layer.transfer, range, is_projection(scene.mode), low, high, pen);
-    std::string heading = volume.value_unit;
-    if (several)
-      heading =
-          fmt::format("{}{}{}", channel_title(layer.channel, volume), heading.empty() ? "" : ", ", heading);
+    const std::string& unit = captions.bar_unit.empty() ? volume.value_unit : captions.bar_unit;
+    const std::string name =
+        captions.bar_title.empty() && several ? channel_title(layer.channel, volume) : captions.bar_title;
+    const std::string heading = fmt::format("{}{}{}", name, name.empty() || unit.empty() ? "" : ", ", unit);
     if (!heading.empty())
       drawing.emplace_back(
           pen.lettering({high.x, low.y - 10 * pen.unit}, {1, 1}, heading, several ? 0.9 : 1));

@@ -6,19 +6,12 @@
 #include <algorithm>
 #include <cmath>
 
+#include <fmt/core.h>
 #include "app/engine/export/legend.hpp"
 #include "app/engine/measure/readouts.hpp"
 
 namespace pitchlight {
 namespace {
-
-double design_unit(ImageSize image) {
-  return std::max(0.8, std::sqrt(static_cast<double>(image.pixels())) / 850);
-}
-
-int text_height(double unit) {
-  return static_cast<int>(std::lround(15 * unit));
-}
 
 Rgba8 faded(Rgba8 colour, double alpha) {
   colour.a = static_cast<std::uint8_t>(alpha * 255);
@@ -48,7 +41,35 @@ void add_orientation_cube(Drawing& drawing, const Camera& camera, const VolumeIn
   }
 }
 
+std::string time_text(const Scene& scene, const VolumeInfo& volume) {
+  const double interval = scene.annotations.captions.seconds_per_step;
+  if (interval == 0) return fmt::format("{} / {}", scene.step + 1, volume.frames);
+  // One unit for the whole series, so that the stamp keeps its shape.
+  constexpr std::array<std::pair<double, const char*>, 5> units{
+      {{1e-6, "µs"}, {1e-3, "ms"}, {1, "s"}, {60, "min"}, {3600, "h"}}};
+  const double span = interval * static_cast<double>(std::max<std::uint64_t>(volume.frames, 2) - 1);
+  auto unit = units.front();
+  for (const auto& larger : units) unit = span >= 3 * larger.first ? larger : unit;
+  const double step = interval / unit.first;
+  double digit = std::min(1.0, std::pow(10, std::floor(std::log10(step))));
+  for (int more = 0; more < 2 && std::abs(std::remainder(step, digit)) > 1e-6 * digit; ++more) digit /= 10;
+  return fmt::format("{} {}", number_text(step * static_cast<double>(scene.step), digit), unit.second);
+}
+
 }  // namespace
+
+double design_unit(ImageSize image) {
+  return std::max(0.8, std::sqrt(static_cast<double>(image.pixels())) / 850);
+}
+
+int text_height(double unit) {
+  return static_cast<int>(std::lround(15 * unit));
+}
+
+Rgba8 ink_over(glm::dvec3 background) {
+  return glm::dot(background, glm::dvec3(0.3, 0.6, 0.1)) > 0.5 ? Rgba8{24, 28, 36, 255}
+                                                               : Rgba8{214, 220, 230, 255};
+}
 
 Rgba8 to_rgba8(glm::dvec3 colour, double alpha) {
   const auto byte = [](double level) {
@@ -70,23 +91,65 @@ std::optional<Stroke> stroke_in_world(const Camera& camera, const VolumeInfo& vo
   return Stroke{(*line)[0], (*line)[1], width, colour, glm::dvec2((*line)[0].z, (*line)[1].z)};
 }
 
-void add_ruler(Drawing& drawing, const Ruler& ruler, const Camera& camera, const VolumeInfo& volume,
-               ImageSize image, double unit) {
+void add_mark(Drawing& drawing, const Mark& mark, std::span<const Line> lines, const Camera& camera,
+              const VolumeInfo& volume, ImageSize image, double unit) {
   constexpr Rgba8 ink{110, 226, 230, 255}, shadow{10, 12, 16, 200};
-  const std::optional<Stroke> line =
-      stroke_in_world(camera, volume, image, ruler.from, ruler.to, 3.6 * unit, shadow);
-  if (!line) return;
-  const glm::dvec2 from = line->from, to = line->to, depths = *line->depths;
-  const glm::dvec2 along = from == to ? glm::dvec2(1, 0) : glm::normalize(to - from);
-  const glm::dvec2 side = glm::dvec2(along.y, -along.x) * (along.x < 0 ? -unit : unit);
-  for (const auto& [width, colour] : {std::pair(line->width, shadow), std::pair(1.6 * unit, ink)}) {
-    drawing.emplace_back(Stroke{from, to, width, colour, depths});
-    for (const auto& [end, depth] : {std::pair(from, depths.x), std::pair(to, depths.y)})
-      drawing.emplace_back(Stroke{end - side * 6.0, end + side * 6.0, width, colour, glm::dvec2(depth)});
+  std::vector<Stroke> strokes;
+  for (const auto& [from, to] : lines) {
+    if (const auto stroke = stroke_in_world(camera, volume, image, from, to, 3.6 * unit, shadow))
+      strokes.push_back(*stroke);
   }
-  drawing.emplace_back(Lettering{(from + to) / 2.0 + side * 6.0, 0.5 - side * (0.5 / unit),
-                                 length_text(glm::distance(ruler.from, ruler.to), volume), text_height(unit),
-                                 ink, shadow});
+  if (strokes.empty()) return;
+  const std::string size = size_text(mark, volume);
+  Lettering words{{},  {0.5, 1}, mark.name.empty() ? size : mark.name + ": " + size, text_height(unit),
+                  ink, shadow};
+  const Stroke first = strokes.front();
+  if (mark.kind == MarkKind::ruler) {
+    const glm::dvec2 along =
+        first.from == first.to ? glm::dvec2(1, 0) : glm::normalize(first.to - first.from);
+    const glm::dvec2 side = glm::dvec2(along.y, -along.x) * (along.x < 0 ? -unit : unit),
+                     depths = first.depths.value();
+    for (const auto& [end, depth] : {std::pair(first.from, depths.x), std::pair(first.to, depths.y)})
+      strokes.push_back({end - side * 6.0, end + side * 6.0, first.width, shadow, glm::dvec2(depth)});
+    words.position = (first.from + first.to) / 2.0 + side * 6.0;
+    words.anchor = 0.5 - side * (0.5 / unit);
+  } else if (mark.kind == MarkKind::angle) {
+    const bool opens_down = strokes.back().to.y + first.from.y > 2 * first.to.y;
+    words.position = first.to + glm::dvec2(0, opens_down ? -6 : 6) * unit;
+    words.anchor.y = opens_down ? 1 : 0;
+  } else {
+    const Stroke& top = *std::ranges::min_element(
+        strokes, {}, [](const Stroke& stroke) { return stroke.from.y + stroke.to.y; });
+    words.position = (top.from + top.to) / 2.0 - glm::dvec2(0, 6 * unit);
+  }
+  drawing.insert(drawing.end(), strokes.begin(), strokes.end());
+  for (const Stroke& stroke : strokes)
+    drawing.emplace_back(Stroke{stroke.from, stroke.to, 1.6 * unit, ink, stroke.depths});
+  drawing.emplace_back(std::move(words));
+}
+
+void add_captions(Drawing& drawing, const Scene& scene, const VolumeInfo& volume, ImageSize image) {
+  const double unit = design_unit(image);
+  const Rgba8 ink = ink_over(scene.background), plate = to_rgba8(scene.background, 0.7);
+  if (scene.annotations.overlays.time_stamp)
+    drawing.emplace_back(Lettering{{image.width / 2.0, 14 * unit},
+                                   {0.5, 0},
+                                   time_text(scene, volume),
+                                   text_height(1.3 * unit),
+                                   ink,
+                                   plate});
+  if (const std::string& caption = scene.annotations.captions.caption; !caption.empty()) {
+    Lettering words{{image.width / 2.0, image.height - 48 * unit},
+                    {0.5, 1},
+                    caption,
+                    text_height(1.4 * unit),
+                    ink,
+                    plate};
+    // A long one shrinks to fit.
+    const double room = 0.9 * image.width / typeset(words).size.width;
+    words.height = std::max(6, static_cast<int>(words.height * std::min(room, 1.0)));
+    drawing.emplace_back(std::move(words));
+  }
 }
 
 void add_scale_bar(Drawing& drawing, const Camera& camera, const VolumeInfo& volume, ImageSize image,
@@ -136,16 +199,17 @@ const AxisView* cube_face_at(const Camera& camera, ImageSize image, glm::dvec2 p
 
 Drawing overlays_of(const Scene& scene, const VolumeInfo& volume, ValueRange data, ImageSize image,
                     std::span<const LabelId> label_ids) {
-  const bool on_light = glm::dot(scene.background, glm::dvec3(0.3, 0.6, 0.1)) > 0.5;
-  const Rgba8 ink = on_light ? Rgba8{24, 28, 36, 255} : Rgba8{214, 220, 230, 255};
+  const Rgba8 ink = ink_over(scene.background);
   const Overlays& shown = scene.annotations.overlays;
   Drawing drawing;
   if (shown.bounding_box) add_bounding_box(drawing, scene, volume, image, ink);
-  for (const Ruler& ruler : scene.annotations.rulers)
-    add_ruler(drawing, ruler, scene.camera, volume, image, design_unit(image));
+  for (const Mark& mark : scene.annotations.marks)
+    add_mark(drawing, mark, lines_of(mark, axes_of(scene.camera)), scene.camera, volume, image,
+             design_unit(image));
   if (shown.orientation_cube) add_orientation_cube(drawing, scene.camera, volume, image);
   if (shown.scale_bar) add_scale_bar(drawing, scene.camera, volume, image, design_unit(image), ink);
   if (shown.colour_bar) add_legend(drawing, scene, volume, data, label_ids, image, design_unit(image), ink);
+  add_captions(drawing, scene, volume, image);
   return drawing;
 }
 

@@ -3,6 +3,7 @@
 #include <span>
 
 #include "app/engine/measure/geometry.hpp"
+#include "app/engine/measure/marks.hpp"
 #include "io/picture/drawing.hpp"
 
 namespace pitchlight {
@@ -16,11 +17,16 @@ Drawing overlays_of(const Scene& scene, const VolumeInfo& volume, ValueRange dat
 std::optional<Stroke> stroke_in_world(const Camera& camera, const VolumeInfo& volume, ImageSize image,
                                       glm::dvec3 from, glm::dvec3 to, double width, Rgba8 colour);
 
-// Parts of it that the slice views use too. `unit` is the size of one design pixel.
-void add_ruler(Drawing& drawing, const Ruler& ruler, const Camera& camera, const VolumeInfo& volume,
-               ImageSize image, double unit);
+// Parts of it that slices use too. `unit` is the size of one design pixel.
+double design_unit(ImageSize image);
+int text_height(double unit);
+Rgba8 ink_over(glm::dvec3 background);
+void add_mark(Drawing& drawing, const Mark& mark, std::span<const Line> lines, const Camera& camera,
+              const VolumeInfo& volume, ImageSize image, double unit);
 void add_scale_bar(Drawing& drawing, const Camera& camera, const VolumeInfo& volume, ImageSize image,
                    double unit, Rgba8 ink);
+void add_captions(Drawing& drawing, const Scene& scene, const VolumeInfo& volume,
+                  ImageSize image);  // And the time.
 
 struct CubeFace {
   const AxisView* view;

@@ -163,6 +163,16 @@ Camera framed_on_crop(const Scene& scene, const VolumeInfo& volume, double aspec
   return framed(scene.camera, cropped, aspect);
 }
 
+Camera narrowed(const Camera& camera, const Corners& box, double aspect_before, double aspect) {
+  double width = 0;  // In picture heights.
+  for (const glm::dvec3 corner : box) {
+    const std::optional<glm::dvec2> seen = project(camera, {1, 1}, corner);
+    width = std::max(width, seen ? 2 * std::abs(seen->x - 0.5) : HUGE_VAL);
+  }
+  const double factor = aspect / std::min(width, aspect_before);
+  return factor < 1 ? zoomed(camera, factor) : camera;
+}
+
 Camera with_field_of_view(const Camera& camera, double degrees) {
   Camera changed = camera;
   changed.fov_degrees = degrees;

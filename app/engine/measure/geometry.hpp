@@ -81,6 +81,9 @@ std::string_view direction_letter(glm::dvec3 direction, const VolumeInfo& volume
 // Like framed(), for what the crop leaves.
 Camera framed_on_crop(const Scene& scene, const VolumeInfo& volume, double aspect);
 
+// Drawn back, if need be, so that a picture of another shape shows as much of the box's width as before.
+Camera narrowed(const Camera& camera, const Corners& box, double aspect_before, double aspect);
+
 // Keeps the volume's apparent size.
 Camera with_field_of_view(const Camera& camera, double degrees);
 

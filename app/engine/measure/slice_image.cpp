@@ -6,12 +6,14 @@
 
 #include <glm/common.hpp>
 
+#include <glm/matrix.hpp>
 #include "app/engine/export/overlays.hpp"
 #include "app/engine/measure/label_samples.hpp"
 #include "app/engine/measure/slices.hpp"
 #include "render/frame/rgb_levels.hpp"
 #include "render/scene/layer_edits.hpp"
 #include "render/scene/transfer_edits.hpp"
+#include "render/volume/crop.hpp"
 
 namespace pitchlight {
 namespace {
@@ -43,8 +45,61 @@ void hatch_unreadable(Image& picture, const std::vector<double>& values) {
   }
 }
 
+// The planes of a slab, in index space.
+struct Slab {
+  SamplePlane middle;
+  glm::dvec3 forward;
+  std::span<const double> depths;
+};
+
+std::vector<double> slab_values(Renderer& renderer, const Lease& lease, const LeasedField& leased,
+                                const Slab& slab, SlabMode mode) {
+  std::vector<double> result = renderer.sample(lease, leased, slab.middle);
+  if (slab.depths.size() == 1 || slab.middle.reading.at_once) return result;
+  std::vector<float> counts(result.size(), 1);
+  for (const double depth : slab.depths.subspan(1)) {
+    if (slab.middle.reading.stop.stop_requested()) throw Cancelled();
+    SamplePlane plane = slab.middle;
+    plane.origin += slab.forward * depth;
+    const std::vector<double> values = renderer.sample(lease, leased, plane);
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      // NaN is no value, and infinity marks what cannot be read.
+      if (std::isnan(values[i]) || std::isinf(result[i])) continue;
+      if (std::isnan(result[i]) || std::isinf(values[i])) {
+        result[i] = values[i];
+      } else if (mode == SlabMode::mean) {
+        result[i] += (values[i] - result[i]) / ++counts[i];
+      } else {
+        result[i] = mode == SlabMode::mip ? std::max(result[i], values[i]) : std::min(result[i], values[i]);
+      }
+    }
+  }
+  return result;
+}
+
+void dim_what_is_cut(Image& picture, const Scene& scene, const VolumeInfo& volume, const SamplePlane& plane) {
+  if (scene.crop == no_crop && !scene.clip.enabled) return;
+  // At the volume's own faces, the outer halves of its voxels are not cut.
+  const Box box = cropped_box(scene.crop, volume.size);
+  const glm::dvec3 low = box.low - glm::dvec3(glm::equal(scene.crop.low, no_crop.low)) - 1e-6,
+                   high = box.high + glm::dvec3(glm::equal(scene.crop.high, no_crop.high)) + 1e-6;
+  const glm::dvec3 normal = glm::normalize(scene.clip.normal);
+  const double slack = 1e-6 * mean_spacing(volume);
+  const auto dimmed = [](std::uint8_t level) { return static_cast<std::uint8_t>(level / 3); };
+  for (int y = 0; y < picture.size.height; ++y) {
+    for (int x = 0; x < picture.size.width; ++x) {
+      const glm::dvec3 index = plane.at(x, y);
+      const bool clipped =
+          scene.clip.enabled && glm::dot(volume.to_world(index) - scene.clip.point, normal) > slack;
+      Rgba8& pixel = picture.at(x, y);
+      if (clipped || glm::clamp(index, low, high) != index)
+        pixel = {dimmed(pixel.r), dimmed(pixel.g), dimmed(pixel.b), pixel.a};
+    }
+  }
+}
+
 void add_layer(Image& picture, Renderer& renderer, const Lease& lease, const Scene& scene, const Layer& layer,
-               const SamplePlane& plane) {
+               const Slab& slab) {
   const ValueRange window = slice_window(lease, scene, layer);
   const glm::dvec3 tint = mixes_channels(scene) ? tint_of(layer.transfer) : glm::dvec3(1.0);
   const bool coloured = scene.annotations.slices.coloured && !mixes_channels(scene);
@@ -57,7 +112,8 @@ void add_layer(Image& picture, Renderer& renderer, const Lease& lease, const Sce
       return coloured ? layer.transfer.colour_at(window.at(level))
                       : (layer.inverted ? 1 - level : level) * tint;
     };
-    const std::vector<double> values = renderer.sample(lease, *leased, plane);
+    const std::vector<double> values =
+        slab_values(renderer, lease, *leased, slab, scene.annotations.slices.slab_mode);
     add_channel(picture, values, window, shade);
     hatch_unreadable(picture, values);
   }
@@ -97,21 +153,26 @@ void set_slice_window(Scene& scene, Layer& layer, ValueRange window) {
   }
 }
 
-Image slice_image(Renderer& renderer, const Lease& lease, const Scene& scene, const Camera& camera,
-                  ImageSize image, const SliceReading& reading) {
+Image slice_image(Renderer& renderer, const Lease& lease, const Scene& scene, const SliceShot& shot,
+                  const SliceReading& reading, std::optional<Tile> part) {
+  const VolumeInfo& volume = lease.info();
+  const Tile tile = part.value_or(Tile{0, 0, shot.image});
   const auto index_at = [&](double x, double y) {
-    return lease.info().to_index(point_on_slice(camera, image, {x, y}));
+    return volume.to_index(point_on_slice(shot.camera, shot.image, {tile.x + x, tile.y + y}));
   };
   const glm::dvec3 origin = index_at(0.5, 0.5);
-  const SamplePlane plane{origin, index_at(1.5, 0.5) - origin,     index_at(0.5, 1.5) - origin,
-                          image,  scene.annotations.slices.smooth, reading};
-  Image picture(image);
-  for (const Layer& layer : scan_layers(scene)) add_layer(picture, renderer, lease, scene, layer, plane);
+  const SamplePlane plane{origin,    index_at(1.5, 0.5) - origin,     index_at(0.5, 1.5) - origin,
+                          tile.size, scene.annotations.slices.smooth, reading};
+  const Slab slab{plane, glm::inverse(glm::dmat3(volume.index_to_world)) * shot.frame.axes.forward,
+                  shot.depths};
+  Image picture(tile.size);
+  for (const Layer& layer : scan_layers(scene)) add_layer(picture, renderer, lease, scene, layer, slab);
   if (const Layer* labels = label_layer(scene); labels != nullptr && labels->visible) {
     const std::vector<double> numbers = label_numbers(renderer, lease, plane);
     add_labels(picture, ids_of(lease, numbers), scene, labels->labels);
     hatch_unreadable(picture, numbers);
   }
+  dim_what_is_cut(picture, scene, volume, plane);
   return picture;
 }
 

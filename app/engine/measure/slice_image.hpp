@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/engine/measure/slices.hpp"
 #include "render/frame/renderer.hpp"
 
 namespace pitchlight {
@@ -9,9 +10,9 @@ namespace pitchlight {
 ValueRange slice_window(const Lease& lease, const Scene& scene, const Layer& layer);
 void set_slice_window(Scene& scene, Layer& layer, ValueRange window);
 
-// The plane of a slice_camera(), with the scene's layers. Transparent outside the volume, and striped
-// where a streamed one cannot be read.
-Image slice_image(Renderer& renderer, const Lease& lease, const Scene& scene, const Camera& camera,
-                  ImageSize image, const SliceReading& reading = {});
+// A slice with the scene's layers, or some of its rows. It is transparent outside the volume, dim where the
+// crop or the clip plane cuts it away, and striped where a streamed volume cannot be read.
+Image slice_image(Renderer& renderer, const Lease& lease, const Scene& scene, const SliceShot& shot,
+                  const SliceReading& reading = {}, std::optional<Tile> part = {});
 
 }  // namespace pitchlight

@@ -36,13 +36,13 @@ fs::path view_name(const VolumeReference& volume, const VolumeSource& source) {
   return fs::path(views_folder) / (hash_of_text(identity) + ".json");
 }
 
-std::vector<Ruler> merged_rulers(const std::vector<Ruler>& before, std::vector<Ruler> now,
-                                 const std::vector<Ruler>& stored) {
-  const auto has = [](const std::vector<Ruler>& rulers, const Ruler& ruler) {
-    return std::ranges::find(rulers, ruler) != rulers.end();
+std::vector<Mark> merged_marks(const std::vector<Mark>& before, std::vector<Mark> now,
+                               const std::vector<Mark>& stored) {
+  const auto has = [](const std::vector<Mark>& marks, const Mark& mark) {
+    return std::ranges::find(marks, mark) != marks.end();
   };
-  for (const Ruler& ruler : stored) {
-    if (!has(before, ruler) && !has(now, ruler)) now.push_back(ruler);
+  for (const Mark& mark : stored) {
+    if (!has(before, mark) && !has(now, mark)) now.push_back(mark);
   }
   return now;
 }
@@ -85,6 +85,9 @@ SceneFile with_changes(SceneFile stored, const SceneFile& before, const SceneFil
   take([](auto& file) { return std::tie(file.scene.background); });
   take([](auto& file) { return std::tie(file.scene.annotations.overlays); });
   take([](auto& file) { return std::tie(file.scene.annotations.slices); });
+  take([](auto& file) { return std::tie(file.scene.annotations.captions); });
+  take([](auto& file) { return std::tie(file.scene.mask); });
+  take([](auto& file) { return std::tie(file.scene.timeline); });
   return stored;
 }
 
@@ -127,8 +130,8 @@ void KeptViews::keep(const VolumeSource& source, const SceneFile& before, SceneF
     if (stored && !changed) return;
     SceneFile view = stored && what == Keep::changes ? with_changes(*stored, resized, now) : now;
     if (stored) {
-      view.scene.annotations.rulers = merged_rulers(
-          before.scene.annotations.rulers, now.scene.annotations.rulers, stored->scene.annotations.rulers);
+      view.scene.annotations.marks = merged_marks(before.scene.annotations.marks, now.scene.annotations.marks,
+                                                  stored->scene.annotations.marks);
     }
     state_.write(view_name(now.volumes.front(), source), view);
   });

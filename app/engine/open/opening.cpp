@@ -14,6 +14,7 @@
 #include "render/looks/first_layers.hpp"
 #include "render/looks/first_scene.hpp"
 #include "render/looks/first_view.hpp"
+#include "render/select/derived_sources.hpp"
 
 namespace pitchlight {
 namespace {
@@ -42,7 +43,9 @@ Source open_as_before(VolumeReference& volume, const KeptViews& views, const Pro
   } catch (const NeedsLayout&) {
     if (volume.options.raw != RawOptions() || last.raw == RawOptions()) throw;
     volume.options.raw = last.raw;
-    if (!volume.options.spacing) volume.options.spacing = last.spacing;
+    if (!volume.options.spacing)
+      std::tie(volume.options.spacing, volume.options.spacing_in_millimetres) =
+          std::tie(last.spacing, last.spacing_in_millimetres);
   }
   return open_source(volume, progress);
 }
@@ -54,7 +57,8 @@ void restore(SceneFile view, const Progress& progress, OpenedScene& opened) {
   view.image = opened.file.image;
   view.scene.step = std::min(view.scene.step, scan.info().frames - 1);
   try {
-    if (has_segmentation(view.scene)) opened.sources.push_back(open_source(view.volumes.back(), progress));
+    if (has_segmentation(view.scene))
+      opened.sources.push_back(open_beside(scan, view.volumes.back(), progress));
   } catch (const InputError& error) {
     opened.problem = std::string("The view's segmentation is left out. ") + error.what();
     set_segmentation(view.scene, sampled(scan, view.scene.step), std::nullopt);
@@ -66,11 +70,11 @@ void open_further_volume(std::size_t index, const OpenRequest& request, const St
                          const Progress& progress, OpenedScene& opened) {
   VolumeReference& volume = opened.file.volumes.at(index);
   try {
-    if (index < opened.unadjusted.volumes.size()) {
+    if (index < opened.unadjusted.volumes.size() && !volume.parts) {
       opened.sources[index] = open_referenced(volume, request.origin, state, progress);
       opened.unadjusted.volumes[index] = volume;
     } else {
-      opened.sources[index] = open_source(volume, progress);
+      opened.sources[index] = open_beside(*opened.sources.front(), volume, progress);
     }
   } catch (VolumeNotFound& missing) {
     missing.source = index;
@@ -86,6 +90,19 @@ void open_further_volume(std::size_t index, const OpenRequest& request, const St
 
 Source open_source(const VolumeReference& volume, const Progress& progress) {
   return volume.path.empty() ? builtin_volume() : open_volume(volume.path, volume.options, progress);
+}
+
+Source open_beside(const VolumeSource& scan, const VolumeReference& volume, const Progress& progress) {
+  return volume.parts ? labels_of_parts(scan, *volume.parts, progress) : open_source(volume, progress);
+}
+
+void show_parts(SceneFile& file, const SampledVolume& scan, const Threshold& threshold) {
+  Scene& scene = file.scene;
+  if (scene.layers.front().look == Look::labels)
+    throw InputError("The volume is shown as labels. Show it as values to threshold it.");
+  file.volumes.push_back({.parts = PartsRecipe{threshold, scene.mask}});
+  set_segmentation(scene, scan, file.volumes.size() - 1);
+  scene.layers.back().labels = {};
 }
 
 Scene automatic_scene(const VolumeReference& reference, const VolumeSource& source, const Opening& opening,

@@ -5,6 +5,7 @@
 #include "app/engine/open/state_folder.hpp"
 #include "render/base/progress.hpp"
 #include "render/cache/voxel_request.hpp"
+#include "render/looks/first_layers.hpp"
 
 // The one way from a file to a scene and its sources, for the window and for commands alike.
 namespace pitchlight {
@@ -47,6 +48,13 @@ void open_scene(const OpenRequest& request, const StateFolder& state, const Prog
 
 // An empty path is the built-in volume.
 std::shared_ptr<const VolumeSource> open_source(const VolumeReference& volume, const Progress& progress);
+
+// One of a scene's volumes after the first.
+std::shared_ptr<const VolumeSource> open_beside(const VolumeSource& scan, const VolumeReference& volume,
+                                                const Progress& progress);
+
+// Shows the parts of a threshold in place of any segmentation. They are worked out when they are opened.
+void show_parts(SceneFile& file, const SampledVolume& scan, const Threshold& threshold);
 
 // The scene in which a volume is first shown, framed for a picture of this size.
 Scene automatic_scene(const VolumeReference& reference, const VolumeSource& source, const Opening& opening,

@@ -142,6 +142,7 @@ Source open_referenced(VolumeReference& volume, const fs::path& origin, const St
 
 bool refers_to(VolumeReference wanted, const VolumeReference& open, const VolumeSource& source,
                const StateFolder& state) {
+  if (wanted.parts || open.parts) return wanted.parts == open.parts;
   if (wanted.fingerprint) {
     const std::vector<IndexedPlace> places = indexed_places(*wanted.fingerprint, state);
     if (!wanted.path.empty() || places.empty()) return false;

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "app/engine/export/label_files.hpp"
 #include "app/gui/dialogs/opening_notes.hpp"
 #include "app/gui/shell/bars.hpp"
 #include "app/gui/widgets/number_fields.hpp"
@@ -54,11 +55,32 @@ void draw_opener(std::optional<Opener>& dialog, Session& session) {
 }  // namespace
 
 bool Dialogs::any_open() const {
-  return browser_.is_open() || export_.is_open() || import_ || series_ || axes_ || help_open_ ||
-         notes_open_ || save_question_ || network_question_ || !transfer_choices_.empty();
+  return browser_.is_open() || export_.is_open() || mesh_.is_open() || table_.is_open() || job_.is_open() ||
+         import_ || series_ || axes_ || help_open_ || notes_open_ || save_question_ || network_question_ ||
+         !transfer_choices_.empty();
 }
 
-void Dialogs::open_wanted(Dialog wanted, Session& session) {
+// Those that read every voxel.
+void Dialogs::open_result(Dialog wanted, Session& session, const UiState& ui) {
+  const Document& document = *session.document();
+  if (wanted == Dialog::export_mesh) return mesh_.open(document);
+  if (wanted != Dialog::save_mask && wanted != Dialog::save_labels)
+    return table_.start(wanted, ui.profiled_mark, session, job_);
+  const auto labels = wanted == Dialog::save_labels ? document.labels() : nullptr;
+  const auto save = [this, &session, labels, specimen = document.specimen()](const fs::path& path) {
+    const auto work = [=](const Progress& progress) {
+      labels ? save_labels(labels, path, progress) : save_mask(specimen, path, progress);
+    };
+    if (session.document() != nullptr) session.attempt([&] { job_.start_writing(session, path, work); });
+  };
+  browser_.open({.title = labels ? "Save the labels" : "Save the mask",
+                 .start = suggested_path(document, labels ? "-labels.nrrd" : "-mask.nrrd"),
+                 .extensions = {label_extensions.begin(), label_extensions.end()},
+                 .saving = true,
+                 .on_chosen = save});
+}
+
+void Dialogs::open_wanted(Dialog wanted, Session& session, const UiState& ui) {
   const Document* document = session.document();
   if (wanted == Dialog::help) {
     help_open_ = true;
@@ -75,7 +97,7 @@ void Dialogs::open_wanted(Dialog wanted, Session& session) {
   } else if (wanted == Dialog::notes) {
     notes_open_ = true;
   } else if (wanted == Dialog::export_picture) {
-    export_.open(session.view_size);
+    export_.open(*document, ui);
   } else if (wanted == Dialog::save_scene) {
     browser_.open({.title = "Save the scene",
                    // Not NAME.json, which is where a scan's own metadata is often kept.
@@ -110,6 +132,8 @@ void Dialogs::open_wanted(Dialog wanted, Session& session) {
                    .extensions = {".vp.json"},
                    .saving = true,
                    .on_chosen = [&session](const fs::path& path) { export_transfer(session, path); }});
+  } else {
+    session.attempt([&] { open_result(wanted, session, ui); });
   }
 }
 
@@ -210,7 +234,13 @@ void Dialogs::draw(Session& session, UiState& ui, const Actions& actions) {
   } else if (browser_.is_open()) {
     browser_.draw();
   } else if (export_.is_open()) {
-    export_.draw(session, browser_);
+    export_.draw(session, browser_, job_);
+  } else if (mesh_.is_open()) {
+    mesh_.draw(session, browser_, job_);
+  } else if (job_.is_open()) {
+    job_.draw(session);
+  } else if (table_.is_open()) {
+    table_.draw(session, browser_);
   } else if (import_) {
     draw_opener(import_, session);
   } else if (series_) {
@@ -220,7 +250,7 @@ void Dialogs::draw(Session& session, UiState& ui, const Actions& actions) {
   } else if (!transfer_choices_.empty()) {
     draw_transfer_choices(session);
   } else if (ui.wanted != Dialog::none) {
-    open_wanted(std::exchange(ui.wanted, Dialog::none), session);
+    open_wanted(std::exchange(ui.wanted, Dialog::none), session, ui);
   } else {
     open_question(std::exchange(session.question, {}), session);
   }

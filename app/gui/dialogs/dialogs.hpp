@@ -3,7 +3,9 @@
 #include "app/gui/dialogs/axes_dialog.hpp"
 #include "app/gui/dialogs/export_dialog.hpp"
 #include "app/gui/dialogs/import_dialog.hpp"
+#include "app/gui/dialogs/mesh_dialog.hpp"
 #include "app/gui/dialogs/series_chooser.hpp"
+#include "app/gui/dialogs/table_dialog.hpp"
 #include "app/gui/shell/actions.hpp"
 
 namespace pitchlight::gui {
@@ -13,10 +15,11 @@ class Dialogs {
  public:
   void draw(Session& session, UiState& ui, const Actions& actions);
   bool any_open() const;
-  bool busy() const { return export_.busy() || (import_ && import_->busy()); }
+  bool busy() const { return job_.is_open() || (import_ && import_->busy()); }
 
  private:
-  void open_wanted(Dialog wanted, Session& session);
+  void open_wanted(Dialog wanted, Session& session, const UiState& ui);
+  void open_result(Dialog wanted, Session& session, const UiState& ui);
   void open_question(Question question, Session& session);
   void draw_transfer_choices(Session& session);
   void draw_save_question(Session& session);
@@ -24,6 +27,9 @@ class Dialogs {
 
   FileBrowser browser_;
   ExportDialog export_;
+  MeshDialog mesh_;
+  TableDialog table_;
+  JobDialog job_;
   std::optional<ImportDialog> import_;
   std::optional<SeriesChooser> series_;
   std::optional<AxesDialog> axes_;

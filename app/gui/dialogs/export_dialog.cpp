@@ -10,6 +10,7 @@
 #include "app/gui/widgets/number_fields.hpp"
 #include "app/gui/widgets/widgets.hpp"
 #include "io/picture/film_writer.hpp"
+#include "render/scene/animation.hpp"
 
 namespace pitchlight::gui {
 namespace {
@@ -42,14 +43,20 @@ std::filesystem::path suggested_path(const Document& document, std::string_view 
   return access(model.parent_path().c_str(), W_OK) == 0 ? model.parent_path() / name : name;
 }
 
-void ExportDialog::open(ImageSize view) {
+void ExportDialog::open(const Document& document, const UiState& ui) {
   choosing_ = true;
-  if (view != view_) size_ = scaled(view, kind_ == picture ? 2 : 1);
-  view_ = view;
+  const ImageSize before = view();
+  panes_size_ = ui.all_panes;
+  first_size_ = ui.first_pane;
+  const Scene& scene = document.scene;
+  all_panes_ = scene.annotations.slices.shown &&
+               (scene.annotations.slices.arrangement != Arrangement::first_large || all_panes_);
+  if (view() != before) size_ = scaled(view(), kind_ == picture ? 2 : 1);
+  if (!std::exchange(had_keyframes_, scene.timeline.is_film()) && had_keyframes_) motion_ = keyed;
 }
 
 void ExportDialog::draw_size() {
-  const std::array<ImageSize, 5> sizes{view_, scaled(view_, 2), scaled(view_, 4), ImageSize{1920, 1080},
+  const std::array<ImageSize, 5> sizes{view(), scaled(view(), 2), scaled(view(), 4), ImageSize{1920, 1080},
                                        ImageSize{3840, 2160}};
   auto chosen = static_cast<int>(std::ranges::find(sizes, size_) - sizes.begin());
   row_label("Size",
@@ -63,16 +70,38 @@ void ExportDialog::draw_size() {
   side_field("export height", size_.height, half);
 }
 
-void ExportDialog::draw_motion(const Document& document) {
+void ExportDialog::draw_motion(Document& document) {
   const std::uint64_t steps = document.info().frames;
-  if (steps > 1) {
+  const Timeline& timeline = document.scene.timeline;
+  std::vector<int> motions;
+  std::vector<Choice> choices;
+  const auto offer = [&](Motion motion, bool possible, Choice choice) {
+    if (!possible) return;
+    motions.push_back(motion);
+    choices.push_back(choice);
+  };
+  offer(keyed, timeline.is_film(), {"Keyframes", "The film on the timeline."});
+  offer(in_time, steps > 1, {"Time", "Every time step, at the rate that they play at."});
+  offer(turning, true, {"Turntable", "One full turn of the present view."});
+  offer(both, steps > 1, {"Both", "One full turn, with the time steps spread over it."});
+  if (std::ranges::count(motions, motion_) == 0) motion_ = motions.front();
+  if (choices.size() > 1) {
     row_label("Motion", "What changes from frame to frame.");
-    segmented("motion", motion_,
-              {{"Time", "Every time step, at the rate that they play at."},
-               {"Turn", "One full turn of the present time step."},
-               {"Both", "One full turn, with the time steps spread over it."}});
+    if (auto chosen = static_cast<int>(std::ranges::find(motions, motion_) - motions.begin());
+        segmented("motion", chosen, choices))
+      motion_ = motions.at(chosen);
+  } else {
+    row("Motion", "A turntable: one full turn of the view",
+        "For any other motion, add keyframes in the Figure tab.", 104);
   }
-  if (steps > 1 && motion_ == in_time) {
+  if (motion_ == keyed) {
+    row_label("Frame rate", fmt::format("Frames a second, for {:.3g} seconds.", timeline.seconds()));
+    if (double& rate = document.scene.timeline.frames_per_second;
+        slider("frame rate", rate, {5, 60}, "%.0f fps"))
+      rate = std::clamp(std::round(rate), 1.0, 240.0);
+    return;
+  }
+  if (motion_ == in_time) {
     const double rate = document.playback.steps_per_second;
     row("Length",
         fmt::format("{} steps at {:.3g} fps: {:.1f} s", steps, rate, static_cast<double>(steps) / rate),
@@ -85,15 +114,21 @@ void ExportDialog::draw_motion(const Document& document) {
   if (slider("frame rate", rate_, {5, 60}, "%.0f fps")) rate_ = std::round(rate_);
 }
 
-void ExportDialog::draw_choices(Session& session, FileBrowser& browser) {
+void ExportDialog::draw_choices(Session& session, FileBrowser& browser, JobDialog& job) {
   ImGui::SetNextItemWidth(-FLT_MIN);
   if (segmented("kind", kind_,
                 {{"Picture", "A PNG that carries its scene."},
                  {"MP4", "A film, as H.264 video. Needs ffmpeg."},
                  {"GIF", "A film that loops. Needs ffmpeg."},
                  {"Frames", "A film, as numbered PNG files."}}))
-    size_ = scaled(view_, kind_ == picture ? 2 : 1);
+    size_ = scaled(view(), kind_ == picture ? 2 : 1);
   gap(2);
+  if (const SliceSettings& slices = session.document()->scene.annotations.slices;
+      slices.shown && slices.panes.size() > 1) {
+    row_label("Views", "The Measure tab sets which views there are, and their layout.");
+    if (segmented("views", all_panes_, {{"The main view"}, {"All views"}}))
+      size_ = scaled(view(), kind_ == picture ? 2 : 1);
+  }
   draw_size();
   if (kind_ != picture) draw_motion(*session.document());
   if (kind_ == picture || kind_ == frames) {
@@ -118,7 +153,8 @@ void ExportDialog::draw_choices(Session& session, FileBrowser& browser) {
                       return (document != nullptr ? options_for(*document, path) : ExportOptions{path})
                           .replaced_files();
                     },
-                .on_chosen = [this, &session](const std::filesystem::path& path) { start(session, path); }});
+                .on_chosen = [this, &session,
+                              &job](const std::filesystem::path& path) { start(session, path, job); }});
 }
 
 ExportOptions ExportDialog::options_for(const Document& document, const std::filesystem::path& path) const {
@@ -126,14 +162,18 @@ ExportOptions ExportDialog::options_for(const Document& document, const std::fil
   options.keep_paths = keep_paths_;
   options.state_folder = user_state_folder();
   if (kind_ == picture) return options;
-  const int motion = document.info().frames > 1 ? motion_ : turning;
-  if (motion != turning) options.steps = {0, document.info().frames - 1};
-  if (motion != in_time) options.turntable_frames = static_cast<int>(std::lround(seconds_ * rate_));
-  options.frames_per_second = motion == in_time ? document.playback.steps_per_second : rate_;
+  if (motion_ == keyed) {
+    options.frames_per_second = document.scene.timeline.frames_per_second;
+    options.keyed_frames = frames_of(document.scene.timeline, options.frames_per_second);
+    return options;
+  }
+  if (motion_ != turning) options.steps = {0, document.info().frames - 1};
+  if (motion_ != in_time) options.turntable_frames = static_cast<int>(std::lround(seconds_ * rate_));
+  options.frames_per_second = motion_ == in_time ? document.playback.steps_per_second : rate_;
   return options;
 }
 
-void ExportDialog::start(Session& session, const std::filesystem::path& path) {
+void ExportDialog::start(Session& session, const std::filesystem::path& path, JobDialog& job) {
   const Document* document = session.document();
   if (document == nullptr || session.load_status() || !document->ready()) {
     session.notice = {"The volume is still loading. Export it when it is complete.", true};
@@ -142,34 +182,20 @@ void ExportDialog::start(Session& session, const std::filesystem::path& path) {
   SceneFile file = session.scene_file();
   file.image = size_;
   last_path_ = kind_ == frames ? numbered_frame_path(path, 0) : path;
-  job_ = std::make_unique<ExportJob>(document->lease, std::move(file), options_for(*document, path),
-                                     Window::wake);
-  session.exporting = true;
+  SliceSettings& slices = file.scene.annotations.slices;
+  slices.exported = slices.shown && (all_panes_ || slices.panes.front() != Pane::volume);
+  if (slices.exported && !all_panes_) slices.panes.resize(1);
+  const std::string done =
+      "Exported " + last_path_.string() + (kind_ == frames ? " and the frames after it" : "");
+  job.start(session, {"Exporting", last_path_.string(),
+                      export_work(document->lease, std::move(file), options_for(*document, path)),
+                      [&session, done] { session.notice = {done}; }});
 }
 
-void ExportDialog::draw_progress(Session& session) {
-  wrapped(last_path_.string(), colour::muted);
-  progress_bar(job_->fraction());
-  ImGui::SetCursorPosX(ImGui::GetWindowWidth() - px(120));
-  if (button("Cancel", {}, px(100)) || escape_pressed()) job_->cancel();
-  if (!job_->ended()) return;
-  try {
-    job_->take_outcome();
-    session.notice = {"Exported " + last_path_.string() +
-                      (kind_ == frames ? " and the frames after it" : "")};
-  } catch (const Cancelled&) {
-    session.notice = {"The export was cancelled. Nothing was written."};
-  } catch (const std::exception& error) {
-    session.notice = {error.what(), true};
-  }
-  job_.reset();
-  session.exporting = false;
-}
-
-void ExportDialog::draw(Session& session, FileBrowser& browser) {
+void ExportDialog::draw(Session& session, FileBrowser& browser, JobDialog& job) {
   if (session.document() == nullptr) choosing_ = false;
-  if (!is_open() || !begin_dialog(job_ ? "Exporting" : "Export a picture or film", 460)) return;
-  job_ ? draw_progress(session) : draw_choices(session, browser);
+  if (!is_open() || !begin_dialog("Export a picture or film", 460)) return;
+  draw_choices(session, browser, job);
   end_dialog(!is_open());
 }
 

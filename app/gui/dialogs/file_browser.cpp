@@ -10,6 +10,7 @@
 #include "app/gui/widgets/widgets.hpp"
 #include "io/base/text.hpp"
 #include "io/base/url.hpp"
+#include "io/base/whole_file.hpp"
 #include "io/volume/zarr/open_store.hpp"
 #include "render/base/quantities.hpp"
 
@@ -31,6 +32,14 @@ fs::path typed_path(const fs::path& folder, const std::string& typed) {
   if (bare == "~" || bare.starts_with("~/"))
     return home_folder() / bare.substr(std::min<std::size_t>(2, bare.size()));
   return folder / bare;
+}
+
+// Any other last part of a name, as in "scan.v2", is just part of the name.
+bool names_another_format(const fs::path& path) {
+  return io::is_one_of(lower_case_extension(path),
+                       ".png .jpg .jpeg .tif .tiff .bmp .svg .pdf .eps .webp .mp4 .gif .avi .mov .mkv .webm "
+                       ".stl .ply .obj .glb .gltf .3mf .vtk "
+                       ".csv .tsv .xls .xlsx .txt .json .nrrd .nii .gz .mha .mhd .dcm .raw .zarr");
 }
 
 }  // namespace
@@ -120,6 +129,12 @@ void FileBrowser::accept() {
     name_ = request_.saving ? request_.start.filename().string() : "";
     enter(path);
   } else if (request_.saving) {
+    if (!has_known_extension(path.filename()) && names_another_format(path)) {
+      problem_ = fmt::format(
+          "This writes {} files, not {}. Change the name, or choose another kind of export in the File menu.",
+          request_.extensions.front(), path.extension().string());
+      return;
+    }
     if (!has_known_extension(path.filename())) path += request_.extensions.front();
     question_ = question_before_saving(path);
     if (question_.empty() || std::exchange(to_replace_, path) == path) chosen_ = path;

@@ -83,7 +83,7 @@ void draw_clip(Document& document, UiState& ui) {
 void choose_tool(Tool tool, Document& document, UiState& ui) {
   ui.tool = tool;
   if (tool == Tool::ruler) ui.tab = Tab::measure;
-  if (tool == Tool::crop || tool == Tool::clip) ui.tab = Tab::cut;
+  if (tool == Tool::crop || tool == Tool::clip || tool == Tool::scissors) ui.tab = Tab::cut;
   if (tool == Tool::clip) turn_clip_on(document);
 }
 

@@ -4,7 +4,9 @@
 #include "app/gui/panels/panels.hpp"
 #include "app/gui/widgets/number_fields.hpp"
 #include "app/gui/widgets/widgets.hpp"
+#include "io/base/text.hpp"
 #include "render/looks/first_scene.hpp"
+#include "render/scene/transfer_edits.hpp"
 
 namespace pitchlight::gui {
 namespace {
@@ -40,6 +42,41 @@ void draw_overlays(Overlays& overlays) {
   toggle("Colour bar", overlays.colour_bar, "The colours of each channel's values, and of the labels.");
 }
 
+void words_row(const char* label, std::string_view help, std::string& words) {
+  row_label(label, help);
+  if (text_field(label, words)) words = io::printable(words);
+}
+
+void draw_captions(Document& document) {
+  Annotations& annotations = document.scene.annotations;
+  Captions& captions = annotations.captions;
+  if (annotations.overlays.colour_bar && document.scene.layers.front().look == Look::values) {
+    words_row("Bar title", "Over the colour bar.", captions.bar_title);
+    words_row("Bar unit", "In place of the file's.", captions.bar_unit);
+    if (bool fixed = captions.bar_range.has_value();
+        toggle("Fix the bar's range", fixed, "It then holds while the look or the time step changes."))
+      captions.bar_range = fixed ? std::optional(usual_range(document.lease.first().sample)) : std::nullopt;
+    if (captions.bar_range) {
+      ValueRange range = *captions.bar_range;
+      row_label("From, to");
+      const float half = share_of_line(2);
+      ImGui::SetNextItemWidth(half);
+      number_field("bar from", range.low, range.width() / 300);
+      ImGui::SameLine();
+      ImGui::SetNextItemWidth(half);
+      number_field("bar to", range.high, range.width() / 300);
+      if (range.width() > 0) captions.bar_range = range;
+    }
+  }
+  if (document.info().frames > 1)
+    toggle("Time stamp", annotations.overlays.time_stamp, "The time of the step that is shown.");
+  if (annotations.overlays.time_stamp) {
+    row_label("Step lasts", "The time between steps. At 0, the stamp counts steps.");
+    number_field("seconds per step", captions.seconds_per_step, 0.01, {0, 1e18}, "%.5g s");
+  }
+  words_row("Caption", "A line at the foot of the picture.", captions.caption);
+}
+
 void draw_background(glm::dvec3& background) {
   const std::array<glm::dvec3, 3> usual{first_scene({.size = {1, 1, 1}}, {}).background, glm::dvec3(0.0),
                                         glm::dvec3(1.0)};
@@ -66,13 +103,18 @@ void figure_panel(Document& document, UiState& ui, ImageSize view) {
   gap();
   if (section("Overlays", "Drawn over the volume, in the window and in exports.")) {
     draw_overlays(document.scene.annotations.overlays);
+    draw_captions(document);
     draw_background(document.scene.background);
   }
   gap();
+  if (section("Film", "Keyframes, between which a film moves.")) film_panel(document, ui);
+  gap();
   if (!section("Save", "Export a picture or a film, or save the scene.")) return;
-  if (primary_button("Export a picture or film…", "PNG up to 16,384 pixels a side, or a turntable.",
+  if (primary_button("Export a picture or film…", "PNG up to 16,384 pixels a side, or a film.",
                      share_of_line(1)))
     ui.wanted = Dialog::export_picture;
+  if (button("Export a mesh…", "An isosurface or a label, as STL, PLY, OBJ or glTF.", share_of_line(1)))
+    ui.wanted = Dialog::export_mesh;
   if (button("Save the scene…", "Everything that shapes the picture, as JSON.", share_of_line(1)))
     ui.wanted = Dialog::save_scene;
   wrapped("An exported PNG carries its scene. Drop it on the window to come back to this view.",

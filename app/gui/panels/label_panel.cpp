@@ -35,7 +35,9 @@ void draw_invitation(Session& session, UiState& ui) {
 
 void draw_file(Document& document) {
   Scene& scene = document.scene;
-  const std::filesystem::path path = document.references.at(scene.layers.back().source).path;
+  const VolumeReference& volume = document.references.at(scene.layers.back().source);
+  const std::filesystem::path path =
+      volume.parts ? "Parts " + range_text(volume.parts->threshold.range) : volume.path.string();
   ImGui::AlignTextToFramePadding();
   text(shortened(path.filename().string(), ImGui::GetContentRegionAvail().x - px(40), Font::strong),
        colour::text, Font::strong);

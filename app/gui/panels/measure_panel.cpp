@@ -4,13 +4,12 @@
 #include "app/engine/measure/picking.hpp"
 #include "app/engine/measure/probing.hpp"
 #include "app/engine/measure/readouts.hpp"
-#include "app/engine/measure/slice_image.hpp"
 #include "app/engine/measure/slices.hpp"
 #include "app/gui/panels/panels.hpp"
 #include "app/gui/widgets/icons.hpp"
 #include "app/gui/widgets/number_fields.hpp"
 #include "app/gui/widgets/widgets.hpp"
-#include "render/scene/transfer_edits.hpp"
+#include "io/base/text.hpp"
 
 namespace pitchlight::gui {
 namespace {
@@ -55,51 +54,75 @@ void draw_probe(Document& document) {
   landmark("probed label " + label);
 }
 
-void draw_rulers(Document& document, UiState& ui) {
-  std::vector<Ruler>& rulers = document.scene.annotations.rulers;
-  std::optional<std::ptrdiff_t> removed;
-  for (int i = 0; i < static_cast<int>(rulers.size()); ++i) {
-    ImGui::PushID(i);
-    row_label(fmt::format("Ruler {}", i + 1), "From " + position_text(rulers[i].from, document.info()) +
-                                                  "\nto " + position_text(rulers[i].to, document.info()));
-    text(length_text(glm::distance(rulers[i].from, rulers[i].to), document.info()), colour::teal,
-         Font::strong);
+// True if it is to be removed.
+bool draw_mark(std::size_t index, Document& document, UiState& ui) {
+  Mark& mark = document.scene.annotations.marks[index];
+  const float end = ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x;
+  ImGui::SetNextItemWidth(px(104));
+  const std::string title = title_of(document.scene.annotations.marks, index);
+  if (text_field("mark name", mark.name, title.c_str())) mark.name = io::printable(mark.name);
+  tooltip("Type a name. It runs from " + position_text(mark.from, document.info()) + "\nto " +
+          position_text(mark.to, document.info()));
+  ImGui::SameLine();
+  const bool ruler = mark.kind == MarkKind::ruler;
+  text(shortened(size_text(mark, document.info()), end - ImGui::GetCursorPosX() - px(ruler ? 62 : 32),
+                 Font::strong),
+       colour::teal, Font::strong);
+  if (ruler) {
     ImGui::SameLine();
-    ImGui::SetCursorPosX(ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x - px(30));
-    if (icon_button("Remove ruler", Icon::close, "Remove this ruler")) removed = i;
-    ImGui::PopID();
+    ImGui::SetCursorPosX(end - px(60));
+    if (icon_button("Line profile", Icon::chart, "Plot the values along this ruler")) {
+      ui.profiled_mark = index;
+      ui.wanted = Dialog::line_profile;
+    }
   }
-  if (removed) rulers.erase(rulers.begin() + *removed);
-  if (ui.tool == Tool::ruler) {
-    wrapped(
-        "Drag from one point to another, on a slice or on what the 3D view shows. Drag an end to move it.",
-        colour::faint, Font::small);
-  } else if (button("Measure a length", "Takes up the Ruler tool.", share_of_line(1))) {
+  ImGui::SameLine();
+  ImGui::SetCursorPosX(end - px(30));
+  return icon_button("Remove ruler", Icon::close, "Remove it");
+}
+
+void draw_marks(Document& document, UiState& ui) {
+  constexpr std::array advice{
+      "Drag from one point to another, on a slice or on what the 3D view shows. Drag an end to move it.",
+      "Drag from the angle's corner along one arm. Then drag the end of the other arm.",
+      "Drag from the centre outwards. Drag its dots to move it and to change its size.",
+      "Drag from one corner to the opposite one. Drag its dots in another slice to set its depth."};
+  ImGui::SetNextItemWidth(-FLT_MIN);
+  if (int kind = ui.tool == Tool::ruler ? static_cast<int>(ui.mark_kind) : -1;
+      segmented("mark kind", kind,
+                {{"Length", "A straight distance, with the values along it."},
+                 {"Angle"},
+                 {"Sphere", "A region to take statistics in."},
+                 {"Box", "A region along the world's axes."}})) {
+    ui.mark_kind = static_cast<MarkKind>(kind);
     choose_tool(Tool::ruler, document, ui);
   }
-  if (!document.info().in_millimetres)
+  if (ui.tool == Tool::ruler)
+    wrapped(advice.at(static_cast<std::size_t>(ui.mark_kind)), colour::faint, Font::small);
+  std::vector<Mark>& marks = document.scene.annotations.marks;
+  std::optional<std::ptrdiff_t> removed;
+  for (int i = 0; i < std::ssize(marks); ++i) {
+    ImGui::PushID(i);
+    if (draw_mark(i, document, ui)) removed = i;
+    ImGui::PopID();
+  }
+  if (removed) marks.erase(marks.begin() + *removed);
+  if (!document.info().in_millimetres && !marks.empty())
     wrapped("The file names no unit, so lengths are in the units of its spacing.", colour::faint,
             Font::small);
 }
 
-void draw_slice_settings(Document& document) {
-  SliceSettings& slices = document.scene.annotations.slices;
-  toggle("Show slices", slices.shown, "Three slices through the crosshair, beside the 3D view.");
-  ImGui::BeginDisabled(!slices.shown);
-  const double step = usual_range(document.edited_entry().sample).width() / 500;
-  row_label("Level, window",
-            "The middle and the width of the values from black to white. A right drag on a slice sets both.");
-  if (ValueRange window = slice_window(document.lease, document.scene, document.edited());
-      level_and_window(window, step))
-    set_slice_window(document.scene, document.edited(), window);
-  const bool alone = scan_layers(document.scene).size() == 1,
-             plain = alone && document.edited().look == Look::values;
-  if (slices.window && alone &&
-      button("Automatic window", "Spans nearly all of the volume's values.", share_of_line(1)))
-    slices.window.reset();
-  if (plain) toggle("Use the 3D colours", slices.coloured, "Colours the slices by the transfer function.");
-  toggle("Smooth", slices.smooth, "Blends between voxels instead of showing each as a block.");
-  ImGui::EndDisabled();
+void draw_statistics(const Scene& scene, UiState& ui) {
+  const bool labels = label_layer(scene) != nullptr,
+             regions = std::ranges::any_of(scene.annotations.marks, &Mark::is_region);
+  const float width = share_of_line(1 + static_cast<int>(labels) + static_cast<int>(regions));
+  const auto offer = [&](const char* label, const char* help, Dialog dialog) {
+    if (button(label, help, width)) ui.wanted = dialog;
+    if (dialog != Dialog::measure_whole) ImGui::SameLine();
+  };
+  if (labels) offer("Each label", "A row for each label or part.", Dialog::measure_labels);
+  if (regions) offer("Each region", "A row for each sphere and box.", Dialog::measure_regions);
+  offer("All voxels", "One row for all that the crop and the mask leave.", Dialog::measure_whole);
 }
 
 }  // namespace
@@ -109,10 +132,13 @@ void measure_panel(Document& document, UiState& ui) {
   wrapped("Click the volume or a slice to move the crosshair.", colour::faint, Font::small);
   draw_probe(document);
   gap();
-  if (section("Rulers", "Straight distances in world space.")) draw_rulers(document, ui);
+  if (section("Rulers and regions", "Lengths, angles, spheres and boxes, in world space."))
+    draw_marks(document, ui);
   gap();
-  if (section("Slice views", "Cuts along the voxel grid, linked by the crosshair."))
-    draw_slice_settings(document);
+  if (section("Statistics", "Size, place and values, from the file at full resolution."))
+    draw_statistics(document.scene, ui);
+  gap();
+  if (section("Slice views", "Three cuts through the crosshair.")) slice_panel(document);
 }
 
 }  // namespace pitchlight::gui

@@ -17,6 +17,8 @@ void measure_panel(Document& document, UiState& ui);
 void figure_panel(Document& document, UiState& ui, ImageSize view);
 
 // Parts of the tabs.
+void slice_panel(Document& document);
+void film_panel(Document& document, UiState& ui);
 void mode_chooser(Document& document);
 void channel_panel(Document& document);  // Nothing for a volume of one channel.
 

@@ -59,6 +59,9 @@ void add_file_actions(Menu menu, Session& session, UiState& ui) {
   });
   menu.add("Save scene as…", {GLFW_KEY_S, ctrl | shift}, open, show(Dialog::save_scene));
   menu.add("Export picture or film…", {GLFW_KEY_E, ctrl}, open, show(Dialog::export_picture));
+  menu.add("Export a mesh…", {}, open, show(Dialog::export_mesh));
+  menu.add("Save the mask…", {}, open && !document->scene.mask.empty(), show(Dialog::save_mask));
+  menu.add("Save the labels…", {}, open && has_segmentation(document->scene), show(Dialog::save_labels));
   menu.start_group();
   menu.add("Import transfer function…", {}, open, show(Dialog::import_transfer));
   menu.add("Save transfer function…", {}, open, show(Dialog::export_transfer));
@@ -78,6 +81,7 @@ void add_edit_actions(Menu menu, Document* document, UiState& ui) {
   add_tool("Orbit", GLFW_KEY_V, Tool::orbit);
   add_tool("Crop", GLFW_KEY_C, Tool::crop);
   add_tool("Clip", GLFW_KEY_X, Tool::clip);
+  add_tool("Scissors", GLFW_KEY_K, Tool::scissors);
   add_tool("Ruler", GLFW_KEY_R, Tool::ruler);
 }
 

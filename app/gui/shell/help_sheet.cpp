@@ -24,6 +24,7 @@ void draw_mouse() {
                        {"Click", "Probe a voxel, select its label"},
                        {"Drop a file", "Volume, scene, preset, label table"}});
   gestures("Slices", {{"Drag", "Move the crosshair, or measure"},
+                      {"Drag a dot", "Turn the other two slices"},
                       {"Wheel", "Step through the slices"},
                       {"Ctrl+wheel", "Zoom"},
                       {"Shift or middle drag", "Pan"},

@@ -17,17 +17,18 @@ struct ToolButton {
 };
 
 // clang-format off
-constexpr std::array<ToolButton, 8> view_buttons{{
+constexpr std::array<ToolButton, 9> view_buttons{{
   {"Orbit", "Orbit", Icon::orbit, "Drag to turn the volume, and click it to probe a voxel."},
   {"Crop", "Crop", Icon::crop, "Drag the faces of the crop box."},
   {"Clip", "Clip", Icon::clip, "Slide and turn a plane that cuts the volume."},
-  {"Ruler", "Ruler", Icon::ruler, "Drag between two points to measure a length."},
+  {"Scissors", "Scissors", Icon::scissors, "Draw a loop round what is to be removed."},
+  {"Ruler", "Ruler", Icon::ruler, "Drag to measure a length, an angle or a region."},
   {"Slices", "Slices", Icon::slices, "Three slices through the crosshair.", true, true},
   {"Fit", "Fit", Icon::fit, "Fit the view to the volume.", false},
   {"Undo", "Undo", Icon::undo, "Undo.", false, true},
   {"Redo", "Redo", Icon::redo, "Redo.", false}}};
 constexpr std::array<ToolButton, 2> end_buttons{{
-  {"Export", "Export picture or film…", Icon::save, "Write a picture or a turntable film."},
+  {"Export", "Export picture or film…", Icon::save, "Write a picture or a film."},
   {"Inspector", "Inspector", Icon::chip, "Every allocation and copy on the volume's way to the GPU."}}};
 // clang-format on
 

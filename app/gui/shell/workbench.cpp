@@ -16,6 +16,7 @@
 #include "app/gui/lab/trace_view.hpp"
 #include "app/gui/panels/label_panel.hpp"
 #include "app/gui/panels/panels.hpp"
+#include "app/gui/panels/select_panel.hpp"
 #include "app/gui/shell/bars.hpp"
 #include "app/gui/shell/test_report.hpp"
 #include "app/gui/views/stage.hpp"
@@ -45,9 +46,9 @@ void draw_tabs(UiState& ui) {
       {{"Look", "Find the structure: mode, channels, presets and transfer function."},
        {"Light", "Shadows, and the lights of the cinematic mode."},
        {"Labels", "A segmentation, alone or over the scan."},
-       {"Cut", "Crop box and clip plane."},
-       {"Measure", "Probe, rulers and slices."},
-       {"Figure", "Camera, overlays and export."}}};
+       {"Cut", "Crop box, clip plane, scissors and connected parts."},
+       {"Measure", "Probe, rulers, regions, statistics and slices."},
+       {"Figure", "Camera, overlays, keyframes and export."}}};
   float spare = ImGui::GetContentRegionAvail().x;
   for (const Choice& tab : tabs) spare -= text_size(tab.label).x;
   for (int i = 0; i < static_cast<int>(tabs.size()); ++i) {
@@ -102,6 +103,7 @@ class Workbench {
   PresetGallery gallery_;
   TransferEditor editor_;
   LabelPanel labels_;
+  SelectPanel select_;
   Dialogs dialogs_;
   Inspector inspector_;
   LabWindow lab_;
@@ -141,6 +143,7 @@ void Workbench::follow_input(const FrameInput& input) {
       session_.cancel_load();
       if (Document* document = session_.document()) document->shows_notes = document->shows_restored = false;
       ui_.tool = Tool::orbit;
+      ui_.previews_film = false;
     } else if (key.key == GLFW_KEY_DELETE && ui_.tab == Tab::look && session_.document() != nullptr) {
       editor_.remove_selected(session_.document()->edited().transfer);
     } else {
@@ -166,13 +169,17 @@ void Workbench::draw_sidebar(Rect rect, Document& document) {
                     rect.high - ImVec2(strip, 0) - ImGui::GetCursorScreenPos());
   gap(4);
   // A cinematic picture can take long to finish, so thumbnails take turns with it.
-  const bool idle = (presenter_.settled() || presenter_.samples_taken() > 1) && !ui_.interacting();
+  const bool idle =
+      (!ui_.shows_volume || presenter_.settled() || presenter_.samples_taken() > 1) && !ui_.interacting();
   if (ui_.tab == Tab::look)
     look_panel(document, ui_, gallery_, editor_, idle ? &presenter_.renderer() : nullptr);
   if (ui_.tab == Tab::light) light_panel(document, presenter_.samples_taken());
   if (ui_.tab == Tab::labels || (ui_.tab == Tab::look && document.edited().look == Look::labels))
     labels_.draw(session_, ui_);
-  if (ui_.tab == Tab::cut) cut_panel(document, ui_, session_.view_size);
+  if (ui_.tab == Tab::cut) {
+    cut_panel(document, ui_, session_.view_size);
+    select_.draw(session_, ui_);
+  }
   if (ui_.tab == Tab::measure) measure_panel(document, ui_);
   if (ui_.tab == Tab::figure) figure_panel(document, ui_, session_.view_size);
   gap();
@@ -241,10 +248,12 @@ void Workbench::draw(const FrameInput& input) {
   ImGui::End();
   set_title();
 
-  const bool drawing = session_.document() != nullptr &&
-                       (!presenter_.settled() || presenter_.samples_taken() != samples_in_sidebar ||
-                        ui_.awaits_slice || is_probing(session_.document()->lease));
-  unfinished_ = ((gallery_.take_wants_frame() || drawing) && !ImGui::IsAnyMouseDown()) || ui_.wheeling();
+  const bool drawing =
+      session_.document() != nullptr &&
+      ((ui_.shows_volume && !presenter_.settled()) || presenter_.samples_taken() != samples_in_sidebar ||
+       ui_.awaits_slice || is_probing(session_.document()->lease));
+  unfinished_ = ((gallery_.take_wants_frame() || drawing) && !ImGui::IsAnyMouseDown()) || ui_.wheeling() ||
+                ui_.previews_film;
 }
 
 }  // namespace

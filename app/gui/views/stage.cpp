@@ -13,22 +13,6 @@
 namespace pitchlight::gui {
 namespace {
 
-// One large cell, then three small ones along the side that has room to spare.
-std::array<Rect, 4> cells_of(Rect rect) {
-  const bool beside = rect.width() > 1.15F * rect.height();
-  const float line = std::max(1.0F, std::round(px(2)));
-  std::array<Rect, 4> cells{rect, rect, rect, rect};
-  const auto across = beside ? &ImVec2::x : &ImVec2::y, along = beside ? &ImVec2::y : &ImVec2::x;
-  const float step = (rect.high.*along - rect.low.*along + line) / 3;
-  cells[0].high.*across -= std::min(1.25F * step, 0.4F * (rect.high.*across - rect.low.*across));
-  for (int i = 1; i < 4; ++i) {
-    cells[i].low.*across = cells[0].high.*across + line;
-    cells[i].low.*along = rect.low.*along + step * static_cast<float>(i - 1);
-    cells[i].high.*along = cells[i].low.*along + step - line;
-  }
-  return cells;
-}
-
 void draw_loading(Rect rect, Session& session, const LoadStatus& status) {
   begin_card("loading", {rect.centre().x, rect.high.y - px(20)}, {0.5F, 1},
              std::min(px(400), rect.width() - px(20)), colour::line);
@@ -117,18 +101,49 @@ void begin_region(const char* id, Rect rect, ImU32 fill, ImVec2 padding) {
   ImGui::PopStyleVar(4);
 }
 
+// A view that a panel narrows draws back until it shows what it did, and comes in again when the panel goes.
+void Stage::keep_in_view(Document& document, double aspect) {
+  Camera& camera = document.scene.camera;
+  const ImVec2 window = ImGui::GetIO().DisplaySize;
+  const Fit now{document.source().get(), {window.x, window.y}, camera, aspect, camera, aspect};
+  if (!fit_ || fit_->scan != now.scan || fit_->window != now.window || fit_->given != camera) fit_ = now;
+  if (std::exchange(fit_->last_aspect, aspect) == aspect) return;
+  const bool was_saved = document.is_as_saved();  // Opening a panel is no change that needs saving.
+  camera = fit_->given =
+      narrowed(fit_->chosen, corners_of(document.info(), document.scene.crop), fit_->aspect, aspect);
+  if (was_saved) document.saved.scene.camera = camera;
+}
+
 void Stage::draw_views(Rect rect, Session& session, Presenter& presenter, UiState& ui) {
   Document& document = *session.document();
-  const bool with_slices = document.scene.annotations.slices.shown;
-  std::array<Rect, 4> cells = with_slices ? cells_of(rect) : std::array<Rect, 4>{rect};
-  session.view_size = ViewArea(cells[0]).image;
-  if (with_slices && ui.enlarged_slice) std::swap(cells[0], cells[*ui.enlarged_slice + 1]);
+  const SliceSettings& slices = document.scene.annotations.slices;
+  const SliceSettings layout = slices.shown ? slices : SliceSettings{.panes = {Pane::volume}};
+  const std::vector<Tile> tiles =
+      pane_tiles(layout, {static_cast<int>(rect.width()), static_cast<int>(rect.height())},
+                 std::max(1, static_cast<int>(px(2))));
+  const auto area_of = [&](const Tile& tile) {
+    const glm::vec2 low(tile.x, tile.y),
+        high = low + glm::max(glm::vec2(tile.size.width, tile.size.height), 1.0F);
+    return ViewArea({rect.low + ImVec2(low.x, low.y), rect.low + ImVec2(high.x, high.y)});
+  };
+  ui.all_panes = ViewArea(rect).image;
+  ui.first_pane = session.view_size = area_of(tiles.front()).image;
+  ui.shows_volume = false;
   if (session.gpu_lost()) return;
   try {
-    volume_.draw(ViewArea(cells[0]), document, presenter, ui);
-    if (document.lease.plan().streams() && document.ready()) draw_detail(cells[0], presenter);
-    for (int i = 0; i < 3 && with_slices; ++i)
-      slices_[i].draw(i, ViewArea(cells[i + 1]), document, presenter.renderer(), ui);
+    for (std::size_t i = 0; i < tiles.size(); ++i) {
+      const ViewArea area = area_of(tiles[i]);
+      if (layout.panes[i] != Pane::volume) {
+        slices_.at(static_cast<std::size_t>(layout.panes[i]))
+            .draw(layout.panes[i], area, document, presenter.renderer(), ui);
+        continue;
+      }
+      ui.shows_volume = true;
+      session.view_size = area.image;
+      keep_in_view(document, area.image.aspect());
+      volume_.draw(area, session, presenter, ui);
+      if (document.lease.plan().streams() && document.ready()) draw_detail(area.rect, presenter);
+    }
   } catch (const Error& error) {
     session.notice = {error.what(), true};
   }
@@ -167,6 +182,15 @@ void Stage::draw(Rect rect, Session& session, Presenter& presenter, UiState& ui)
     begin_region("transport", {{rect.low.x, rect.high.y}, rect.high + ImVec2(0, bar)}, colour::panel);
     transport_bar(session);
     ImGui::End();
+  }
+  if (session.document() != nullptr && !session.document()->scene.timeline.keys.empty() &&
+      rect.height() > 2 * bar) {
+    rect.high.y -= bar;
+    begin_region("timeline", {{rect.low.x, rect.high.y}, rect.high + ImVec2(0, bar)}, colour::panel);
+    timeline_.draw(*session.document(), ui);
+    ImGui::End();
+  } else {
+    ui.previews_film = false;
   }
   begin_region("stage", rect, session.document() != nullptr ? colour::line : colour::well);
   ui.pointed.reset();

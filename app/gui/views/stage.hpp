@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/gui/shell/timeline_bar.hpp"
 #include "app/gui/views/slice_view.hpp"
 #include "app/gui/views/volume_view.hpp"
 #include "app/session/session.hpp"
@@ -16,11 +17,24 @@ class Stage {
   std::optional<double> seconds_to_wake() const;
 
  private:
+  // The camera as it was chosen for a view of some shape, and as it was last given to one of another.
+  struct Fit {
+    const VolumeSource* scan;  // Only compared.
+    glm::vec2 window;
+    Camera chosen;
+    double aspect;
+    Camera given;
+    double last_aspect;
+  };
+
+  void keep_in_view(Document& document, double aspect);
   void draw_views(Rect rect, Session& session, Presenter& presenter, UiState& ui);
   void draw_notice(Rect rect, Session& session);
 
   VolumeView volume_;
   std::array<SliceView, 3> slices_;
+  TimelineBar timeline_;
+  std::optional<Fit> fit_;
   std::string timed_notice_;
   double notice_goes_at_ = 0;
   std::optional<double> seconds_to_step_;

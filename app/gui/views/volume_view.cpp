@@ -7,12 +7,14 @@
 #include <utility>
 
 #include "app/engine/export/overlays.hpp"
+#include "app/engine/export/slice_overlays.hpp"
 #include "app/engine/export/visibility.hpp"
 #include "app/engine/measure/picking.hpp"
 #include "app/engine/measure/slices.hpp"
 #include "app/gui/widgets/light_dial.hpp"
 #include "app/gui/widgets/number_fields.hpp"
 #include "app/gui/widgets/widgets.hpp"
+#include "app/session/looks.hpp"
 
 namespace pitchlight::gui {
 namespace {
@@ -33,9 +35,22 @@ void zoom_at_mouse(Camera& camera, const ViewArea& area, const VolumeInfo& volum
 }
 
 void add_crosshair(const SliceSettings& slices, const WorldPen& pen) {
+  const glm::dvec3 index = crosshair_index(slices, pen.volume);
+  if (slices.alignment != Alignment::grid) {
+    const std::array<SliceFrame, 3> frames = slice_frames(pen.volume, slices);
+    for (const Pane pane : {Pane::axial, Pane::coronal, Pane::sagittal}) {
+      const ClipPlane plane{true, pen.volume.to_world(index),
+                            frames.at(static_cast<std::size_t>(pane)).axes.forward};
+      const std::vector<glm::dvec3> outline = cut_outline(corners_of(pen.volume), plane);
+      for (std::size_t i = 0; i < outline.size(); ++i)
+        pen.line(outline[i], outline[(i + 1) % outline.size()],
+                 colour::faded(std::bit_cast<ImU32>(ink_of(pane)), 0.5F), 1);
+    }
+    return;
+  }
   const Box box = drawn_box(pen.volume.size);
   for (int axis = 0; axis < 3; ++axis) {
-    glm::dvec3 from = crosshair_index(slices, pen.volume), to = from;
+    glm::dvec3 from = index, to = index;
     from[axis] = box.low[axis];
     to[axis] = box.high[axis];
     pen.line(pen.volume.to_world(from), pen.volume.to_world(to), colour::faded(colour::text, 0.45F), 1);
@@ -82,8 +97,9 @@ VolumeView::Drag VolumeView::begin_drag(const ViewArea& area, Document& document
   if (cube_face_under_mouse(scene, area) != nullptr) return Drag::orbit;
   if (ui.tool == Tool::crop && crop_.grab(scene, document.info(), area)) return Drag::crop;
   if (ui.tool == Tool::clip && clip_.grab(scene, document.info(), area)) return Drag::clip;
-  const auto every = [](const Ruler&) { return true; };
-  if (ui.tool == Tool::ruler && ruler_.press(scene.annotations.rulers, ui.pointed, scene.camera, area, every))
+  if (ui.tool == Tool::scissors) return Drag::scissors;
+  if (ui.tool == Tool::ruler &&
+      marks_.press(scene.annotations.marks, ui.mark_kind, ui.pointed, {scene.camera, area}))
     return Drag::ruler;
   return Drag::orbit;
 }
@@ -101,12 +117,12 @@ void VolumeView::continue_drag(const ViewArea& area, Document& document, const U
   if (drag_ == Drag::light) move_key_light(scene, ImGui::GetIO().MouseDelta * (2.5F / area.rect.height()));
   if (drag_ == Drag::crop) crop_.drag(scene, document.info(), area);
   if (drag_ == Drag::clip) clip_.drag(scene, area);
-  if (drag_ == Drag::ruler) ruler_.drag(scene.annotations.rulers, ui.pointed, scene.camera, area);
+  if (drag_ == Drag::ruler) marks_.drag(scene.annotations.marks, ui.pointed, {scene.camera, area});
 }
 
 void VolumeView::end_drag(const ViewArea& area, Document& document, const UiState& ui) {
   Scene& scene = document.scene;
-  ruler_.release(scene.annotations.rulers);
+  marks_.release(scene.annotations.marks);
   if (std::exchange(drag_, Drag::none) != Drag::orbit || dragged_far_) return;
   if (const AxisView* view = cube_face_under_mouse(scene, area)) {
     scene.camera = seen_from(scene.camera, *view);
@@ -145,6 +161,25 @@ void VolumeView::follow_mouse(const ViewArea& area, Document& document, Renderer
   }
 }
 
+void VolumeView::follow_scissors(const ViewArea& area, Session& session, const UiState& ui) {
+  constexpr std::size_t most_points = 4096;
+  if (drag_ == Drag::scissors) {
+    if (loop_.empty() || (!area.near_mouse(loop_.back(), 4) && loop_.size() < most_points))
+      loop_.push_back(area.mouse());
+    for (const auto& [ink, width] : {std::pair(colour::well, 3.5F), std::pair(colour::accent, 1.5F)}) {
+      for (const glm::dvec2 point : loop_) canvas().PathLineTo(area.to_screen(point));
+      canvas().PathStroke(ink, ImDrawFlags_Closed, px(width));
+    }
+    return;
+  }
+  if (loop_.empty()) return;
+  Lasso lasso{session.document()->scene.camera, std::exchange(loop_, {})};
+  for (glm::dvec2& point : lasso.outline)
+    point = glm::dvec2(point.x - area.image.width / 2.0, area.image.height / 2.0 - point.y) /
+            static_cast<double>(area.image.height);
+  cut_with_lasso(session, std::move(lasso), ui.scissors_keep);
+}
+
 void VolumeView::explain_blank(const ViewArea& area, const Document& document, const Presenter& presenter,
                                const UiState& ui) {
   if (explained_frame_ == presenter.frames_drawn()) return;
@@ -154,7 +189,8 @@ void VolumeView::explain_blank(const ViewArea& area, const Document& document, c
   why_blank_ = why_invisible(presenter.renderer(), document.lease, document.scene, area.image);
 }
 
-void VolumeView::draw(const ViewArea& area, Document& document, Presenter& presenter, UiState& ui) {
+void VolumeView::draw(const ViewArea& area, Session& session, Presenter& presenter, UiState& ui) {
+  Document& document = *session.document();
   ImGui::SetCursorScreenPos(area.rect.low);
   ImGui::InvisibleButton("view", area.rect.high - area.rect.low,
                          ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight |
@@ -179,6 +215,8 @@ void VolumeView::draw(const ViewArea& area, Document& document, Presenter& prese
   painter_.paint(overlays, area);
   mark_cube_faces(scene, volume, area, ImGui::IsItemHovered() && drag_ == Drag::none);
   if (slices.shown || slices.crosshair) draw_probe_ring(scene, volume, area);
+  if (ui.tool == Tool::ruler) MarkTool::draw_handles(scene.annotations.marks, {scene.camera, area});
+  follow_scissors(area, session, ui);
   if (drag_ == Drag::light) {
     const ImVec2 corner{area.rect.centre().x - px(48), area.rect.high.y - px(140)};
     draw_light_dial({corner, corner + px(96, 96)}, scene.light, true);

@@ -4,23 +4,25 @@
 #include "app/gui/display/presenter.hpp"
 #include "app/gui/shell/ui_state.hpp"
 #include "app/gui/views/cut_handles.hpp"
-#include "app/gui/views/ruler_tool.hpp"
+#include "app/gui/views/mark_tool.hpp"
 #include "app/session/document.hpp"
+#include "app/session/session.hpp"
 
 namespace pitchlight::gui {
 
 // The 3D picture, its overlays and handles, and the mouse on it.
 class VolumeView {
  public:
-  void draw(const ViewArea& area, Document& document, Presenter& presenter, UiState& ui);
+  void draw(const ViewArea& area, Session& session, Presenter& presenter, UiState& ui);
 
  private:
-  enum class Drag { none, orbit, pan, zoom, crop, clip, ruler, light };
+  enum class Drag { none, orbit, pan, zoom, crop, clip, ruler, scissors, light };
 
   Drag begin_drag(const ViewArea& area, Document& document, const UiState& ui);
   void continue_drag(const ViewArea& area, Document& document, const UiState& ui);
   void end_drag(const ViewArea& area, Document& document, const UiState& ui);
   void follow_mouse(const ViewArea& area, Document& document, Renderer& renderer, UiState& ui);
+  void follow_scissors(const ViewArea& area, Session& session, const UiState& ui);
   void explain_blank(const ViewArea& area, const Document& document, const Presenter& presenter,
                      const UiState& ui);
 
@@ -28,7 +30,8 @@ class VolumeView {
   bool dragged_far_ = false;
   CropHandles crop_;
   ClipHandles clip_;
-  RulerTool ruler_;
+  MarkTool marks_;
+  std::vector<glm::dvec2> loop_;  // Of the scissors, in the picture.
   DisplayPass display_;
   DrawingPainter painter_;
   std::optional<Film> picked_;

@@ -24,7 +24,9 @@ enum class Icon {
   folder,
   file,
   eye,
-  closed_eye
+  closed_eye,
+  scissors,
+  chart
 };
 
 void draw_icon(Icon icon, ImVec2 centre, ImU32 ink);

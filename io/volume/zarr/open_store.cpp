@@ -73,7 +73,7 @@ ArrayChoices apply_options(const OpenOptions& options, const fs::path& path, Ima
   const glm::ivec3 names(in_stored_order(volume, {0, 1, 2}));
   for (int axis = 0; axis < 3; ++axis)
     image.info.index_to_world[names[axis]] = volume.info.index_to_world[axis];
-  if (options.spacing) image.info.index_to_world *= scaling(*options.spacing / image.info.spacing());
+  if (options.spacing) set_spacing(image.info, *options.spacing, options.spacing_in_millimetres);
   if (!is_usable(image.info.index_to_world))
     refuse(path, "The volume cannot be placed: its axes are not three finite, independent directions.");
   return {axes_to_name(volume), volume.replaced_axes};

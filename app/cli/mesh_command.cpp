@@ -1,0 +1,74 @@
+#include <fmt/core.h>
+
+#include "app/cli/scene_input.hpp"
+#include "app/cli/terminal_progress.hpp"
+#include "app/engine/export/export.hpp"
+#include "app/engine/mesh/surfaces.hpp"
+#include "io/mesh/mesh_file.hpp"
+
+namespace pitchlight::cli {
+namespace {
+
+struct MeshRequest {
+  SceneInput input;
+  std::filesystem::path output;
+  std::optional<double> iso_value;
+  std::optional<LabelId> label;
+  bool below = false;
+  std::uint64_t passes = 0;
+};
+
+Mesh surface_of(const MeshRequest& request, const OpenedScene& opened, const Specimen& specimen,
+                const Progress& progress) {
+  const Scene& scene = opened.file.scene;
+  if (request.label)
+    return label_surface(specimen, *opened.sources.at(scene.layers.back().source), *request.label, progress);
+  return isosurface(specimen, request.iso_value.value_or(scene.layers.front().iso_value), request.below,
+                    progress);
+}
+
+int run_mesh(const MeshRequest& request) {
+  check_mesh_name(request.output);
+  const OpenRequest open = request.input.request();
+  const SceneOptions& options = request.input.scene;
+  if ((request.iso_value && request.label) || (!request.iso_value && !request.label && !open.has_scene))
+    throw UsageError("Give either --iso-value VALUE or --label ID.");
+  if (!request.label && (options.layers.labels || options.select.threshold))
+    throw UsageError(
+        "--labels and --threshold go with --label ID. To keep one part of an isosurface, use "
+        "--keep-largest.");
+  TerminalProgress progress;
+  const OpenedScene opened = request.input.open_scene(open, progress.stage("Opening"));
+  const Scene& scene = opened.file.scene;
+  check_keeps_inputs(opened.sources, {request.output});
+  const Specimen specimen =
+      specimen_of(scene, opened.sources.front(), scene.layers.front().channel, progress.stage("Masking"));
+  print_notes(specimen.info());
+  Mesh mesh = surface_of(request, opened, specimen, progress.stage("Meshing"));
+  smooth(mesh, static_cast<int>(request.passes), progress.stage("Smoothing"));
+  write_mesh(request.output, mesh, progress.stage("Writing"));
+  return exit_done;
+}
+
+}  // namespace
+
+Command mesh_command() {
+  const auto request = std::make_shared<MeshRequest>();
+  MeshRequest& r = *request;
+  std::vector<Option> options{
+      required(parsed("-o,--output", "OUT", "The .stl, .ply, .obj or .glb to write", r.output)),
+      parsed("--iso-value", "VALUE",
+             "The surface around all that reaches this value; a scene's own if left out", r.iso_value,
+             parse_number),
+      flag("--below", "The inside is what lies under the value, as with pores", r.below),
+      parsed("--label", "ID", "The surface of a label: of --labels, of --threshold, or else of FILE itself",
+             r.label, [](const std::string& text) { return parse_count_in(text, 1, UINT64_MAX); }),
+      parsed("--smooth", "PASSES", "Smooth the surface; 10 to 20 passes take off the steps of a label",
+             r.passes,
+             [](const std::string& text) { return parse_count_in(text, 0, most_smoothing_passes); })};
+  add_specimen_options(options, r.input);
+  return {"mesh", "Write an isosurface or a label as a closed mesh, in world units", std::move(options),
+          [request] { return run_mesh(*request); }};
+}
+
+}  // namespace pitchlight::cli

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "app/cli/options/open_options.hpp"
+#include "app/cli/options/scene_options.hpp"
+#include "app/engine/numbers/measuring.hpp"
+
+namespace pitchlight::cli {
+
+// The volume or the scene that a command works on, and what its flags change.
+struct SceneInput {
+  std::filesystem::path file;    // Empty for the built-in volume.
+  std::filesystem::path volume;  // Replaces the one that a scene names.
+  OpenOptions open;
+  SceneOptions scene;
+
+  OpenRequest request() const;  // It reads the scene, but no volume yet. This must outlive it.
+  OpenedScene open_scene(const OpenRequest& request,
+                         const Progress& progress) const;  // With advice for a terminal.
+};
+
+// For a command that draws nothing: FILE, and the flags that say which voxels count.
+void add_specimen_options(std::vector<Option>& options, SceneInput& target);
+
+}  // namespace pitchlight::cli

@@ -1,0 +1,117 @@
+#include "app/engine/export/band_painter.hpp"
+
+#include <algorithm>
+
+#include "app/engine/export/overlays.hpp"
+#include "app/engine/export/slice_overlays.hpp"
+#include "app/engine/measure/slice_image.hpp"
+#include "render/base/stopwatch.hpp"
+
+namespace pitchlight {
+namespace {
+
+void paste(const Image& from, Image& to, int left, int top) {
+  for (int y = std::max(0, -top); y < std::min(from.size.height, to.size.height - top); ++y)
+    std::copy_n(&from.at(0, y), from.size.width, &to.at(left, top + y));
+}
+
+}  // namespace
+
+bool exports_panes(const Scene& scene) {
+  return scene.annotations.slices.shown && scene.annotations.slices.exported;
+}
+
+// Paths are traced a few at a time.
+void BandPainter::expose(const Lease& lease, const Scene& scene, FrameRequest request,
+                         const Progress& progress) {
+  constexpr double run_ms = 100;
+  const int samples = scene.mode == RenderMode::cinematic ? scene.cinematic.samples : 1;
+  for (SampleRun run; run.first < samples;) {
+    const Stopwatch stopwatch;
+    request.run = run;
+    const auto advance = [&](double part) { progress.advance((run.first + part * run.count) / samples); };
+    renderer_.finish(scene, lease, request, film_, {progress.stop, advance});
+    advance(1);
+    run.first += run.count;
+    // Each run loads its bricks again where they do not all fit, so those runs are long.
+    const double fewest = lease.plan().streams() ? std::min(4 * run.count, 64) : 1;
+    const double affordable = std::clamp(run.count * run_ms / stopwatch.ms(), fewest, 4.0 * run.count);
+    run.count = std::min(static_cast<int>(affordable), samples - run.first);
+  }
+}
+
+BandPainter::PanePainter BandPainter::volume_painter(const Lease& lease, const Scene& scene, ImageSize size) {
+  const Statistics& statistics = lease.fields().front().contents()->statistics;
+  const Drawing overlays =
+      overlays_of(scene, lease.info(), {statistics.min, statistics.max}, size, lease.label_ids());
+  const Depths depths = scene.annotations.marks.empty() ? Depths::none : Depths::hiding;
+  return [&, overlays, depths, size](const Tile& rows, const Progress& progress) {
+    expose(lease, scene, {.image = size, .tile = rows, .transparent = transparent_, .depths = depths},
+           progress);
+    Image band = film_.image();
+    paint(overlays, band, rows.y, film_.depths());
+    return band;
+  };
+}
+
+BandPainter::PanePainter BandPainter::slice_painter(const Lease& lease, const Scene& scene, Pane pane,
+                                                    ImageSize size) {
+  const SliceSettings& settings = scene.annotations.slices;
+  const Overlays& shown = scene.annotations.overlays;
+  const SliceShot shot(pane, settings, lease.info(), size);
+  const bool with_volume = std::ranges::count(settings.panes, Pane::volume) > 0;
+  const bool crossed = settings.panes.size() > (with_volume ? 2U : 1U);
+  Drawing overlays = slice_overlays(
+      scene, lease.info(), shot, {crossed && shown.orientation_cube, shown.orientation_cube, shown.scale_bar},
+      design_unit(size));
+  if (!with_volume && pane == settings.panes.front()) add_captions(overlays, scene, lease.info(), size);
+  return [&, overlays, shot](const Tile& rows, const Progress& progress) {
+    // With a row more on each side, for the outlines of labels.
+    const Tile wider{0, rows.y - 1, {rows.size.width, rows.size.height + 2}};
+    Image band(rows.size);
+    paste(slice_image(renderer_, lease, scene, shot, {.stop = progress.stop, .strict = true}, wider), band, 0,
+          -1);
+    const Rgba8 behind = transparent_ ? Rgba8() : to_rgba8(scene.background);
+    std::ranges::replace_if(band.pixels, [](Rgba8 pixel) { return pixel.a == 0; }, behind);
+    paint(overlays, band, rows.y);
+    progress.advance(1);
+    return band;
+  };
+}
+
+void BandPainter::draw(Lease lease, const SceneFile& file, const Progress& whole, const TakeBand& take) {
+  const Scene& scene = file.scene;
+  const ImageSize size = file.image;
+  const SliceSettings layout =
+      exports_panes(scene) ? scene.annotations.slices : SliceSettings{.panes = {Pane::volume}};
+  // Reading all of a streamed volume once takes about as long as drawing it.
+  const bool surveys = std::ranges::count(layout.panes, Pane::volume) > 0 && lease.plan().streams() &&
+                       lease.plan().pools.front().surveys;
+  if (surveys) lease.survey(whole.share(0, 2));
+  const Progress progress = surveys ? whole.share(1, 2) : whole;
+
+  const std::vector<Tile> tiles = pane_tiles(layout, size, static_cast<int>(2.5 * design_unit(size)));
+  std::vector<PanePainter> painters;
+  for (std::size_t i = 0; i < tiles.size(); ++i) {
+    if (tiles[i].size.pixels() == 0) throw UsageError("The picture is too small for so many panes.");
+    painters.push_back(layout.panes[i] == Pane::volume
+                           ? volume_painter(lease, scene, tiles[i].size)
+                           : slice_painter(lease, scene, layout.panes[i], tiles[i].size));
+  }
+  const Rgba8 between = to_rgba8(glm::mix(scene.background, glm::dvec3(0.5), 0.35), transparent_ ? 0 : 1);
+  const int rows = export_band_pixels / size.width;
+  for (int top = 0; top < size.height; top += rows) {
+    Image band({size.width, std::min(rows, size.height - top)});
+    std::ranges::fill(band.pixels, between);
+    for (std::size_t i = 0; i < tiles.size(); ++i) {
+      const auto [left, own_top, own] = tiles[i];
+      const int first = std::max(top, own_top), end = std::min(top + band.size.height, own_top + own.height);
+      if (first >= end) continue;
+      const Progress part = progress.share(top / rows, divide_up(size.height, rows)).share(i, tiles.size());
+      paste(painters[i]({0, first - own_top, {own.width, end - first}}, part), band, left, first - top);
+    }
+    take(band);
+  }
+}
+
+}  // namespace pitchlight

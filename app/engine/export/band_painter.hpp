@@ -1,0 +1,36 @@
+#pragma once
+
+#include "io/scene/scene_file.hpp"
+#include "render/frame/renderer.hpp"
+
+namespace pitchlight {
+
+inline constexpr int export_band_pixels = 1 << 18;
+
+bool exports_panes(const Scene& scene);  // And not the 3D view alone.
+
+// Draws pictures in bands, which bound the memory, give the window its turns at the GPU, and let a cancel
+// take hold.
+class BandPainter {
+ public:
+  using TakeBand = std::function<void(const Image& band)>;
+
+  BandPainter(Renderer& renderer, bool transparent)
+      : renderer_(renderer), film_(renderer.device()), transparent_(transparent) {}
+
+  void draw(Lease lease, const SceneFile& file, const Progress& whole, const TakeBand& take);
+
+ private:
+  // Draws some of the rows of one pane.
+  using PanePainter = std::function<Image(const Tile& rows, const Progress& progress)>;
+
+  PanePainter volume_painter(const Lease& lease, const Scene& scene, ImageSize size);
+  PanePainter slice_painter(const Lease& lease, const Scene& scene, Pane pane, ImageSize size);
+  void expose(const Lease& lease, const Scene& scene, FrameRequest request, const Progress& progress);
+
+  Renderer& renderer_;
+  Film film_;
+  bool transparent_;
+};
+
+}  // namespace pitchlight

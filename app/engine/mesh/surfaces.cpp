@@ -1,0 +1,118 @@
+#include "app/engine/mesh/surfaces.hpp"
+
+#include <fmt/core.h>
+#include <glm/matrix.hpp>
+#include <glm/vector_relational.hpp>
+
+#include <algorithm>
+#include <numeric>
+
+#include "app/engine/mesh/marching_cubes.hpp"
+#include "render/volume/crop.hpp"
+#include "render/volume/shared_work.hpp"
+
+namespace pitchlight {
+namespace {
+
+Mesh described(Mesh mesh, const VolumeInfo& volume) {
+  mesh.patient_oriented = volume.patient_oriented;
+  mesh.in_millimetres = volume.in_millimetres;
+  return mesh;
+}
+
+const char* of_what_is_left(const Specimen& specimen) {
+  return specimen.crop == no_crop && specimen.mask.empty() ? "" : " that the crop and the mask leave";
+}
+
+}  // namespace
+
+Mesh isosurface(const Specimen& specimen, double value, bool below, const Progress& progress) {
+  const VolumeInfo volume = specimen.info();
+  check_selection(volume, specimen.selection);
+  // Depths are floats, which would not hold the differences of very small or very large doubles.
+  const double scale = (below ? -1 : 1) / (value == 0 ? 1 : std::abs(value));
+  const auto depths_of = [&](const Region& box, const std::stop_token& stop) -> RowDepths {
+    const auto rows = std::make_shared<BoxRows>(*specimen.scan, specimen.selection, box, stop);
+    return [&, rows](Index3 first, std::span<float> depths) {
+      const std::span values = rows->values(first.y, first.z);
+      specimen.mask.blank(values, first);
+      std::ranges::transform(values, depths.begin(),
+                             [=](double own) { return static_cast<float>((own - value) * scale); });
+    };
+  };
+  Mesh mesh = march_cubes({*specimen.scan, cropped_voxels(specimen.crop, volume.size)}, depths_of,
+                          volume.index_to_world, progress);
+  if (mesh.triangles.empty())
+    throw InputError(fmt::format("There is no surface: no voxel{} has a value of {:g} or {}.",
+                                 of_what_is_left(specimen), value, below ? "less" : "more"));
+  return described(std::move(mesh), volume);
+}
+
+Mesh label_surface(const Specimen& specimen, const VolumeSource& labels, LabelId id,
+                   const Progress& progress) {
+  const VolumeInfo scan = specimen.info();
+  const Selection selection = specimen.selection_of(labels);
+  const VolumeInfo placed = specimen.placed(labels);
+  const glm::dmat4 to_scan = placed.index_to_world == scan.index_to_world
+                                 ? glm::dmat4(1.0)
+                                 : glm::inverse(scan.index_to_world) * placed.index_to_world;
+  // Up to the outer faces of the crop's voxels. With no crop, a label that reaches beyond the scan stays
+  // whole.
+  const Region kept = cropped_voxels(specimen.crop, scan.size);
+  const Box crop{to_vector(kept.origin) - 0.5, to_vector(kept.origin) + to_vector(kept.size) - 0.5};
+  const bool crops = specimen.crop != no_crop;
+  const auto depths_of = [&](const Region& box, const std::stop_token& stop) -> RowDepths {
+    const auto rows = std::make_shared<BoxRows>(labels, selection, box, stop);
+    return [&, rows, ids = std::vector<LabelId>(box.size.x)](Index3 first, std::span<float> depths) mutable {
+      decode_label_ids(labels, rows->stored(first.y, first.z), ids);
+      const glm::dvec3 start = to_scan * glm::dvec4(to_vector(first), 1), step = to_scan[0];
+      const std::vector<std::uint8_t> left = specimen.mask.left_along(start, step, ids.size());
+      const auto in_crop = [&](glm::dvec3 index) { return glm::clamp(index, crop.low, crop.high) == index; };
+      for (std::size_t x = 0; x < ids.size(); ++x)
+        depths[x] = ids[x] == id && left[x] != 0 && (!crops || in_crop(start + step * static_cast<double>(x)))
+                        ? 1
+                        : -1;
+    };
+  };
+  const auto region = crops ? voxels_in(bounds_in(placed, scan, crop), placed.size) : Region{{}, placed.size};
+  Mesh mesh = region ? march_cubes({labels, *region}, depths_of, placed.index_to_world, progress) : Mesh();
+  if (mesh.triangles.empty())
+    throw InputError(
+        fmt::format("There is no surface: no voxel{} has the label {}.", of_what_is_left(specimen), id));
+  return described(std::move(mesh), scan);
+}
+
+void smooth(Mesh& mesh, int passes, const Progress& progress) {
+  if (passes == 0) return;
+  // In a closed mesh, each neighbour follows a point in just one triangle.
+  std::vector<std::uint32_t> starts(mesh.points.size() + 1), neighbours(3 * mesh.triangles.size());
+  for (const Mesh::Triangle& triangle : mesh.triangles) {
+    for (const std::uint32_t point : triangle) ++starts[point];
+  }
+  std::inclusive_scan(starts.begin(), starts.end(), starts.begin());
+  for (const Mesh::Triangle& triangle : mesh.triangles) {
+    for (std::size_t i = 0; i < 3; ++i) neighbours[--starts[triangle[i]]] = triangle[(i + 1) % 3];
+  }
+
+  constexpr std::size_t share = 1 << 16;
+  constexpr std::array pulls{0.5F, -0.53F};
+  std::vector<glm::vec3> moved(mesh.points.size());
+  for (int step = 0; step < 2 * passes; ++step) {
+    progress.advance(step / (2.0 * passes));
+    share_work(divide_up(moved.size(), share), 0, progress.stop,
+               [&](std::size_t index, const std::stop_token&) {
+                 for (std::size_t point = index * share; point < std::min(moved.size(), (index + 1) * share);
+                      ++point) {
+                   glm::vec3 offsets(0.0F);
+                   for (std::uint32_t i = starts[point]; i < starts[point + 1]; ++i)
+                     offsets += mesh.points[neighbours[i]] - mesh.points[point];
+                   moved[point] =
+                       mesh.points[point] +
+                       offsets * (pulls.at(step % 2) / static_cast<float>(starts[point + 1] - starts[point]));
+                 }
+               });
+    std::swap(mesh.points, moved);
+  }
+}
+
+}  // namespace pitchlight

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "app/gui/shell/ui_state.hpp"
+#include "app/session/session.hpp"
+
+namespace pitchlight::gui {
+
+// Scissors, thresholds, and the steps of the mask that they have made.
+class SelectPanel {
+ public:
+  void draw(Session& session, UiState& ui);
+
+ private:
+  void draw_parts(Session& session);
+
+  std::pair<const VolumeSource*, std::uint64_t> channel_;  // That the range was chosen for. Only compared.
+  ValueRange range_;
+  double least_voxels_ = 1;
+  bool only_largest_ = false;
+};
+
+}  // namespace pitchlight::gui

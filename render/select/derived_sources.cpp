@@ -1,0 +1,159 @@
+#include "render/select/derived_sources.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+namespace pitchlight {
+namespace {
+
+// Calls `visit` with the first voxel and the bytes of each row of a region.
+template <class Visit>
+void each_row(const Region& region, std::span<std::byte> out, const Visit& visit) {
+  const std::size_t row_bytes = out.size() / (region.size.y * region.size.z);
+  for (std::size_t row = 0; row < region.size.y * region.size.z; ++row) {
+    visit(
+        Index3{region.origin.x, region.origin.y + row % region.size.y, region.origin.z + row / region.size.y},
+        out.subspan(row * row_bytes, row_bytes));
+  }
+}
+
+class MaskedSource final : public VolumeSource {
+ public:
+  MaskedSource(SharedSource source, Mask mask, bool labels, const glm::dmat4& to_scan)
+      : source_(std::move(source)),
+        mask_(std::move(mask)),
+        labels_(labels),
+        to_scan_(to_scan),
+        info_(source_->info()) {
+    if (!labels) info_.type = masked_type(info_.type);
+  }
+
+  const VolumeInfo& info() const override { return info_; }
+  std::endian byte_order() const override { return labels_ ? source_->byte_order() : std::endian::native; }
+  Size3 chunk_size() const override { return source_->chunk_size(); }
+
+  std::vector<Level> levels() const override {
+    std::vector<Level> levels = source_->levels();
+    for (Level& level : levels) {
+      glm::dmat4 to_finest = scaling(level.scale);
+      to_finest[3] = glm::dvec4(level.offset, 1);
+      level.source = masked(level.source, mask_, labels_, to_scan_ * to_finest);
+    }
+    return levels;
+  }
+
+ private:
+  std::vector<std::uint8_t> left_of_row(Index3 first, std::size_t count) const {
+    return mask_.left_along(to_scan_ * glm::dvec4(to_vector(first), 1), to_scan_[0], count);
+  }
+
+  void read_labels(const Region& region, Selection selection, std::span<std::byte> out,
+                   const std::stop_token& stop) const {
+    source_->read(region, selection, out, stop);
+    const std::uint64_t bytes = bytes_of(info_.type);
+    each_row(region, out, [&](Index3 first, std::span<std::byte> row) {
+      const std::vector<std::uint8_t> left = left_of_row(first, region.size.x);
+      for (std::size_t x = 0; x < left.size(); ++x) {
+        if (left[x] == 0) std::memset(&row[x * bytes], 0, bytes);
+      }
+    });
+  }
+
+  void read_voxels(const Region& region, Selection selection, std::span<std::byte> out,
+                   const std::stop_token& stop) const override {
+    if (labels_) return read_labels(region, selection, out, stop);
+    const BoxRows rows(*source_, selection, region, stop);
+    std::vector<double> values(region.size.x);
+    each_row(region, out, [&](Index3 first, std::span<std::byte> row) {
+      decode_voxels(rows.stored(first.y, first.z), source_->info().type, source_->byte_order(), values);
+      const std::vector<std::uint8_t> left = left_of_row(first, values.size());
+      const auto write = [&]<class Float>(Float none) {
+        for (std::size_t x = 0; x < values.size(); ++x) {
+          const Float value = left[x] != 0 ? static_cast<Float>(values[x]) : none;
+          std::memcpy(&row[x * sizeof value], &value, sizeof value);
+        }
+      };
+      info_.type == VoxelType::float32 ? write(NAN) : write(static_cast<double>(NAN));
+    });
+  }
+
+  SharedSource source_;
+  Mask mask_;
+  bool labels_;
+  glm::dmat4 to_scan_;
+  VolumeInfo info_;
+};
+
+// Labels on a region of the scan's grid, whose rows come from a function.
+class RowSource final : public VolumeSource {
+ public:
+  using Fill = std::function<void(Index3 first_in_scan, std::span<std::byte> row)>;
+
+  RowSource(const char* name, const VolumeInfo& scan, const Region& region, VoxelType type, Fill fill)
+      : info_{.name = name,
+              .format = "derived",
+              .size = region.size,
+              .type = type,
+              .kind = DataKind::labels,
+              .index_to_world = scan.index_to_world,
+              .patient_oriented = scan.patient_oriented,
+              .in_millimetres = scan.in_millimetres},
+        origin_(region.origin),
+        fill_(std::move(fill)) {
+    info_.index_to_world[3] = glm::dvec4(scan.to_world(to_vector(origin_)), 1);
+  }
+
+  const VolumeInfo& info() const override { return info_; }
+
+ private:
+  void read_voxels(const Region& region, Selection /*selection*/, std::span<std::byte> out,
+                   const std::stop_token& /*stop*/) const override {
+    each_row({as_index(counts_of(region.origin) + counts_of(origin_)), region.size}, out, fill_);
+  }
+
+  VolumeInfo info_;
+  Index3 origin_;
+  Fill fill_;
+};
+
+}  // namespace
+
+VoxelType masked_type(VoxelType stored) {
+  return bytes_of(stored) <= 2 || stored == VoxelType::float32 ? VoxelType::float32 : VoxelType::float64;
+}
+
+SharedSource masked(SharedSource source, Mask mask, bool labels, const glm::dmat4& to_scan) {
+  return std::make_shared<MaskedSource>(std::move(source), std::move(mask), labels, to_scan);
+}
+
+SharedSource labels_of_parts(const VolumeSource& scan, const PartsRecipe& recipe, const Progress& progress) {
+  const bool masks = !recipe.mask.empty();
+  const auto parts =
+      std::make_shared<const Parts>(scan, recipe.threshold, Mask(scan, recipe.mask, progress.share(0, 2)),
+                                    Parts::Keep::voxels, masks ? progress.share(1, 2) : progress);
+  const std::size_t count = parts->sums().size();
+  const VoxelType type = count <= UINT8_MAX    ? VoxelType::uint8
+                         : count <= UINT16_MAX ? VoxelType::uint16
+                                               : VoxelType::uint32;
+  const auto fill = [parts, type](Index3 first, std::span<std::byte> row) {
+    std::ranges::fill(row, std::byte{0});
+    visit_type(type, [&]<class Id>(Id) {
+      const std::uint64_t end = first.x + row.size() / sizeof(Id);
+      for (const Parts::Run& run : parts->row(first.y, first.z)) {
+        const auto id = static_cast<Id>(run.id);
+        for (std::uint64_t x = std::max<std::uint64_t>(run.first, first.x); x < run.end && x < end; ++x)
+          std::memcpy(&row[(x - first.x) * sizeof id], &id, sizeof id);
+      }
+    });
+  };
+  return std::make_shared<RowSource>("Parts", scan.info(), parts->region(), type, fill);
+}
+
+SharedSource mask_as_labels(const VolumeInfo& scan, Mask mask, const Region& region) {
+  const auto fill = [mask = std::move(mask)](Index3 first, std::span<std::byte> row) {
+    std::memcpy(row.data(), mask.left_along(to_vector(first), {1, 0, 0}, row.size()).data(), row.size());
+  };
+  return std::make_shared<RowSource>("Mask", scan, region, VoxelType::uint8, fill);
+}
+
+}  // namespace pitchlight
