@@ -59,11 +59,13 @@ int run_measure(MeasureRequest& request) {
         specimen_of(scene, opened.sources.front(), scene.layers.front().channel, progress.stage("Masking"));
     print_notes(specimen.info());
     const TableForm form = request.json ? TableForm::json : request.csv ? TableForm::csv : TableForm::aligned;
+    const Reader reader = form == TableForm::aligned ? Reader::person : Reader::program;
+    const Progress measuring = progress.stage("Measuring");
     text = request.profile
-               ? table_text(table_of(line_profile(specimen, *request.profile, progress.stage("Measuring")),
-                                     specimen.info()),
-                            form)
-               : table_text(table_of(measure(request, opened, specimen, progress.stage("Measuring"))), form);
+               ? table_text(
+                     table_of(line_profile(specimen, *request.profile, measuring), specimen.info(), reader),
+                     form)
+               : table_text(table_of(measure(request, opened, specimen, measuring), reader), form);
     if (!request.labels_file.empty())
       save_labels(opened.sources.at(label_layer(scene)->source), request.labels_file,
                   progress.stage("Saving"));

@@ -57,7 +57,7 @@ void add_specimen_options(std::vector<Option>& options, SceneInput& target) {
   std::ranges::copy_if(all, std::back_inserter(options), [](const Option& option) {
     return io::is_one_of(option.name,
                          "--channel --frame --crop-from --crop-to --labels --no-labels --label-table "
-                         "--threshold --min-voxels --largest --keep-largest");
+                         "--threshold --min-voxels --largest --enclosed --keep-largest");
   });
   add_open_options(options, target.open);
 }

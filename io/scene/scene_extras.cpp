@@ -94,7 +94,8 @@ Threshold read_threshold(const Field& field) {
           {ends.x, ends.y},
           read_crop(field),
           find_count(field, "least_voxels").value_or(1),
-          find_count(field, "largest").value_or(0)};
+          find_count(field, "largest").value_or(0),
+          field.flag_or("enclosed", false)};
 }
 
 Value threshold_json(const Threshold& threshold) {
@@ -103,7 +104,8 @@ Value threshold_json(const Threshold& threshold) {
           {"range", {threshold.range.low, threshold.range.high}},
           {"crop", crop_json(threshold.crop)},
           {"least_voxels", threshold.least_voxels},
-          {"largest", threshold.largest}};
+          {"largest", threshold.largest},
+          {"enclosed", threshold.enclosed}};
 }
 
 Lasso read_lasso(const Field& field) {

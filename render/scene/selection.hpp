@@ -18,6 +18,7 @@ struct Threshold {
   Box crop = no_crop;
   std::uint64_t least_voxels = 1;  // Smaller parts are dropped.
   std::uint64_t largest = 0;       // Only so many of the largest are kept. 0 for all.
+  bool enclosed = false;  // Parts that reach a face of the crop are dropped, as the air around pores is.
 
   bool operator==(const Threshold&) const = default;
 };

@@ -5,18 +5,28 @@
 namespace pitchlight {
 namespace {
 
+// With the voxels that touch them by a face. A part's surface lies between the two, so that layer keeps it
+// smooth, and would be left as a ghost of a part that is removed.
 void mark_parts(const Parts& parts, glm::dvec3 first, glm::dvec3 step, std::span<std::uint8_t> inside) {
+  constexpr std::array<glm::dvec3, 7> around{
+      {{0, 0, 0}, {0, 1, 0}, {0, -1, 0}, {0, 0, 1}, {0, 0, -1}, {1, 0, 0}, {-1, 0, 0}}};
   if (step != glm::dvec3(1, 0, 0)) {
-    for (std::size_t i = 0; i < inside.size(); ++i)
-      inside[i] = parts.id_at(first + step * static_cast<double>(i)) != 0 ? 1 : 0;
+    for (std::size_t i = 0; i < inside.size(); ++i) {
+      const auto is_part = [&](glm::dvec3 shift) {
+        return parts.id_at(first + step * static_cast<double>(i) + shift) != 0;
+      };
+      inside[i] = std::ranges::any_of(around, is_part) ? 1 : 0;
+    }
     return;
   }
-  const glm::i64vec3 voxel(glm::floor(first + 0.5));
-  const auto place = [&](std::int64_t x) {
-    return inside.begin() + std::clamp<std::int64_t>(x - voxel.x, 0, std::ssize(inside));
-  };
-  for (const Parts::Run& run : parts.row(voxel.y, voxel.z)) {
-    if (run.id != 0) std::fill(place(run.first), place(run.end), 1);
+  for (const glm::dvec3 shift : around) {
+    const glm::i64vec3 voxel(glm::floor(first + shift + 0.5));
+    const auto place = [&](std::int64_t x) {
+      return inside.begin() + std::clamp<std::int64_t>(x - voxel.x, 0, std::ssize(inside));
+    };
+    for (const Parts::Run& run : parts.row(voxel.y, voxel.z)) {
+      if (run.id != 0) std::fill(place(run.first), place(run.end), 1);
+    }
   }
 }
 

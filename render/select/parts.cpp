@@ -15,6 +15,7 @@ namespace pitchlight {
 namespace {
 
 using Run = Parts::Run;
+using Piece = Parts::Piece;
 
 constexpr std::uint64_t most_runs = 1 << 28;
 
@@ -38,20 +39,22 @@ class Unions {
     parents_[std::max(first, second)] = std::min(first, second);
   }
 
-  // Leaves one entry of `sums` for each set, and returns the place there of each member's set.
-  std::vector<std::uint32_t> gather(std::vector<Sums>& sums) {
+  // Leaves one entry of `pieces` for each set, and returns the place there of each member's set.
+  std::vector<std::uint32_t> gather(std::vector<Piece>& pieces) {
     std::vector<std::uint32_t> places(parents_.size());
     std::uint32_t count = 0;
     for (std::uint32_t member = 0; member < places.size(); ++member) {
       if (root(member) == member) {
         places[member] = count;
-        sums[count++] = sums[member];
+        pieces[count++] = pieces[member];
       } else {
         places[member] = places[root(member)];
-        sums[places[member]].add(sums[member]);
+        Piece& whole = pieces[places[member]];
+        whole.sums.add(pieces[member].sums);
+        whole.at_face = whole.at_face || pieces[member].at_face;
       }
     }
-    sums.resize(count);
+    pieces.resize(count);
     return places;
   }
 
@@ -66,6 +69,15 @@ void each_touch(std::span<Own> own, std::span<const Run> others, const Visit& vi
     if (own[i].first < others[j].end && others[j].first < own[i].end) visit(own[i], others[j]);
     ++(own[i].end < others[j].end ? i : j);
   }
+}
+
+// A single slice has no faces across itself.
+bool lies_at_face(Index3 voxel, const Region& whole) {
+  const auto along = [](std::uint64_t at, std::uint64_t first, std::uint64_t count) {
+    return count > 1 && (at == first || at + 1 == first + count);
+  };
+  return along(voxel.x, whole.origin.x, whole.size.x) || along(voxel.y, whole.origin.y, whole.size.y) ||
+         along(voxel.z, whole.origin.z, whole.size.z);
 }
 
 // A limit that was typed as 0.3 must take in a voxel that holds the float nearest to 0.3.
@@ -95,7 +107,7 @@ bool Parts::Block::is_on_seam(std::uint64_t y, std::uint64_t z) const {
          z + 1 == region.origin.z + region.size.z;
 }
 
-void Parts::Block::find_pieces(BoxRows& rows, ValueRange range, const Mask& mask) {
+void Parts::Block::find_pieces(BoxRows& rows, ValueRange range, const Mask& mask, const Region& whole) {
   const auto [origin, size] = region;
   const auto left = static_cast<std::uint32_t>(origin.x), width = static_cast<std::uint32_t>(size.x);
   Unions unions;
@@ -123,7 +135,10 @@ void Parts::Block::find_pieces(BoxRows& rows, ValueRange range, const Mask& mask
           run.id = unions.add() + 1;
           pieces.emplace_back();
         }
-        pieces[run.id - 1].add_run({run.first, y, z}, values.subspan(run.first - left, run.end - run.first));
+        Piece& piece = pieces[run.id - 1];
+        piece.at_face = piece.at_face || lies_at_face({run.first, y, z}, whole) ||
+                        lies_at_face({run.end - 1, y, z}, whole);
+        piece.sums.add_run({run.first, y, z}, values.subspan(run.first - left, run.end - run.first));
       }
     }
   }
@@ -140,9 +155,9 @@ void Parts::Block::drop_small_pieces(std::uint64_t least_voxels) {
       for (const Run& run : row(y, z)) ids[run.id - 1] = 1;
     }
   }
-  std::vector<Sums> kept;
+  std::vector<Piece> kept;
   for (std::size_t i = 0; i < pieces.size(); ++i) {
-    if (ids[i] == 0 && pieces[i].voxels() < least_voxels) continue;
+    if (ids[i] == 0 && pieces[i].sums.voxels() < least_voxels) continue;
     kept.push_back(pieces[i]);
     ids[i] = static_cast<std::uint32_t>(kept.size());
   }
@@ -172,7 +187,7 @@ Parts::Parts(const VolumeSource& source, const Threshold& threshold, const Mask&
     Block& block = found_[index];
     block.region = blocks_[index];
     BoxRows rows(source, threshold.selection, block.region, stop);
-    block.find_pieces(rows, as_stored(threshold.range, source.info()), mask);
+    block.find_pieces(rows, as_stored(threshold.range, source.info()), mask, region());
     block.drop_small_pieces(threshold.least_voxels);
     if (keep == Keep::sums) block.keep_only_seams();
     block.runs.shrink_to_fit();
@@ -186,6 +201,9 @@ Parts::Parts(const VolumeSource& source, const Threshold& threshold, const Mask&
   });
   if (runs > 0 || pieces > 0) join_pieces(threshold);
   if (!sums_.empty()) return;
+  if (threshold.enclosed && pieces > 0)
+    throw InputError(fmt::format("No part with values {} is enclosed{}.", range_text(threshold.range),
+                                 threshold.least_voxels > 1 ? " and large enough" : ""));
   if (threshold.least_voxels > 1)
     throw InputError(fmt::format("No part with values {} has {} voxels or more.", range_text(threshold.range),
                                  grouped(threshold.least_voxels)));
@@ -195,7 +213,7 @@ Parts::Parts(const VolumeSource& source, const Threshold& threshold, const Mask&
 }
 
 void Parts::join_pieces(const Threshold& threshold) {
-  std::vector<Sums> all;
+  std::vector<Piece> all;
   for (Block& block : found_) {
     for (Run& run : block.runs) run.id += run.id != 0 ? static_cast<std::uint32_t>(all.size()) : 0;
     std::ranges::copy(std::exchange(block.pieces, {}), std::back_inserter(all));
@@ -214,17 +232,19 @@ void Parts::join_pieces(const Threshold& threshold) {
 
   std::vector<std::uint32_t> order(all.size());
   std::iota(order.begin(), order.end(), 0);
-  std::erase_if(order, [&](std::uint32_t part) { return all[part].voxels() < threshold.least_voxels; });
+  std::erase_if(order, [&](std::uint32_t part) {
+    return all[part].sums.voxels() < threshold.least_voxels || (threshold.enclosed && all[part].at_face);
+  });
   // Parts of one size go by their places, so that ids do not depend on the file's chunks.
   std::ranges::sort(order, {}, [&](std::uint32_t part) {
-    const glm::dvec3 centre = all[part].centroid();
-    return std::tuple(~all[part].voxels(), centre.z, centre.y, centre.x, part);
+    const glm::dvec3 centre = all[part].sums.centroid();
+    return std::tuple(~all[part].sums.voxels(), centre.z, centre.y, centre.x, part);
   });
   if (threshold.largest > 0 && order.size() > threshold.largest) order.resize(threshold.largest);
   std::vector<std::uint32_t> ids(all.size());
   sums_.reserve(order.size());
   for (const std::uint32_t part : order) {
-    sums_.push_back(all[part]);
+    sums_.push_back(all[part].sums);
     ids[part] = static_cast<std::uint32_t>(sums_.size());
   }
   for (Block& block : found_) {

@@ -17,6 +17,11 @@ class Parts {
     std::uint32_t first, end;  // Along x, in the volume's indices.
     std::uint32_t id;          // 0 for a part that was dropped.
   };
+  // A part, as far as it is known.
+  struct Piece {
+    Sums sums;
+    bool at_face = false;
+  };
   enum class Keep { sums, voxels };
 
   // Reads the threshold's crop once. Throws InputError where no part is left, or there are too many.
@@ -35,11 +40,11 @@ class Parts {
     Region region;
     std::vector<std::uint32_t> row_starts;  // With the end of the last.
     std::vector<Run> runs;
-    std::vector<Sums> pieces;  // Until they are joined. A run's id is its piece's place here, plus 1.
+    std::vector<Piece> pieces;  // Until they are joined. A run's id is its piece's place here, plus 1.
 
     std::span<const Run> row(std::uint64_t y, std::uint64_t z) const;
     bool is_on_seam(std::uint64_t y, std::uint64_t z) const;
-    void find_pieces(BoxRows& rows, ValueRange range, const Mask& mask);
+    void find_pieces(BoxRows& rows, ValueRange range, const Mask& mask, const Region& whole);
     void drop_small_pieces(std::uint64_t least_voxels);
     void keep_only_seams();
   };

@@ -162,7 +162,7 @@ TEST_F(Figures, ASceneKeepsItsMarksMaskPartsAndFilm) {
                               .arrangement = Arrangement::column};
   scene.annotations.slices.zooms[1] = {2, {3, 4}};
   face_slices(scene.annotations.slices, normal);
-  const Threshold threshold{{}, {5, every_value.high}, {Point(0.25), Point(1.0)}, 3, 2};
+  const Threshold threshold{{}, {5, every_value.high}, {Point(0.25), Point(1.0)}, 3, 2, true};
   scene.mask = {{Lasso{scene.camera, {{0, 0}, {1, 0}, {0, 1}}}}, {threshold, true}};
   file.volumes.push_back({.parts = {{threshold, scene.mask}}});
   scene.layers.push_back({.source = 1, .look = Look::labels});

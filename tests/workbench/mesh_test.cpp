@@ -102,6 +102,13 @@ TEST(Mesh, IsClosedWhereTheCropAndTheMaskCutIt) {
   }
 }
 
+TEST(Mesh, OfTheLargestPartIsAsSmoothAsWithNoMask) {
+  const VolumeInfo info = sheared();
+  Specimen two{field_volume(info, [](Index at) { return at.y < 9 ? 90 : 100 - glm::distance(at, centre); })};
+  two.mask = Mask(*two.scan, {{Threshold{.range = {75, 100}, .largest = 1}, true}}, {});
+  EXPECT_TRUE(isosurface(two, 75, false, {}).points == isosurface(ball_in(info), 75, false, {}).points);
+}
+
 TEST(Mesh, OfALabelGrowsSmoothAndKeepsItsVolume) {
   VolumeInfo info = sheared();
   info.type = VoxelType::uint16;

@@ -94,6 +94,17 @@ TEST(Parts, AreThoseThatFloodingFinds) {
   }
 }
 
+TEST(Parts, ThatAreEnclosedLeaveOutTheAirAndWhatOpensToIt) {
+  const auto solid = [](Index at) {
+    const bool pore = is_in(at, {5, 60, 30}, {6, 69, 34}), channel = is_in(at, {12, 60, 30}, {22, 69, 34});
+    return at.y < 3 || pore || channel ? 0 : 100;
+  };
+  const Measurements table =
+      measure_parts({field_volume(sheared(), solid)}, {.range = {0, 50}, .enclosed = true}, {});
+  ASSERT_EQ(table.rows.size(), 1U);
+  EXPECT_EQ(table.rows[0].sums.voxels(), 100U);
+}
+
 TEST(Parts, TakeInAFloatThatIsTheirLimitAsTyped) {
   const auto source =
       field_volume({.size = {5, 3, 7}, .type = VoxelType::float32}, [](Index at) { return at.x / 10; });
@@ -144,7 +155,8 @@ TEST(Measuring, CountsTheVoxelsOfSpheresAndBoxesAndLeavesOutWhatHasNoValue) {
   EXPECT_EQ(table.rows[0].sums.voxels(), 33U);
   EXPECT_EQ(table.rows[0].sums.mean(), (330 - 12) / 32.0);
   EXPECT_EQ(table.rows[1].sums.voxels(), 5U * 3 * 2);
-  EXPECT_THAT(table_text(table_of(table), TableForm::csv), HasSubstr("\n3,\"Sphere 2\",0,0,,,,,,,\n"));
+  EXPECT_THAT(table_text(table_of(table, Reader::program), TableForm::csv),
+              HasSubstr("\n3,\"Sphere 2\",0,0,,,,,,,\n"));
   EXPECT_THROW(measure_regions(specimen, std::span(marks).last(1), {}), InputError);
 }
 
@@ -213,6 +225,8 @@ TEST(MeasureCommand, PrintsPartsAndSavesThemAsLabelsThatMeasureAlike) {
   EXPECT_EQ(row["max"].number(), 1300);
   EXPECT_EQ(run_pitchlight({"measure", file, "--spacing", "1,2,500um", "--labels", labels, "--json"}).out,
             parts.out);
+  EXPECT_THAT(run_pitchlight({"measure", file, "--spacing", "1,2,3um"}).out,
+              ::testing::AllOf(HasSubstr("Volume (µm³)"), HasSubstr(" 289710 ")));
   EXPECT_THAT(run_pitchlight({"measure", file, "--csv"}).out,
               HasSubstr("\"Whole volume\",48285,48285,22,18,14,"));
 }

@@ -82,6 +82,11 @@ void apply_figure_options(const FigureOptions& options, const VolumeInfo& volume
   if (options.slice) {
     const auto* normal = std::get_if<glm::dvec3>(&*options.slice);
     if (normal == nullptr) slices.alignment = volume.patient_oriented ? Alignment::world : Alignment::grid;
+    const auto follows_world = [](const SliceFrame& frame) {
+      return glm::length(glm::round(frame.axes.forward) - frame.axes.forward) < 1e-6;
+    };
+    slices.smooth = slices.smooth ||
+                    (volume.patient_oriented && !std::ranges::all_of(slice_frames(volume), follows_world));
     slices.panes = {normal != nullptr ? face_slices(slices, *normal) : std::get<Pane>(*options.slice)};
   }
   if (!options.panes.empty()) slices.panes = options.panes;

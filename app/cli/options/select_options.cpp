@@ -11,7 +11,8 @@ std::optional<Threshold> SelectOptions::threshold_in(const Scene& scene) const {
                    *threshold,
                    scene.crop,
                    least_voxels.value_or(1),
-                   largest.value_or(0)};
+                   largest.value_or(0),
+                   enclosed};
 }
 
 void add_select_options(std::vector<Option>& options, SelectOptions& target) {
@@ -26,14 +27,17 @@ void add_select_options(std::vector<Option>& options, SelectOptions& target) {
        parsed("--min-voxels", "N", "With --threshold, drop the parts that have fewer voxels",
               target.least_voxels, positive),
        parsed("--largest", "N", "With --threshold, keep only so many parts", target.largest, positive),
+       flag("--enclosed",
+            "With --threshold, drop the parts that reach a face of the crop, such as the air around pores",
+            target.enclosed),
        parsed("--keep-largest", "LOW:HIGH",
               "Mask out all but the largest connected part whose values lie in this range",
               target.keep_largest, parse_range)});
 }
 
 void apply_mask_options(const SelectOptions& options, Scene& scene) {
-  if (!options.threshold && (options.least_voxels || options.largest))
-    throw UsageError("--min-voxels and --largest go with --threshold.");
+  if (!options.threshold && (options.least_voxels || options.largest || options.enclosed))
+    throw UsageError("--min-voxels, --largest and --enclosed go with --threshold.");
   if (const auto largest = SelectOptions{.threshold = options.keep_largest, .largest = 1}.threshold_in(scene))
     scene.mask.push_back({*largest, true});
 }

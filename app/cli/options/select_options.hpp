@@ -9,6 +9,7 @@ namespace pitchlight::cli {
 struct SelectOptions {
   std::optional<ValueRange> threshold, keep_largest;
   std::optional<std::uint64_t> least_voxels, largest;
+  bool enclosed = false;
 
   std::optional<Threshold> threshold_in(
       const Scene& scene) const;  // Of its first channel, its step and its crop.

@@ -8,23 +8,18 @@
 namespace pitchlight {
 namespace {
 
-struct Unit {
-  double size;  // In world units.
-  std::string_view suffix;
-};
-
-Unit unit_for(double length, const VolumeInfo& volume) {
-  if (!volume.in_millimetres) return {1, in_voxels(volume) ? " voxels" : " units"};
-  if (length == 0 || (length >= 0.2 && length < 10000)) return {1, " mm"};
-  if (length >= 10000) return {1000, " m"};
-  return length >= 0.2e-3 ? Unit{1e-3, " µm"} : Unit{1e-6, " nm"};
-}
-
 double largest(glm::dvec3 values) {
   return std::max({values.x, values.y, values.z});
 }
 
 }  // namespace
+
+LengthUnit unit_for(double length, const VolumeInfo& volume) {
+  if (!volume.in_millimetres) return {1, in_voxels(volume) ? " voxels" : " units"};
+  if (length == 0 || (length >= 0.2 && length < 10000)) return {1, " mm"};
+  if (length >= 10000) return {1000, " m"};
+  return length >= 0.2e-3 ? LengthUnit{1e-3, " µm"} : LengthUnit{1e-6, " nm"};
+}
 
 bool in_voxels(const VolumeInfo& volume) {
   return !volume.in_millimetres && volume.spacing() == glm::dvec3(1.0);
@@ -40,20 +35,20 @@ std::string channel_title(std::uint64_t channel, const VolumeInfo& volume) {
 }
 
 std::string length_text(double length, const VolumeInfo& volume) {
-  const Unit unit = unit_for(length, volume);
+  const LengthUnit unit = unit_for(length, volume);
   const bool singular = length == 1 && unit.suffix.ends_with('s');
   return fmt::format("{:.4g}{}", length / unit.size,
                      unit.suffix.substr(0, unit.suffix.size() - (singular ? 1 : 0)));
 }
 
 std::string lengths_text(glm::dvec3 lengths, const VolumeInfo& volume) {
-  const Unit unit = unit_for(largest(lengths), volume);
+  const LengthUnit unit = unit_for(largest(lengths), volume);
   lengths /= unit.size;
   return fmt::format("{:.4g} × {:.4g} × {:.4g}{}", lengths.x, lengths.y, lengths.z, unit.suffix);
 }
 
 std::string position_text(glm::dvec3 world, const VolumeInfo& volume) {
-  const Unit unit = unit_for(10 * largest(volume.spacing()), volume);
+  const LengthUnit unit = unit_for(10 * largest(volume.spacing()), volume);
   const double step = -largest(-volume.spacing()) / unit.size / 10;
   const auto part = [&](int axis) {
     const double value = world[axis] / unit.size;

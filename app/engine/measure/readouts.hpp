@@ -15,6 +15,13 @@ std::string channel_name(std::uint64_t channel,
                          const VolumeInfo& volume);  // Empty where the file gives none.
 std::string channel_title(std::uint64_t channel, const VolumeInfo& volume);  // Its name, or else "Channel 1".
 
+struct LengthUnit {
+  double size;              // In world units.
+  std::string_view suffix;  // " mm"
+};
+
+LengthUnit unit_for(double length, const VolumeInfo& volume);
+
 // In the unit that suits it, from nm to m. In "voxels" or "units" where the file names none.
 std::string length_text(double length, const VolumeInfo& volume);
 std::string lengths_text(glm::dvec3 lengths, const VolumeInfo& volume);  // 0.5 × 0.5 × 2 mm

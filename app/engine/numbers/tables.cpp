@@ -4,7 +4,10 @@
 
 #include <algorithm>
 
+#include "app/engine/measure/geometry.hpp"
+#include "app/engine/measure/readouts.hpp"
 #include "io/base/json_writer.hpp"
+#include "io/base/text.hpp"
 #include "io/base/whole_file.hpp"
 
 namespace pitchlight {
@@ -12,6 +15,17 @@ namespace {
 
 std::string with_unit(std::string_view heading, std::string_view unit) {
   return unit.empty() ? std::string(heading) : fmt::format("{} ({})", heading, unit);
+}
+
+LengthUnit length_unit(const VolumeInfo& volume, Reader reader) {
+  if (reader == Reader::program || !volume.in_millimetres) return {1, ""};
+  const LengthUnit unit = unit_for(diagonal_of(volume) / 10, volume);
+  return {unit.size, io::trimmed(unit.suffix)};
+}
+
+Table headed_for(Reader reader, Table table) {
+  if (reader == Reader::program) table.headings = table.keys;
+  return table;
 }
 
 // An apostrophe keeps a spreadsheet from taking a name for a formula, a number or a date.
@@ -77,38 +91,40 @@ std::string json_text(const Table& table) {
 
 }  // namespace
 
-Table table_of(const Measurements& measurements) {
+Table table_of(const Measurements& measurements, Reader reader) {
   const VolumeInfo& volume = measurements.volume;
-  const std::string_view length = volume.in_millimetres ? "mm" : "";
-  const auto cell = [&measurements](std::size_t index, std::size_t column) -> Table::Cell {
+  const LengthUnit unit = length_unit(volume, reader);
+  const std::string length(unit.suffix);
+  const auto cell = [&measurements, unit](std::size_t index, std::size_t column) -> Table::Cell {
     const Measurement& row = measurements.rows[index];
     if (column == 1) return row.name;
     if (column < 3) return column == 0 ? row.id : row.sums.voxels();
-    if (column == 3) return measurements.volume_of(row);
-    if (column < 7) return measurements.centroid_of(row)[static_cast<int>(column) - 4];
+    if (column == 3) return measurements.volume_of(row) / std::pow(unit.size, 3);
+    if (column < 7) return measurements.centroid_of(row)[static_cast<int>(column) - 4] / unit.size;
     return std::array{row.sums.mean(), row.sums.deviation(), row.sums.least(), row.sums.greatest()}.at(
         column - 7);
   };
-  return {{"id", "name", "voxels", "volume", "centroid_x", "centroid_y", "centroid_z", "mean", "sd", "min",
-           "max"},
-          {"Id", "Name", "Voxels", with_unit("Volume", volume.in_millimetres ? "mm³" : ""),
-           with_unit("X", length), with_unit("Y", length), with_unit("Z", length),
-           with_unit("Mean", volume.value_unit), "SD", "Min", "Max"},
-          measurements.rows.size(),
-          cell};
+  return headed_for(reader, {{"id", "name", "voxels", "volume", "centroid_x", "centroid_y", "centroid_z",
+                              "mean", "sd", "min", "max"},
+                             {"Id", "Name", "Voxels", with_unit("Volume", length.empty() ? "" : length + "³"),
+                              with_unit("X", length), with_unit("Y", length), with_unit("Z", length),
+                              with_unit("Mean", volume.value_unit), "SD", "Min", "Max"},
+                             measurements.rows.size(),
+                             cell});
 }
 
-Table table_of(std::span<const ProfilePoint> profile, const VolumeInfo& volume) {
-  const std::string_view length = volume.in_millimetres ? "mm" : "";
-  const auto cell = [profile](std::size_t index, std::size_t column) -> Table::Cell {
+Table table_of(std::span<const ProfilePoint> profile, const VolumeInfo& volume, Reader reader) {
+  const LengthUnit unit = length_unit(volume, reader);
+  const std::string length(unit.suffix);
+  const auto cell = [profile, unit](std::size_t index, std::size_t column) -> Table::Cell {
     const auto& [distance, world, value] = profile[index];
-    return std::array{distance, world.x, world.y, world.z, value}.at(column);
+    return column == 4 ? value : std::array{distance, world.x, world.y, world.z}.at(column) / unit.size;
   };
-  return {{"distance", "position_x", "position_y", "position_z", "value"},
-          {with_unit("Distance", length), with_unit("X", length), with_unit("Y", length),
-           with_unit("Z", length), with_unit("Value", volume.value_unit)},
-          profile.size(),
-          cell};
+  return headed_for(reader, {{"distance", "position_x", "position_y", "position_z", "value"},
+                             {with_unit("Distance", length), with_unit("X", length), with_unit("Y", length),
+                              with_unit("Z", length), with_unit("Value", volume.value_unit)},
+                             profile.size(),
+                             cell});
 }
 
 std::string cell_text(const Table::Cell& cell, TableForm form) {
@@ -128,7 +144,12 @@ std::string table_text(const Table& table, TableForm form) {
   if (form == TableForm::aligned) return aligned_text(table);
   if (form == TableForm::json) return json_text(table);
   const std::string_view separator = form == TableForm::csv ? "," : "\t";
-  std::string text = fmt::format("{}\n", fmt::join(table.keys, separator));
+  std::string text;
+  for (const std::string& heading : table.headings) {
+    // A unit comes from the file, and may hold anything.
+    text += heading.find_first_of(",\"") == std::string::npos ? heading : spreadsheet_text(heading, form);
+    text += &heading != &table.headings.back() ? separator : "\n";
+  }
   for (std::size_t row = 0; row < table.rows; ++row) {
     for (std::size_t i = 0; i < table.keys.size(); ++i) {
       text += cell_text(table.cell(row, i), form);

@@ -94,8 +94,9 @@ void TableDialog::show(std::shared_ptr<Result> result) {
   result_ = std::move(result);
   said_.clear();
   Result& own = *result_;
-  own.table = unsorted_ =
-      own.profile.empty() ? table_of(own.measurements) : table_of(own.profile, own.measurements.volume);
+  own.table = unsorted_ = own.profile.empty()
+                              ? table_of(own.measurements, Reader::person)
+                              : table_of(own.profile, own.measurements.volume, Reader::person);
   own.order.resize(own.table.rows);
   std::iota(own.order.begin(), own.order.end(), 0);
   own.table.cell = [&own, cell = unsorted_.cell](std::size_t row, std::size_t column) {

@@ -75,8 +75,13 @@ void SelectPanel::draw_parts(Session& session) {
   ImGui::SetNextItemWidth(half);
   if (number_field("parts to", range_.high, step)) range_.low = std::min(range_.low, range_.high);
   row_label("At least", "Parts with fewer voxels are dropped.");
-  number_field("least voxels", least_voxels_, 1, {1, 1e15}, "%.0f voxels");
-  toggle("Only the largest part", only_largest_);
+  number_field("least voxels", least_voxels_, 1, {1, 1e15},
+               least_voxels_ < 1.5 ? "%.0f voxel" : "%.0f voxels");
+  const float column = ImGui::GetCursorPosX() + share_of_line(2) + px(8);
+  toggle("Only the largest", only_largest_, "Drops every part but one.");
+  ImGui::SameLine(column);
+  toggle("Only enclosed", enclosed_,
+         "Drops the parts that reach a face of the crop box, such as the air around pores.");
 
   // The range of a streamed volume is only a sample's, so an end of it stands for all beyond.
   const ValueRange range{range_.low == data.low ? every_value.low : range_.low,
@@ -85,7 +90,8 @@ void SelectPanel::draw_parts(Session& session) {
                             range,
                             document.scene.crop,
                             static_cast<std::uint64_t>(std::llround(least_voxels_)),
-                            only_largest_ ? 1U : 0U};
+                            only_largest_ ? 1U : 0U,
+                            enclosed_};
   const float third = share_of_line(3);
   if (primary_button("Label them",
                      "Each part gets a label, the largest first. They take the place of any segmentation.",

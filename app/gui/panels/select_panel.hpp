@@ -16,7 +16,7 @@ class SelectPanel {
   std::pair<const VolumeSource*, std::uint64_t> channel_;  // That the range was chosen for. Only compared.
   ValueRange range_;
   double least_voxels_ = 1;
-  bool only_largest_ = false;
+  bool only_largest_ = false, enclosed_ = false;
 };
 
 }  // namespace pitchlight::gui
