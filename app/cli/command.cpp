@@ -24,6 +24,7 @@ void add_option(CLI::App& parser, const Option& option) {
                            ? parser.add_option_function<std::string>(option.name, set, option.help)
                            : parser.add_flag_callback(option.name, [set] { set({}); }, option.help);
   added->type_name(option.positional() ? "" : option.value_name)->required(option.required);
+  if (option.repeats) added->trigger_on_parse();
 }
 
 // Gives the words after "--" to the command's takes_rest option, and returns how many are left for CLI11,
@@ -71,6 +72,11 @@ std::vector<std::string> words_of(int argc, char** argv) {
 
 Option flag(std::string name, std::string help, bool& target) {
   return parsed(std::move(name), "", std::move(help), target, [](const std::string&) { return true; });
+}
+
+Option repeated(Option option) {
+  option.repeats = true;
+  return option;
 }
 
 Option required(Option option) {

@@ -18,6 +18,7 @@ struct Option {
   std::function<void(const std::string& value)> set;
   bool required = false;
   bool takes_rest = false;  // A positional that is set once for each word after "--".
+  bool repeats = false;     // It may be given several times, and is set for each.
 
   bool positional() const { return !name.starts_with('-'); }
 };
@@ -41,6 +42,7 @@ Option parsed(std::string name, std::string value_name, std::string help, Target
 }
 
 Option required(Option option);
+Option repeated(Option option);
 
 // Parses the command line and runs the command that it names.
 int dispatch(const std::vector<Command>& commands, int argc, char** argv);

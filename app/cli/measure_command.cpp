@@ -88,11 +88,13 @@ Command measure_command() {
   std::vector<Option> options{
       flag("--json", "Print a list with an object for each row", r.json),
       flag("--csv", "Print values between commas", r.csv),
-      lengths.option("--sphere", "X,Y,Z,RADIUS", "Measure in a sphere, in world space", 4, add_sphere),
-      lengths.option("--box", "X,Y,Z,X,Y,Z", "Measure in the box between two corners", 6,
-                     [&r](const Lengths& given) {
-                       r.regions.push_back({given.point(), given.point(3), MarkKind::box});
-                     }),
+      repeated(lengths.option("--sphere", "X,Y,Z,RADIUS",
+                              "Measure in a sphere, in world space; may be repeated", 4, add_sphere)),
+      repeated(lengths.option("--box", "X,Y,Z,X,Y,Z",
+                              "Measure in the box between two corners; may be repeated", 6,
+                              [&r](const Lengths& given) {
+                                r.regions.push_back({given.point(), given.point(3), MarkKind::box});
+                              })),
       lengths.option("--profile", "X,Y,Z,X,Y,Z", "Print the values along the line between two points", 6,
                      [&r](const Lengths& given) { r.profile = Mark{given.point(), given.point(3)}; }),
       parsed("--save-labels", "OUT", "Also write the parts, as .nrrd, .nii or .nii.gz", r.labels_file),

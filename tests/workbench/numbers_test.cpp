@@ -3,6 +3,7 @@
 #include <map>
 #include <random>
 
+#include "app/engine/export/label_files.hpp"
 #include "app/engine/numbers/tables.hpp"
 #include "io/base/json.hpp"
 #include "io/volume/open_volume.hpp"
@@ -229,6 +230,34 @@ TEST(MeasureCommand, PrintsPartsAndSavesThemAsLabelsThatMeasureAlike) {
               ::testing::AllOf(HasSubstr("Volume (µm³)"), HasSubstr(" 289710 ")));
   EXPECT_THAT(run_pitchlight({"measure", file, "--csv"}).out,
               HasSubstr("\"Whole volume\",48285,48285,22,18,14,"));
+}
+
+TEST(MeasureCommand, TakesSeveralRegionsAndSavesAMask) {
+  const Scratch scratch;
+  const std::string file = ball::write(scratch), mask = scratch / "mask.nrrd";
+  const auto voxels = [&](std::vector<std::string> flags) {
+    flags.insert(flags.begin(), {"measure", file, "--json"});
+    std::vector<std::uint64_t> counts;
+    for (const json::Field& row : json::Field::parse(run_pitchlight(flags).out).items())
+      counts.push_back(row["voxels"].count());
+    return counts;
+  };
+  using ::testing::ElementsAre;
+  EXPECT_THAT(voxels({"--sphere", "9,9,9,1", "--box", "-1,0,0,1,2,3", "--sphere", "9,9,9,2"}),
+              ElementsAre(7, 24, 33));
+  // The peak, and the six voxels that touch it.
+  EXPECT_THAT(voxels({"--keep-largest", "1300:", "--save-mask", mask}), ElementsAre(7));
+  EXPECT_THAT(voxels({"--labels", mask}), ElementsAre(7));
+}
+
+TEST(Measuring, CanBeCancelledAndThenLeavesNoFile) {
+  const Scratch scratch;
+  std::stop_source stop;
+  const Progress progress{stop.get_token(), [&](double) { stop.request_stop(); }};
+  EXPECT_THROW(measure_parts({noise()}, {.range = {0, 9}}, progress), Cancelled);
+  EXPECT_THROW(measure_whole({noise()}, progress), Cancelled);
+  EXPECT_THROW(save_mask({noise()}, scratch / "mask.nii.gz", progress), Cancelled);
+  EXPECT_TRUE(is_empty(scratch.path()));
 }
 
 TEST(MeasureCommand, NamesMistakes) {

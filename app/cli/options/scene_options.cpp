@@ -228,9 +228,10 @@ bool asks_for_values(const SceneOptions& options) {
   const LayerOptions& layers = options.layers;
   const auto is_iso_value = [](const auto& given) { return given.first->flag == "--iso-value"; };
   return !options.transfer.empty() || (options.mode && !composites(*options.mode)) || layers.show_as ||
-         layers.labels || options.select.threshold || options.figure.slab || options.figure.slice_window ||
-         !layers.channels.empty() || !layers.channel_transfers.empty() || !layers.channel_colours.empty() ||
-         !layers.channel_windows.empty() || std::ranges::any_of(options.settings, is_iso_value);
+         layers.labels || options.select.threshold || options.select.keep_largest || options.figure.slab ||
+         options.figure.slice_window || !layers.channels.empty() || !layers.channel_transfers.empty() ||
+         !layers.channel_colours.empty() || !layers.channel_windows.empty() ||
+         std::ranges::any_of(options.settings, is_iso_value);
 }
 
 }  // namespace

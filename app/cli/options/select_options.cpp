@@ -31,7 +31,7 @@ void add_select_options(std::vector<Option>& options, SelectOptions& target) {
             "With --threshold, drop the parts that reach a face of the crop, such as the air around pores",
             target.enclosed),
        parsed("--keep-largest", "LOW:HIGH",
-              "Mask out all but the largest connected part whose values lie in this range",
+              "Mask out all but the largest connected part in this range, and the voxels that touch it",
               target.keep_largest, parse_range)});
 }
 
