@@ -118,9 +118,9 @@ double interpolated(const Specimen& specimen, glm::dvec3 index, const std::stop_
 }  // namespace
 
 Specimen specimen_of(const Scene& scene, std::shared_ptr<const VolumeSource> scan, std::uint64_t channel,
-                     const Progress& progress, const Mask* known) {
+                     const Progress& progress) {
   check_selection(scan->info(), {channel, scene.step});
-  Mask mask(*scan, scene.mask, progress, known);
+  Mask mask(*scan, scene.mask, progress);
   return {std::move(scan), {channel, scene.step}, scene.crop, std::move(mask)};
 }
 

@@ -19,9 +19,9 @@ struct Specimen {
   VolumeInfo placed(const VolumeSource& labels) const;
 };
 
-// Of one of a scene's channels. It works out the mask, unless `known` has the same steps.
+// Of one of a scene's channels. It works out the mask.
 Specimen specimen_of(const Scene& scene, std::shared_ptr<const VolumeSource> scan, std::uint64_t channel,
-                     const Progress& progress, const Mask* known = nullptr);
+                     const Progress& progress);
 
 struct Measurement {
   LabelId id = 0;
