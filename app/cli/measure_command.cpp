@@ -21,12 +21,12 @@ Measurements measure(const MeasureRequest& request, const OpenedScene& opened, c
                      const Progress& progress) {
   const Scene& scene = opened.file.scene;
   const SceneOptions& options = request.input.scene;
-  if (const auto threshold = options.select.threshold_in(scene))
+  if (const auto threshold = options.select.threshold_in(scene, specimen.info()))
     return measure_parts(specimen, *threshold, progress);
   if (!request.regions.empty()) return measure_regions(specimen, request.regions, progress);
   const Layer* labels = label_layer(scene);
   if (labels != nullptr && (labels->source != 0 || opened.origin == SceneOrigin::scene_file))
-    return measure_labels(specimen, *opened.sources.at(labels->source), labels->labels, progress);
+    return measure_labels(specimen, labels_of(scene, opened.sources), labels->labels, progress);
   if (std::ranges::any_of(scene.annotations.marks, &Mark::is_region))
     return measure_regions(specimen, scene.annotations.marks, progress);
   return measure_whole(specimen, progress);
@@ -55,8 +55,7 @@ int run_measure(MeasureRequest& request) {
     check_keeps_inputs(opened.sources, {request.labels_file, request.mask_file});
     if (!request.labels_file.empty() && label_layer(scene) == nullptr)
       throw UsageError("--save-labels needs --threshold, or a scene with labels.");
-    const Specimen specimen =
-        specimen_of(scene, opened.sources.front(), scene.layers.front().channel, progress.stage("Masking"));
+    const Specimen specimen = request.input.specimen(opened, progress.stage("Masking"));
     print_notes(specimen.info());
     const TableForm form = request.json ? TableForm::json : request.csv ? TableForm::csv : TableForm::aligned;
     const Reader reader = form == TableForm::aligned ? Reader::person : Reader::program;
@@ -67,8 +66,7 @@ int run_measure(MeasureRequest& request) {
                      form)
                : table_text(table_of(measure(request, opened, specimen, measuring), reader), form);
     if (!request.labels_file.empty())
-      save_labels(opened.sources.at(label_layer(scene)->source), request.labels_file,
-                  progress.stage("Saving"));
+      save_labels(labels_of(scene, opened.sources), request.labels_file, progress.stage("Saving"));
     if (!request.mask_file.empty()) save_mask(specimen, request.mask_file, progress.stage("Saving"));
   }
   fmt::print("{}", text);

@@ -22,9 +22,9 @@ Mesh surface_of(const MeshRequest& request, const OpenedScene& opened, const Spe
                 const Progress& progress) {
   const Scene& scene = opened.file.scene;
   if (request.label)
-    return label_surface(specimen, *opened.sources.at(scene.layers.back().source), *request.label, progress);
-  return isosurface(specimen, request.iso_value.value_or(scene.layers.front().iso_value), request.below,
-                    progress);
+    return label_surface(specimen, labels_of(scene, opened.sources), *request.label, progress);
+  return isosurface(specimen, request.iso_value.value_or(request.input.specimen_layer(scene).iso_value),
+                    request.below, progress);
 }
 
 int run_mesh(const MeshRequest& request) {
@@ -39,10 +39,8 @@ int run_mesh(const MeshRequest& request) {
         "--keep-largest.");
   TerminalProgress progress;
   const OpenedScene opened = request.input.open_scene(open, progress.stage("Opening"));
-  const Scene& scene = opened.file.scene;
   check_keeps_inputs(opened.sources, {request.output});
-  const Specimen specimen =
-      specimen_of(scene, opened.sources.front(), scene.layers.front().channel, progress.stage("Masking"));
+  const Specimen specimen = request.input.specimen(opened, progress.stage("Masking"));
   print_notes(specimen.info());
   Mesh mesh = surface_of(request, opened, specimen, progress.stage("Meshing"));
   smooth(mesh, static_cast<int>(request.passes), progress.stage("Smoothing"));

@@ -45,16 +45,6 @@ ExportOptions output_for(const RenderRequest& request, const SceneFile& file, st
   return output;
 }
 
-void print_remarks(const Lease& lease) {
-  const auto print = [](const std::string& text) {
-    if (!text.empty()) fmt::print(stderr, "pitchlight: {}\n", io::printable(text));
-  };
-  if (const LeasedField* labels = lease.labels(); labels != nullptr && labels->name.source != 0) {
-    for (const std::string& note : labels->info.notes) print("Segmentation: " + note);
-    print(label_channels_note(labels->info));
-  }
-}
-
 }  // namespace
 
 void render_to_file(const RenderRequest& request) {
@@ -69,23 +59,25 @@ void render_to_file(const RenderRequest& request) {
   OpenedScene opened = request.input.open_scene(open, progress.stage("Opening"));
   file = std::move(opened.file);
   const VolumeSource& scan = *opened.sources.front();
-  const ExportOptions output = output_for(request, file, scan.info().frames);
+  const std::uint64_t steps = request_for(file.scene, opened.sources).steps();
+  const ExportOptions output = output_for(request, file, steps);
   check_keeps_inputs(opened.sources, output.replaced_files());
   if (output.steps) {
-    check_selection(scan.info(), {0, output.steps->last});
+    check_request(request_for(file.scene, opened.sources).at_step(output.steps->last));
     file.scene.step = output.steps->first;
   }
   if (output.keyed_frames > 0) file.scene = scene_at(file.scene, 0);
   if (request.input.scene.figure.slab && !exports_panes(file.scene))
     throw UsageError("--slab goes with --slice or --panes.");
-  print_notes(scan.info_at(file.scene.step));
+  print_notes(scan.info_at(own_step(scan.info(), file.scene.step)));
 
   const DrawingNeeds needs{.pixels = std::min<std::uint64_t>(file.image.pixels(), export_band_pixels),
                            .steps = output.steps || output.keyed_frames > 0};
   Lease lease = std::make_shared<VoxelCache>(device, request.device.memory)
                     ->load(request_for(file.scene, opened.sources, needs), nullptr,
                            {.progress = progress.stage("Loading")});
-  print_remarks(lease);
+  for (const std::string& note : notes_beyond_scan(lease))
+    fmt::print(stderr, "pitchlight: {}\n", io::printable(note));
   const std::unique_ptr<Renderer> renderer = device->make_renderer();
   lease = export_scene(*renderer, std::move(lease), file, output, progress.stage("Rendering"));
   if (exports_panes(file.scene) || output.keyed_frames > 0) return;

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "app/cli/options/values.hpp"
 #include "app/engine/open/volume_search.hpp"
 #include "io/base/text.hpp"
 #include "io/base/user_folders.hpp"
@@ -20,6 +21,10 @@ OpenRequest SceneInput::request() const {
   if (!volume.empty()) scan.path = volume;
   if (open.raw != RawOptions{}) scan.options.raw = open.raw;
   if (open.spacing) scan.options.spacing = open.spacing;
+  for (Layer& layer : scan_layers(request.file.scene)) {
+    if (open.spacing) layer.placement = {.turn = layer.placement.turn, .shift = layer.placement.shift};
+  }
+  if (open.magnitude) scan.options.magnitude = true;
   if (open.spacing_in_millimetres) scan.options.spacing_in_millimetres = true;
   if (!open.series.empty()) scan.options.series = open.series;
   if (!open.axes.empty()) scan.options.axes = open.axes;
@@ -36,6 +41,10 @@ OpenedScene SceneInput::open_scene(const OpenRequest& request, const Progress& p
     open_or_advise(scan.path, scan.options);
     throw;
   } catch (const VolumeNotFound& missing) {
+    if (std::ranges::count(added_layers(request.file.scene), missing.source, &Layer::source) > 0)
+      io::refuse(file,
+                 fmt::format("a volume that it adds {} Give --no-added, and --add FILE for where it is now.",
+                             missing.what()));
     if (missing.source > 0)
       io::refuse(file,
                  fmt::format("its segmentation {} Say where it is with --labels FILE, or give --no-labels.",
@@ -44,6 +53,22 @@ OpenedScene SceneInput::open_scene(const OpenRequest& request, const Progress& p
     io::refuse(file, fmt::format("its volume {} Say where it is with --volume FILE.", missing.what()));
   }
   return opened;
+}
+
+const Layer& SceneInput::specimen_layer(const Scene& opened) const {
+  if (of_added == 0) return opened.layers.front();
+  if (scene.select.threshold)
+    throw UsageError("--threshold works on the scan, so it does not go with --of-added.");
+  if (of_added > added_layers(opened).size())
+    throw InputError(fmt::format("--of-added is {}, but there are {} added volumes.", of_added,
+                                 added_layers(opened).size()));
+  return added_layers(opened)[of_added - 1];
+}
+
+Specimen SceneInput::specimen(const OpenedScene& opened, const Progress& progress) const {
+  const Scene& own = opened.file.scene;
+  return specimen_of(own, opened.sources, specimen_layer(own),
+                     Mask(*opened.sources.front(), own.mask, progress));
 }
 
 void add_specimen_options(std::vector<Option>& options, SceneInput& target) {
@@ -55,10 +80,15 @@ void add_specimen_options(std::vector<Option>& options, SceneInput& target) {
   std::vector<Option> all;
   add_scene_options(all, target.scene);
   std::ranges::copy_if(all, std::back_inserter(options), [](const Option& option) {
-    return io::is_one_of(option.name,
-                         "--channel --frame --crop-from --crop-to --labels --no-labels --label-table "
-                         "--threshold --min-voxels --largest --enclosed --keep-largest");
+    return io::is_one_of(
+        option.name,
+        "--channel --frame --crop-from --crop-to --labels --no-labels --label-table "
+        "--threshold --min-voxels --largest --enclosed --keep-largest --add --add-channel --add-magnitude "
+        "--add-series --add-spacing --add-turn --add-centred --add-shift --no-added");
   });
+  options.push_back(parsed(
+      "--of-added", "N", "Take the values of an added volume, from 1, in place of the scan's",
+      target.of_added, [](const std::string& text) { return parse_count_in(text, 1, most_added_layers); }));
   add_open_options(options, target.open);
 }
 

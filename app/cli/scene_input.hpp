@@ -12,10 +12,13 @@ struct SceneInput {
   std::filesystem::path volume;  // Replaces the one that a scene names.
   OpenOptions open;
   SceneOptions scene;
+  std::uint64_t of_added = 0;  // Which added volume is measured, from 1. 0 for the scan.
 
   OpenRequest request() const;  // It reads the scene, but no volume yet. This must outlive it.
   OpenedScene open_scene(const OpenRequest& request,
                          const Progress& progress) const;  // With advice for a terminal.
+  const Layer& specimen_layer(const Scene& opened) const;
+  Specimen specimen(const OpenedScene& opened, const Progress& progress) const;  // It works out the mask.
 };
 
 // For a command that draws nothing: FILE, and the flags that say which voxels count.

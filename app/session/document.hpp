@@ -20,6 +20,7 @@ struct Document {
   Scene settled;  // As it last was when the lease held all that it needs.
   History history;
   Playback playback;
+  std::size_t edited_source = 0;
   std::uint64_t edited_channel = 0;
   TransferFunction imported;
 
@@ -31,33 +32,39 @@ struct Document {
   bool shows_restored = false, shows_notes = true;  // What the window has yet to tell the user.
 
   // Samples of time series and of channels that are not on show, kept because they take a while.
-  mutable struct {
+  struct FromFile {
     std::weak_ptr<const VolumeSource> source;
     SampledVolume volume;
-  } from_file;
+  };
+  mutable std::map<std::size_t, FromFile> from_files;
 
   // These are the scan's.
   const VolumeInfo& info() const { return lease.info(); }
   const VolumeReference& reference() const { return references.front(); }
-  const std::shared_ptr<const VolumeSource>& source() const { return lease.request().sources.front(); }
-  std::vector<std::string> notes() const;  // The readers', on the scan and its segmentation.
+  const SharedSource& source() const { return lease.request().sources.front(); }  // As its file has it.
+
+  std::vector<std::string> notes() const;  // The readers', on all of its volumes.
+  const VolumeInfo* info_of(
+      std::size_t source) const;  // As it lies in the scene. Null while it is being opened.
 
   bool ready() const { return lease.pinned() && lease.complete(); }
-  bool has_fields() const;  // Of every layer and with the mask, though perhaps of another step.
+  bool has_fields() const;  // Of every layer, in its place and with the mask, though perhaps of another step.
   Scene shown() const;      // The scene, with the layers that it had while new ones load.
 
   // The layer in the editor, and what is known of its values.
   Layer& edited();
   const Layer& edited() const;
   const CacheEntry& edited_entry() const;
-  ValueRange data_range() const;
-  SampledVolume sampled() const;  // From the lease where it can, and else from the file.
+  const VolumeInfo& edited_info() const;
+  ValueRange data_range() const { return edited_entry().range(); }
+  SampledVolume sampled(
+      std::size_t source = 0) const;  // From the lease where it can, and else from the file.
 
   // For work on other threads. Both throw InputError while they are loading.
-  Specimen specimen() const;  // Of the channel in the editor.
+  Specimen specimen() const;  // Of the layer in the editor.
   std::shared_ptr<const VolumeSource> labels() const;
 
-  SceneFile file(ImageSize image) const { return {references, image, scene, playback.steps_per_second}; }
+  SceneFile file(ImageSize view) const;      // Its picture has room for each view at this size.
   bool is_as(const SceneFile& other) const;  // Leaving aside the view's size and the time step.
   bool is_as_saved() const { return is_as(saved); }
   bool has_unsaved_changes() const { return !scene_path.empty() && !is_as_saved(); }

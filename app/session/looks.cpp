@@ -6,6 +6,7 @@
 #include "io/base/url.hpp"
 #include "io/base/whole_file.hpp"
 #include "io/looks/label_file.hpp"
+#include "render/scene/contrast.hpp"
 #include "render/scene/layer_edits.hpp"
 #include "render/volume/crop.hpp"
 
@@ -27,7 +28,7 @@ void set_look(Session& session, Look look) {
     Scene scene = document.scene;
     if (look == Look::labels && has_segmentation(scene))
       throw InputError("Close the segmentation first: a scene has one set of labels.");
-    put_channel_first(scene, document.edited().channel);
+    if (document.edited().source == 0) put_channel_first(scene, document.edited().channel);
     const bool splits = scene.layers.front().look == Look::rgb && look == Look::values;
     splits ? split_colours(scene, document.sampled()) : show_as(scene, document.sampled(), look);
     if (look == Look::labels && scene.mode != RenderMode::cinematic) scene.mode = RenderMode::dvr;
@@ -58,14 +59,14 @@ void import_transfer(Session& session, const std::filesystem::path& path) {
 
 void apply_transfer(Document& document, const ImportedTransfer& imported, TransferFit fit) {
   document.edited().transfer = document.imported =
-      adapt_transfer(imported, document.info(), document.edited_entry().sample, fit);
+      adapt_transfer(imported, document.edited_info(), document.edited_entry().sample, fit);
   share_lighting(document.scene, document.imported);
 }
 
 void export_transfer(Session& session, const std::filesystem::path& path) {
   change_document(session, [&](const Document& document) {
     check_keeps_inputs(document.lease.request().sources, {path});
-    write_transfer(path, document.edited().transfer);
+    write_transfer(path, shown_transfer(document.edited()));
     session.notice = {"Saved " + path.string()};
   });
 }
@@ -100,7 +101,14 @@ void cut_with_lasso(Session& session, Lasso lasso, bool keeps) {
   change_document(session, [&](Document& document) {
     const VolumeInfo& volume = document.info();
     if (lasso.outline.size() < 3) throw InputError("Drag a loop round what is to be cut.");
-    if (!PlacedLasso(lasso, volume).may_meet(cropped_box(document.scene.crop, volume.size)))
+    if (document.scene.layers.front().placement != Placement()) lasso.scan_matrix = volume.index_to_world;
+    const auto may_meet = [&](const Layer& layer) {
+      const VolumeInfo* own = document.info_of(layer.source);
+      return own != nullptr &&
+             PlacedLasso({lasso.camera, lasso.outline}, *own)
+                 .may_meet(cropped_box(layer.source == 0 ? document.scene.crop : no_crop, own->size));
+    };
+    if (std::ranges::none_of(volume_layers(document.scene), may_meet))
       throw InputError("The loop misses the volume, so nothing was cut.");
     document.scene.mask.push_back({std::move(lasso), keeps});
   });

@@ -8,6 +8,9 @@
 #include "app/session/looks.hpp"
 #include "io/base/url.hpp"
 #include "io/base/whole_file.hpp"
+#include "render/looks/added_volumes.hpp"
+#include "render/scene/layer_edits.hpp"
+#include "render/scene/placing.hpp"
 
 namespace pitchlight {
 namespace {
@@ -113,26 +116,33 @@ void Session::open(const fs::path& path, const OpenOptions& options, const Openi
   });
 }
 
-bool Session::shows_data_of(const SceneFile& file) const {
-  if (!current_ || !current_->has_fields() ||
-      has_segmentation(file.scene) != has_segmentation(current_->scene))
-    return false;
-  const auto same = [&](const Layer& wanted, const Layer& shown) {
-    return refers_to(file.volumes.at(wanted.source), current_->references.at(shown.source),
-                     *current_->lease.request().sources.at(shown.source), state_);
-  };
-  return same(file.scene.layers.front(), current_->scene.layers.front()) &&
-         (!has_segmentation(file.scene) || same(file.scene.layers.back(), current_->scene.layers.back()));
+// For each of the file's volumes, the source that has it open. Empty unless all are.
+std::optional<std::map<std::size_t, std::size_t>> Session::sources_on_show(const SceneFile& file) const {
+  if (!current_ || !current_->has_fields()) return std::nullopt;
+  std::map<std::size_t, std::size_t> numbers;
+  Sources spare = current_->lease.request().sources;
+  for (const Layer& layer : file.scene.layers) {
+    for (std::size_t open = 0; open < spare.size() && !numbers.contains(layer.source); ++open) {
+      if (!spare[open] || (open == 0) != (layer.source == 0) ||
+          !refers_to(file.volumes.at(layer.source), current_->references.at(open), *spare[open], state_))
+        continue;
+      numbers[layer.source] = open;
+      spare[open] = nullptr;
+    }
+    if (!numbers.contains(layer.source)) return std::nullopt;
+  }
+  return numbers;
 }
 
 void Session::open_scene(SceneFile file, const fs::path& origin, const Opening& opening, bool play) {
   cancel_load();
-  if (!shows_data_of(file))
+  const auto sources = sources_on_show(file);
+  if (!sources)
     return start({.file = std::move(file), .origin = origin, .opening = opening, .has_scene = true}, play);
   remember_view(current_);
   Document& document = *current_;
   document.history.record(document.scene);
-  file.scene.layers.back().source = document.scene.layers.back().source;
+  renumber_sources(file.scene, *sources);
   document.scene = file.scene;
   document.scene_path = save_path_for(origin);
   document.playback.playing = false;
@@ -187,10 +197,15 @@ void Session::show_automatic_view() {
   attempt([&] {
     Scene scene =
         automatic_scene(shown->reference(), *shown->source(), {.overlays = usual_overlays}, view_size);
+    set_placement(scene, 0, shown->source()->info(), shown->scene.layers.front().placement);
+    for (const Layer& added : added_layers(shown->scene))
+      add_volume(scene, shown->sampled(), added.source, added.channel).placement = added.placement;
     if (has_segmentation(shown->scene) && label_layer(scene) == nullptr) {
       set_segmentation(scene, shown->sampled(), shown->scene.layers.back().source);
       scene.layers.back().labels.listed = shown->scene.layers.back().labels.listed;
+      scene.layers.back().placement = shown->scene.layers.back().placement;
     }
+    fit_added_layers(scene, shown->sampled());
     scene.mask = shown->scene.mask;
     scene.timeline = shown->scene.timeline;
     shown->history.record(shown->scene);
@@ -241,9 +256,10 @@ std::string Session::loading_name() const {
     const VolumeReference& scan = pending_->request.file.volumes.front();
     path = scan.fingerprint ? pending_->request.origin : scan.path;
   } else if (current_) {
-    const std::size_t last = current_->scene.layers.back().source;
-    const VolumeReference& volume =
-        current_->references.at(current_->lease.fields().back().name.source == last ? 0 : last);
+    const std::vector<Layer>& layers = current_->scene.layers;
+    const auto unopened = std::ranges::find(
+        layers, nullptr, [this](const Layer& layer) { return current_->info_of(layer.source); });
+    const VolumeReference& volume = current_->references.at(unopened != layers.end() ? unopened->source : 0);
     if (volume.parts) return "the parts";
     path = volume.path;
   }
@@ -287,9 +303,12 @@ void Session::on_failed(const PendingOpen& pending, const std::exception_ptr& er
     try {
       std::rethrow_exception(error);
     } catch (const VolumeNotFound& missing) {
-      question =
-          AskVolume{pending.opened->file, request.origin, missing.source,
-                    std::string(missing.source > 0 ? "Its segmentation " : "Its volume ") + missing.what()};
+      const Scene& scene = pending.opened->file.scene;
+      const bool labels = has_segmentation(scene) && scene.layers.back().source == missing.source;
+      const std::string whose = labels               ? "Its segmentation "
+                                : missing.source > 0 ? "A volume that it adds "
+                                                     : "Its volume ";
+      question = AskVolume{pending.opened->file, request.origin, missing.source, whose + missing.what()};
     } catch (const io::NeedsNetwork& needs) {
       question = AskNetwork{request.origin, needs.url, [this, request, url = needs.url, play = pending.play] {
                               io::url_from_user(url);
@@ -313,10 +332,30 @@ void Session::on_failed(const PendingOpen& pending, const std::exception_ptr& er
   }
 }
 
+// An added volume that lies apart is refused, and the user may have it put in the middle.
+void Session::poll_stream() {
+  const std::span added = added_layers(current_->scene);
+  if (added.empty() || current_->info_of(added.back().source) != nullptr) return streaming_->poll();
+  Layer wanted = added.back();
+  try {
+    streaming_->poll();
+  } catch (const LiesApart& apart) {
+    wanted.placement.shift += apart.shift;
+    question = AskCentre{
+        apart.what(), [this, wanted] {
+          if (!current_ || wanted.source >= current_->references.size()) return;
+          attempt([&] {
+            add_volume(current_->scene, current_->sampled(), wanted.source, wanted.channel).placement =
+                wanted.placement;
+          });
+        }};
+  }
+}
+
 void Session::stream() {
   const Sources before = current_->lease.request().sources;
   const bool reloading = streaming_->state() == State::reloading;
-  streaming_->poll();
+  poll_stream();
   if (reloading && streaming_->state() == State::idle && notice && notice->failure) notice.reset();
   if (exporting || gpu_lost_) {
     streaming_->stop_reading_ahead();

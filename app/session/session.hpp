@@ -40,8 +40,12 @@ struct AskNetwork {
   std::filesystem::path origin, url;
   std::function<void()> allow;  // And goes on opening the scene.
 };
-using Question =
-    std::variant<std::monostate, AskLayout, AskSeries, AskVolume, AskSave, AskTransfer, AskNetwork>;
+struct AskCentre {
+  std::string reason;
+  std::function<void()> centre;  // Shows the volume after all, in the middle of the scan.
+};
+using Question = std::variant<std::monostate, AskLayout, AskSeries, AskVolume, AskSave, AskTransfer,
+                              AskNetwork, AskCentre>;
 
 struct Notice {
   std::string text;
@@ -71,7 +75,7 @@ class Session {
   void ask_to_save(std::function<void()> go_on);
   void answer(const AskSave& ask, bool save);  // Does not go on if the scene cannot be saved.
 
-  void show_automatic_view();  // It keeps the segmentation, the mask and the film, and can be undone.
+  void show_automatic_view();  // It keeps the other volumes, the mask and the film, and can be undone.
   void clear_recent();         // And the views that were left.
 
   void cancel_load();
@@ -113,11 +117,12 @@ class Session {
   };
 
   void start(OpenRequest request, bool play = false);
-  bool shows_data_of(const SceneFile& file) const;
+  std::optional<std::map<std::size_t, std::size_t>> sources_on_show(const SceneFile& file) const;
   void poll_opening();
   void on_opened(PendingOpen pending);
   void on_failed(const PendingOpen& pending, const std::exception_ptr& error);
   void stream();
+  void poll_stream();
   void rescue(const std::string& cause);
   void watch_files();
   void remember_view(std::optional<Document>& document);

@@ -6,6 +6,7 @@
 
 #include "app/engine/export/export.hpp"
 #include "app/engine/open/opening.hpp"
+#include "render/looks/added_volumes.hpp"
 
 namespace pitchlight {
 namespace {
@@ -38,6 +39,8 @@ VoxelRequest Streaming::needed() const {
   const VoxelRequest& held = (displaced_ ? *displaced_ : document_.lease).request();
   VoxelRequest request = request_for(document_.scene, held.sources, window_needs(held.drawing, view_));
   request.streamed = held.streamed;
+  // The series that had this step may have gone from the scene.
+  if (request.is_open()) request.step = std::min(request.step, request.steps() - 1);
   return request;
 }
 
@@ -112,16 +115,19 @@ void Streaming::put_scene_back(const VoxelRequest& failed) {
 void Streaming::adopt(Lease lease) {
   if (displaced_) document_.lease = *std::exchange(displaced_, std::nullopt);
   const bool refit = needs_refit(document_, lease);
-  const std::size_t notes = document_.notes().size(), sources = document_.lease.request().sources.size();
+  const std::size_t notes = document_.notes().size();
+  const Sources before = document_.lease.request().sources;
+  const auto is_new = [&](FieldName field) { return field.source >= before.size() || !before[field.source]; };
   document_.lease = std::move(lease);
   Scene& scene = document_.scene;
   if (refit)
     scene.layers.front().transfer = fitted_transfer(scene, scene.layers.front(), document_.sampled());
-  if (document_.lease.request().sources.size() > sources && document_.notes().size() > notes)
+  if (document_.has_fields()) fit_added_layers(scene, document_.sampled());
+  if (std::ranges::any_of(document_.lease.request().fields, is_new) && document_.notes().size() > notes)
     document_.shows_notes = true;
   // A segmentation's own names are known only once it is open.
   if (const LeasedField* labels = document_.lease.labels();
-      labels != nullptr && has_segmentation(scene) && document_.lease.request().sources.size() > sources)
+      labels != nullptr && has_segmentation(scene) && is_new(labels->name))
     name_labels(labels->info, scene.layers.back().labels);
   if (document_.has_fields()) document_.settled.layers = scene.layers;
   refused_.reset();
@@ -150,7 +156,7 @@ void Streaming::bring(State state, const VoxelRequest& request) {
   incoming_.reset();
   std::optional<Lease> resident;
   try {
-    if (request.sources.back()) resident = loader_.cache().find(request, &document_.lease);
+    if (request.is_open()) resident = loader_.cache().find(request, &document_.lease);
   } catch (const Error&) {
     put_scene_back(request);
     throw;
@@ -186,6 +192,7 @@ void Streaming::follow(ImageSize view) {
   if (!document_.playback.playing) document_.playback.clock.stop();
   if (state_ == State::reloading) return;
   const VoxelRequest request = needed();
+  document_.scene.step = request.step;
   // A step that is on its way is let finish, so that scrubbing shows steps as fast as they come.
   if (state_ != State::idle && !same_but_for_step(loading_, request)) drop_load();
   const Lease& lease = document_.lease;

@@ -66,8 +66,8 @@ class GpuBaseline final : public Baseline {
   std::optional<double> count_product_fetches(const Scene& scene, ImageSize size) override {
     cuda::DeviceBuffer<std::uint64_t> count(1);
     count.clear(stream_);
-    const kernel::StackParams stack = renderer_.plan(scene, lease_, {size}).params;
-    launch_fetch_count(stack.view, stack.fields[0], volume_, count.data(), stream_.get());
+    const StackPlan plan = renderer_.plan(scene, lease_, {size});
+    launch_fetch_count(plan.params.view, plan.fields.layers[0], volume_, count.data(), stream_.get());
     return static_cast<double>(count.read(stream_).front());
   }
 

@@ -18,12 +18,12 @@ __global__ void __launch_bounds__(block_threads, 7)
 
 }  // namespace
 
-void launch_level_march(const kernel::StackParams& stack, const PagedHandles& paged,
+void launch_level_march(const kernel::View& view, const kernel::LayerParams& layer, const PagedHandles& paged,
                         const kernel::PageView& pages, const kernel::FilmView& film, cudaStream_t stream) {
   const auto march =
-      stack.fields[0].marcher == Marcher::lit ? march_levels<Marcher::lit> : march_levels<Marcher::unlit>;
-  march<<<pixel_blocks(stack.view), block_threads, 0, stream>>>(
-      stack.view, stack.fields[0], {paged.pools.fields[0]}, pages, paged.detailing, film);
+      layer.marcher == Marcher::lit ? march_levels<Marcher::lit> : march_levels<Marcher::unlit>;
+  march<<<pixel_blocks(view), block_threads, 0, stream>>>(view, layer, {paged.pools.fields[0]}, pages,
+                                                          paged.detailing, film);
   check_launch("The marching kernel");
 }
 

@@ -10,7 +10,7 @@ using kernel::StackParams;
 using Paged = kernel::PagedStack<DevicePool>;
 
 Paged paged_of(const PagedHandles& handles) {
-  Paged paged{{{}, {handles.pools.labels}}, handles.pages, handles.detailing};
+  Paged paged{{{}, {handles.pools.labels}}, handles.pages, handles.detailing, handles.list};
   for (int i = 0; i < kernel::most_fields; ++i) paged.pools.fields[i] = {handles.pools.fields[i]};
   return paged;
 }
@@ -93,9 +93,8 @@ void launch_paths(const StackParams& stack, const PagedHandles& paged, int first
   check_launch("The path tracing kernel");
 }
 
-void launch_paged_march(const StackParams& stack, const PagedHandles& paged, const LightHandles& fields,
-                        const FilmView& film, cudaStream_t stream) {
-  const kernel::LayerParams& layer = stack.fields[0];
+void launch_paged_march(const StackParams& stack, const kernel::LayerParams& layer, const PagedHandles& paged,
+                        const LightHandles& fields, const FilmView& film, cudaStream_t stream) {
   if (stack.key.shadows || stack.key.occlusion) {
     const auto lit =
         layer.marcher == Marcher::general ? march_key_lit<Marcher::general> : march_key_lit<Marcher::lit>;

@@ -16,6 +16,7 @@ struct PagedHandles {
   kernel::StackTextures<PoolHandle> pools;
   const kernel::StackTextures<kernel::PageView>* pages;
   kernel::Detailing detailing;
+  const kernel::FieldList* list;
 };
 
 // Each does what its namesake in stack_kernels.hpp does.
@@ -29,11 +30,12 @@ void launch_paths(const kernel::StackParams& stack, const PagedHandles& paged, i
                   const kernel::FilmView& film, cudaStream_t stream);
 
 // The stack's one field, under the headlight or the key light.
-void launch_paged_march(const kernel::StackParams& stack, const PagedHandles& paged,
-                        const LightHandles& fields, const kernel::FilmView& film, cudaStream_t stream);
+void launch_paged_march(const kernel::StackParams& stack, const kernel::LayerParams& layer,
+                        const PagedHandles& paged, const LightHandles& fields, const kernel::FilmView& film,
+                        cudaStream_t stream);
 
 // The same under the headlight, and quicker, where suits_level_march() allows it.
-void launch_level_march(const kernel::StackParams& stack, const PagedHandles& paged,
+void launch_level_march(const kernel::View& view, const kernel::LayerParams& layer, const PagedHandles& paged,
                         const kernel::PageView& pages, const kernel::FilmView& film, cudaStream_t stream);
 
 }  // namespace pitchlight::cuda

@@ -8,32 +8,33 @@
 #include "cuda/draw/light_fields.hpp"
 #include "cuda/draw/march_kernels.hpp"
 #include "render/frame/renderer.hpp"
+#include "render/kernel/fields.hpp"
 
 namespace pitchlight::cuda {
 namespace {
 
-StackHandles textures_of(const StackPlan& plan) {
-  StackHandles textures{{}, plan.textures.labels.object};
-  for (int i = 0; i < plan.params.count; ++i) textures.fields[i] = plan.textures.fields[i].object;
-  return textures;
+StackHandles textures_of(const StackPlan& plan, const kernel::FieldList* list) {
+  StackHandles handles{{{}, plan.textures.labels.object}, plan.fields, list};
+  for (int i = 0; i < plan.params.count; ++i) handles.textures.fields[i] = plan.textures.fields[i].object;
+  return handles;
 }
 
-PagedHandles pools_of(const StackPlan& plan, const kernel::Detailing& detailing) {
+PagedHandles pools_of(const StackPlan& plan, const kernel::Detailing& detailing,
+                      const kernel::FieldList* list = nullptr) {
   const auto handle = [](const TextureView& pool) {
     const auto bits = [](int texels) {
       return std::countr_zero(static_cast<unsigned>(texels / kernel::brick_side));
     };
     return PoolHandle{pool.object, {bits(pool.size.x), bits(pool.size.y)}};
   };
-  PagedHandles paged{{{}, handle(plan.textures.labels)}, plan.pages, detailing};
+  PagedHandles paged{{{}, handle(plan.textures.labels)}, plan.pages, detailing, list};
   for (int i = 0; i < plan.params.count; ++i) paged.pools.fields[i] = handle(plan.textures.fields[i]);
   return paged;
 }
 
-// Calls `launch` with the handles of the plan's dense fields, or of its streamed ones.
-template <class Launch>
-void visit_handles(const StackPlan& plan, const kernel::Detailing& detailing, const Launch& launch) {
-  plan.pages != nullptr ? launch(pools_of(plan, detailing)) : launch(textures_of(plan));
+bool has_usual_fields(const StackPlan& plan) {
+  return plan.params.count <= kernel::few_fields && !plan.params.several_grids &&
+         std::all_of(plan.fields.layers, plan.fields.layers + plan.params.count, kernel::is_plain);
 }
 
 class CudaRenderer final : public Renderer {
@@ -46,6 +47,15 @@ class CudaRenderer final : public Renderer {
   cudaStream_t stream() const {
     context_.bind();
     return context_.stream().get();
+  }
+
+  // Calls `launch` with the handles of the plan's dense fields, or of its streamed ones.
+  template <class Launch>
+  void visit_handles(const StackPlan& plan, const kernel::Detailing& detailing, const Launch& launch) {
+    if (plan.pages == nullptr && has_usual_fields(plan)) return launch(textures_of(plan, nullptr));
+    list_.assign(*device(), {&plan.fields, 1});
+    plan.pages != nullptr ? launch(pools_of(plan, detailing, list_.data()))
+                          : launch(textures_of(plan, list_.data()));
   }
 
   void classify(const kernel::SkipGridView& grid, const kernel::CellRules& rules,
@@ -108,44 +118,54 @@ class CudaRenderer final : public Renderer {
 
   static void launch_alone(const StackPlan& plan, const kernel::StackParams& band, const LightHandles& fields,
                            const kernel::FilmView& film, cudaStream_t queue) {
+    const kernel::LayerParams& layer = plan.fields.layers[0];
     if (plan.pages == nullptr) {
       const cudaTextureObject_t values = plan.textures.fields[0].object;
-      plan.uses_light_fields() ? launch_key_lit(band, values, fields, film, queue)
-                               : launch_march(band.view, band.fields[0], values, film, queue);
+      plan.uses_light_fields() ? launch_key_lit(band, layer, values, fields, film, queue)
+                               : launch_march(band.view, layer, values, film, queue);
     } else if (plan.suits_level_march(film)) {
-      launch_level_march(band, pools_of(plan, plan.detailing), plan.first_pages, film, queue);
+      launch_level_march(band.view, layer, pools_of(plan, plan.detailing), plan.first_pages, film, queue);
     } else {
-      launch_paged_march(band, pools_of(plan, plan.detailing), fields, film, queue);
+      launch_paged_march(band, layer, pools_of(plan, plan.detailing), fields, film, queue);
     }
   }
 
-  void launch_bands(const StackPlan& plan, const LightHandles& fields, kernel::FilmView film,
-                    cudaStream_t queue) const {
+  // Calls `launch(band, its_film, rows_that_a_launch_may_take)`.
+  template <class Launch>
+  void for_each_band(const StackPlan& plan, kernel::FilmView film, const Launch& launch) const {
     const kernel::View& whole = plan.params.view;
     const int rows = rows_per_launch(plan);
     kernel::StackParams band = plan.params;
+    for (int row = 0; row < whole.height; row += rows) {
+      if (row > 0) film = film.below(rows);
+      band.view.top = whole.top + row;
+      band.view.height = std::min(rows, whole.height - row);
+      launch(band, film, rows);
+    }
+  }
+
+  void launch_bands(const StackPlan& plan, const LightHandles& fields, const kernel::FilmView& whole,
+                    cudaStream_t queue) {
+    if (plan.painter == Painter::marcher) {
+      return for_each_band(plan, whole, [&](const auto& band, const auto& film, int /*rows*/) {
+        launch_alone(plan, band, fields, film, queue);
+      });
+    }
     visit_handles(plan, plan.detailing, [&](const auto& handles) {
-      for (int row = 0; row < whole.height; row += rows) {
-        if (row > 0) film = film.below(rows);
-        band.view.top = whole.top + row;
-        band.view.height = std::min(rows, whole.height - row);
-        if (plan.painter == Painter::paths) {
-          // A run of no samples still develops the picture.
-          const int samples = rows / band.view.height;
-          for (int done = 0; done == 0 || done < plan.run.count; done += samples)
-            launch_paths(band, handles, plan.run.first + done, std::min(samples, plan.run.count - done), film,
-                         queue);
-        } else if (plan.painter == Painter::layers) {
-          launch_layers(band, handles, fields, film, queue);
-        } else {
-          launch_alone(plan, band, fields, film, queue);
-        }
-      }
+      for_each_band(plan, whole, [&](const auto& band, const auto& film, int rows) {
+        if (plan.painter == Painter::layers) return launch_layers(band, handles, fields, film, queue);
+        // A run of no samples still develops the picture.
+        const int samples = rows / band.view.height;
+        for (int done = 0; done == 0 || done < plan.run.count; done += samples)
+          launch_paths(band, handles, plan.run.first + done, std::min(samples, plan.run.count - done), film,
+                       queue);
+      });
     });
   }
 
   const Context& context_;
   std::optional<LightFields> fields_;  // From the first frame with shadows or occlusion.
+  DeviceArray<kernel::FieldList> list_;
   Event start_, end_;
 };
 

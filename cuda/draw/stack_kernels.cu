@@ -9,44 +9,36 @@
 #include "render/kernel/path_tracer.hpp"
 
 namespace pitchlight::cuda {
-struct PlainFetch : ValueFetch {};
-}  // namespace pitchlight::cuda
-
-template <>
-inline constexpr bool pitchlight::kernel::reads_plain_fields<pitchlight::cuda::PlainFetch> = true;
-
-namespace pitchlight::cuda {
 namespace {
 
 using kernel::Int3;
 using kernel::Medium;
 using kernel::StackParams;
-using kernel::StackTextures;
 
-// Calls `launch` with the textures, as PlainFetch where every field is plain.
+// Calls `launch` with the fields, as UsualFields where they are.
 template <class Launch>
-void visit_textures(const StackParams& stack, const StackHandles& handles, Launch launch) {
-  const auto with = [&]<class Fetch>(StackTextures<Fetch> textures) {
-    textures.labels.texture = handles.labels;
-    for (int i = 0; i < kernel::most_fields; ++i) textures.fields[i].texture = handles.fields[i];
-    launch(textures);
+void visit_fields(const StackParams& stack, const StackHandles& handles, Launch launch) {
+  const auto with = [&](auto fields) {
+    fields.textures.labels.texture = handles.textures.labels;
+    for (int i = 0; i < stack.count; ++i) fields.textures.fields[i].texture = handles.textures.fields[i];
+    launch(fields);
   };
-  std::all_of(stack.fields, stack.fields + stack.count, kernel::is_plain) ? with(StackTextures<PlainFetch>{})
-                                                                          : with(StackTextures<ValueFetch>{});
+  if (handles.list != nullptr) return with(kernel::DenseFields<ValueFetch>{handles.list, {}});
+  kernel::UsualFields<ValueFetch> usual{};
+  std::copy_n(handles.on_host.layers, stack.count, usual.layers);
+  with(usual);
 }
 
-template <class Fetch>
-__global__ void fill_density(StackParams stack, StackTextures<Fetch> textures, FieldRows rows,
-                             cudaSurfaceObject_t density) {
+template <class Fields>
+__global__ void fill_density(StackParams stack, Fields layers, FieldRows rows, cudaSurfaceObject_t density) {
   fill_field_texel(stack, rows, density,
-                   [&](Int3 at) { return kernel::density_texel(Medium<Fetch>{stack, textures}, at); });
+                   [&](Int3 at) { return kernel::density_texel(Medium<Fields>{stack, layers}, at); });
 }
 
-template <class Fetch>
-__global__ void fill_sky(StackParams stack, StackTextures<Fetch> textures, ValueFetch density,
-                         cudaSurfaceObject_t sky) {
+template <class Fields>
+__global__ void fill_sky(StackParams stack, Fields layers, ValueFetch density, cudaSurfaceObject_t sky) {
   fill_field_texel(stack, all_rows(stack), sky,
-                   [&](Int3 at) { return kernel::sky_texel(Medium<Fetch>{stack, textures}, density, at); });
+                   [&](Int3 at) { return kernel::sky_texel(Medium<Fields>{stack, layers}, density, at); });
 }
 
 __global__ void fill_beam(kernel::KeyLight key, ValueFetch density, cudaSurfaceObject_t beam) {
@@ -67,39 +59,38 @@ __global__ void __launch_bounds__(block_threads, 6)
                                    kernel::KeyLamp<ValueFetch>{key, fields}, film, x, y);
 }
 
-template <class Fetch>
+template <class Fields>
 __global__ void __launch_bounds__(block_threads, 4)
-    march_layers(StackParams stack, StackTextures<Fetch> textures, Lights fields, kernel::FilmView film) {
+    march_layers(StackParams stack, Fields layers, Lights fields, kernel::FilmView film) {
   const auto [x, y] = thread_pixel();
   if (x < stack.view.width && y < stack.view.height)
-    kernel::layered_pixel(Medium<Fetch>{stack, textures}, fields, film, x, y);
+    kernel::layered_pixel(Medium<Fields>{stack, layers}, fields, film, x, y);
 }
 
-template <class Fetch>
+template <class Fields>
 __global__ void __launch_bounds__(block_threads, 4)
-    trace_paths(StackParams stack, StackTextures<Fetch> textures, int first, int count,
-                kernel::FilmView film) {
+    trace_paths(StackParams stack, Fields layers, int first, int count, kernel::FilmView film) {
   const auto [x, y] = thread_pixel();
   if (x < stack.view.width && y < stack.view.height)
-    kernel::trace_pixel(Medium<Fetch>{stack, textures}, film, x, y, first, count);
+    kernel::trace_pixel(Medium<Fields>{stack, layers}, film, x, y, first, count);
 }
 
 }  // namespace
 
-void launch_density_field(const StackParams& stack, const StackHandles& textures, FieldRows rows,
+void launch_density_field(const StackParams& stack, const StackHandles& handles, FieldRows rows,
                           const LightHandles& fields, cudaStream_t stream) {
-  visit_textures(stack, textures, [&](auto fetches) {
-    fill_density<<<field_blocks(stack, rows), field_block, 0, stream>>>(stack, fetches, rows,
+  visit_fields(stack, handles, [&](auto layers) {
+    fill_density<<<field_blocks(stack, rows), field_block, 0, stream>>>(stack, layers, rows,
                                                                         fields.density.surface);
   });
   check_launch("A light field kernel");
 }
 
-void launch_sky_field(const StackParams& stack, const StackHandles& textures, const LightHandles& fields,
+void launch_sky_field(const StackParams& stack, const StackHandles& handles, const LightHandles& fields,
                       cudaStream_t stream) {
-  visit_textures(stack, textures, [&](auto fetches) {
+  visit_fields(stack, handles, [&](auto layers) {
     fill_sky<<<field_blocks(stack, all_rows(stack)), field_block, 0, stream>>>(
-        stack, fetches, {fields.density.texture}, fields.sky.surface);
+        stack, layers, {fields.density.texture}, fields.sky.surface);
   });
   check_launch("A light field kernel");
 }
@@ -111,31 +102,31 @@ void launch_beam_field(const kernel::KeyLight& key, const LightHandles& fields, 
   check_launch("The shadow kernel");
 }
 
-void launch_key_lit(const StackParams& stack, cudaTextureObject_t values, const LightHandles& fields,
-                    const kernel::FilmView& film, cudaStream_t stream) {
-  visit_depth(stack.fields[0], film, [&]<class Depth>(Depth) {
-    const auto march = stack.fields[0].marcher == kernel::Marcher::general
+void launch_key_lit(const StackParams& stack, const kernel::LayerParams& layer, cudaTextureObject_t values,
+                    const LightHandles& fields, const kernel::FilmView& film, cudaStream_t stream) {
+  visit_depth(layer, film, [&]<class Depth>(Depth) {
+    const auto march = layer.marcher == kernel::Marcher::general
                            ? march_key_lit<kernel::Marcher::general, kernel::DepthFinder>
                            : march_key_lit<kernel::Marcher::lit, Depth>;
-    march<<<pixel_blocks(stack.view), block_threads, 0, stream>>>(stack.view, stack.fields[0], stack.key,
-                                                                  {values}, fetches_of(fields), film);
+    march<<<pixel_blocks(stack.view), block_threads, 0, stream>>>(stack.view, layer, stack.key, {values},
+                                                                  fetches_of(fields), film);
   });
   check_launch("The marching kernel");
 }
 
-void launch_layers(const StackParams& stack, const StackHandles& textures, const LightHandles& fields,
+void launch_layers(const StackParams& stack, const StackHandles& handles, const LightHandles& fields,
                    const kernel::FilmView& film, cudaStream_t stream) {
-  visit_textures(stack, textures, [&](auto fetches) {
-    march_layers<<<pixel_blocks(stack.view), block_threads, 0, stream>>>(stack, fetches, fetches_of(fields),
+  visit_fields(stack, handles, [&](auto layers) {
+    march_layers<<<pixel_blocks(stack.view), block_threads, 0, stream>>>(stack, layers, fetches_of(fields),
                                                                          film);
   });
   check_launch("The kernel for layers");
 }
 
-void launch_paths(const StackParams& stack, const StackHandles& textures, int first, int count,
+void launch_paths(const StackParams& stack, const StackHandles& handles, int first, int count,
                   const kernel::FilmView& film, cudaStream_t stream) {
-  visit_textures(stack, textures, [&](auto fetches) {
-    trace_paths<<<pixel_blocks(stack.view), block_threads, 0, stream>>>(stack, fetches, first, count, film);
+  visit_fields(stack, handles, [&](auto layers) {
+    trace_paths<<<pixel_blocks(stack.view), block_threads, 0, stream>>>(stack, layers, first, count, film);
   });
   check_launch("The path tracing kernel");
 }

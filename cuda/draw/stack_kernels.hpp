@@ -8,7 +8,11 @@
 // Kernels for light, layers and paths. Pointers, those in the parameters too, are to device memory.
 namespace pitchlight::cuda {
 
-using StackHandles = kernel::StackTextures<cudaTextureObject_t>;
+struct StackHandles {
+  kernel::StackTextures<cudaTextureObject_t> textures;
+  const kernel::FieldList& on_host;
+  const kernel::FieldList* list;  // Null for the fields that kernel::UsualFields can hold.
+};
 
 struct FieldHandles {
   cudaTextureObject_t texture;
@@ -24,21 +28,22 @@ struct FieldRows {
   int y, z, count_y, count_z;
 };
 
-void launch_density_field(const kernel::StackParams& stack, const StackHandles& textures, FieldRows rows,
+void launch_density_field(const kernel::StackParams& stack, const StackHandles& handles, FieldRows rows,
                           const LightHandles& fields, cudaStream_t stream);
-void launch_sky_field(const kernel::StackParams& stack, const StackHandles& textures,
+void launch_sky_field(const kernel::StackParams& stack, const StackHandles& handles,
                       const LightHandles& fields, cudaStream_t stream);
 void launch_beam_field(const kernel::KeyLight& key, const LightHandles& fields, cudaStream_t stream);
 
 // The stack's one field under the key light.
-void launch_key_lit(const kernel::StackParams& stack, cudaTextureObject_t values, const LightHandles& fields,
-                    const kernel::FilmView& film, cudaStream_t stream);
+void launch_key_lit(const kernel::StackParams& stack, const kernel::LayerParams& layer,
+                    cudaTextureObject_t values, const LightHandles& fields, const kernel::FilmView& film,
+                    cudaStream_t stream);
 
-void launch_layers(const kernel::StackParams& stack, const StackHandles& textures, const LightHandles& fields,
+void launch_layers(const kernel::StackParams& stack, const StackHandles& handles, const LightHandles& fields,
                    const kernel::FilmView& film, cudaStream_t stream);
 
 // Adds `count` samples, from sample `first` on.
-void launch_paths(const kernel::StackParams& stack, const StackHandles& textures, int first, int count,
+void launch_paths(const kernel::StackParams& stack, const StackHandles& handles, int first, int count,
                   const kernel::FilmView& film, cudaStream_t stream);
 
 }  // namespace pitchlight::cuda

@@ -113,12 +113,19 @@ Lasso read_lasso(const Field& field) {
   for (const Field& point : field["outline"].items()) lasso.outline.push_back(read_pair(point));
   if (lasso.outline.size() < 3 || lasso.outline.size() > most_lasso_points)
     field["outline"].refuse(fmt::format("must have 3 to {} points", most_lasso_points));
+  if (const auto columns = field.find("scan_matrix")) {
+    glm::dmat4& matrix = lasso.scan_matrix.emplace(1.0);
+    for (int i = 0; i < 4; ++i) matrix[i] = {columns->items(4)[i].vector(), matrix[i].w};
+  }
   return lasso;
 }
 
 Value lasso_json(const Lasso& lasso) {
-  return {{"camera", camera_json(lasso.camera)},
-          {"outline", list_of(lasso.outline, [](glm::dvec2 point) { return Value{point.x, point.y}; })}};
+  Value out{{"camera", camera_json(lasso.camera)},
+            {"outline", list_of(lasso.outline, [](glm::dvec2 point) { return Value{point.x, point.y}; })}};
+  for (int i = 0; i < 4 && lasso.scan_matrix; ++i)
+    out["scan_matrix"].push_back(list(glm::dvec3((*lasso.scan_matrix)[i])));
+  return out;
 }
 
 }  // namespace
@@ -215,6 +222,21 @@ Value mask_json(const MaskSteps& mask) {
                  {lasso != nullptr ? "lasso" : "threshold",
                   lasso != nullptr ? lasso_json(*lasso) : threshold_json(std::get<Threshold>(step.shape))}};
   });
+}
+
+Placement read_placement(const Field& field) {
+  Placement placement{.in_millimetres = field.flag_or("spacing_in_mm", false)};
+  if (const auto spacing = field.find("spacing")) placement.spacing = spacing->vector(1e-30, 1e30);
+  if (const auto turn = field.find("turn")) placement.turn = turn->vector(-360, 360);
+  if (const auto shift = field.find("shift")) placement.shift = shift->vector(-1e100, 1e100);
+  return placement;
+}
+
+Value placement_json(const Placement& placement) {
+  Value out{{"turn", list(placement.turn)}, {"shift", list(placement.shift)}};
+  if (placement.spacing) out["spacing"] = list(*placement.spacing);
+  if (placement.in_millimetres) out["spacing_in_mm"] = true;
+  return out;
 }
 
 PartsRecipe read_parts(const Field& field) {

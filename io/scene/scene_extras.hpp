@@ -21,6 +21,9 @@ json::Value clip_json(const ClipPlane& clip);
 
 MaskSteps read_mask(const json::Field& parent);  // Its member "mask".
 json::Value mask_json(const MaskSteps& mask);
+Placement read_placement(const json::Field& field);
+json::Value placement_json(const Placement& placement);
+
 PartsRecipe read_parts(const json::Field& field);
 json::Value parts_json(const PartsRecipe& recipe);
 

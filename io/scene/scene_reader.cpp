@@ -162,8 +162,13 @@ void read_layers(const Field& root, const std::filesystem::path& folder, SceneFi
     Layer& layer = layers.emplace_back(read_look(field, file.scene));
     layer.source = find_count(field, "volume").value_or(0);
     layer.channel = find_count(field, "channel").value_or(0);
+    if (const auto placement = field.find("placement")) layer.placement = read_placement(*placement);
     if (layer.source >= file.volumes.size())
       field.refuse("shows a volume that is not in the list of volumes");
+  }
+  for (const Layer& layer : layers) {
+    if (file.volumes[layer.source].parts && layer.look != Look::labels)
+      root["layers"].refuse("shows parts as something other than labels");
   }
   file.scene.layers = std::move(layers);
   file.scene.step = find_count(root, "step").value_or(0);
@@ -195,12 +200,22 @@ void read_version_1_layers(const Field& root, const std::filesystem::path& folde
   const bool labels_visible = !label_settings || label_settings->flag_or("visible", true);
   if (Layer* labels = label_layer(scene)) labels->visible = labels_visible;
   share_lighting(scene, first.transfer);
+  // Its labels are listed by the ids that a layered Slicer segmentation had then.
+  for (const Layer& layer : scene.layers) {
+    VolumeReference& volume = file.volumes[layer.source];
+    const std::string name = io::lower_case(volume.path.filename().string());
+    const bool may_be_nrrd = volume.fingerprint || name.ends_with(".nrrd") || name.ends_with(".nhdr");
+    volume.options.segments_by_place =
+        may_be_nrrd && (layer.look == Look::labels || name.find(".seg.") != std::string::npos);
+  }
 }
 
 KeyedLook read_keyed_look(const Field& field, Scene& scene) {
   KeyedLook look{find_count(field, "channel"), field.flag_or("visible", true), read_transfer(field, scene)};
   if (const auto value = field.find("iso_value")) look.iso_value = value->number(-1e300, 1e300);
   if (const auto opacity = field.find("label_opacity")) look.label_opacity = opacity->number(0, 1);
+  if (const auto gamma = field.find("gamma")) look.gamma = gamma->number(0.1, 10);
+  look.source = find_count(field, "volume").value_or(0);
   return look;
 }
 
@@ -245,6 +260,8 @@ OpenOptions read_open_options(const Field& field) {
   if (const auto axes = field.find("axes")) options.axes = axes->text();
   options.spacing_in_millimetres = field.flag_or("spacing_in_mm", false);
   options.sequence = field.flag_or("sequence", options.sequence);
+  options.magnitude = field.flag_or("magnitude", false);
+  options.segments_by_place = field.flag_or("segments_by_place", false);
   return options;
 }
 

@@ -11,6 +11,7 @@
 #include "io/scene/scene_json.hpp"
 #include "render/base/errors.hpp"
 #include "render/base/quantities.hpp"
+#include "render/scene/layer_edits.hpp"
 #include "render/scene/settings.hpp"
 
 namespace pitchlight {
@@ -108,6 +109,7 @@ Value layer_json(const Scene& scene, const Layer& layer) {
             {"show_as", name_of(layer.look)},
             {"transfer", curves_json(layer.transfer)}};
   write_settings(out, scene, &layer);
+  if (layer.placement != Placement()) out["placement"] = placement_json(layer.placement);
   out["labels"]["listed"] = list_of(layer.labels.listed.all(), label_json);
   out["mode_transfers"] = list_of(layer.set_aside, [&](const auto& kept) {
     return with_transfer({{"mode", name_of(kept.first)}}, scene, kept.second);
@@ -117,8 +119,11 @@ Value layer_json(const Scene& scene, const Layer& layer) {
 
 Value keyframe_json(const Scene& scene, const Keyframe& key) {
   const auto look_json = [&](const KeyedLook& look) {
-    Value entry{
-        {"visible", look.visible}, {"iso_value", look.iso_value}, {"label_opacity", look.label_opacity}};
+    Value entry{{"visible", look.visible},
+                {"iso_value", look.iso_value},
+                {"label_opacity", look.label_opacity},
+                {"gamma", look.gamma},
+                {"volume", look.source}};
     if (look.channel) entry["channel"] = *look.channel;
     return with_transfer(std::move(entry), scene, look.transfer);
   };
@@ -169,17 +174,18 @@ json::Value open_options_json(const OpenOptions& options) {
   if (!options.series.empty()) out["series"] = json::bytes(options.series);
   if (!options.axes.empty()) out["axes"] = options.axes;
   if (options.sequence) out["sequence"] = true;
+  if (options.magnitude) out["magnitude"] = true;
+  if (options.segments_by_place) out["segments_by_place"] = true;
   return out;
 }
 
 SceneFile without_unused_volumes(SceneFile file) {
   const std::vector<VolumeReference> all = std::exchange(file.volumes, {});
   std::map<std::size_t, std::size_t> places;
-  for (Layer& layer : file.scene.layers) {
-    const auto [place, added] = places.emplace(layer.source, places.size());
-    if (added) file.volumes.push_back(all.at(layer.source));
-    layer.source = place->second;
+  for (const Layer& layer : file.scene.layers) {
+    if (places.emplace(layer.source, places.size()).second) file.volumes.push_back(all.at(layer.source));
   }
+  renumber_sources(file.scene, places);
   return file;
 }
 

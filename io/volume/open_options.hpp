@@ -34,6 +34,8 @@ struct OpenOptions {
   std::string axes;                   // What the array's axes are, slowest first, as in "zcyx".
   bool sequence = false;  // The file is one step of a time series, whose others differ from it in a number.
   bool spacing_in_millimetres = false;  // Whatever the file says of its unit.
+  bool magnitude = false;               // Of the vector that the channels make, in place of them.
+  bool segments_by_place = false;  // The ids of a layered Slicer segmentation count from 1, in its order.
 
   bool operator==(const OpenOptions&) const = default;
 };

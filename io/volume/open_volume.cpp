@@ -32,6 +32,7 @@
 #include "io/volume/write/work_folder.hpp"
 #include "io/volume/zarr/open_store.hpp"
 #include "render/volume/chunk_cache.hpp"
+#include "render/volume/magnitude.hpp"
 
 namespace pitchlight {
 namespace io {
@@ -47,11 +48,13 @@ StoredVolume open_raw(const fs::path& path, const RawOptions& layout, const Prog
 }
 
 // Empty for a file that is no header.
-std::optional<StoredVolume> open_header(const Input& input, const Progress& progress) {
+std::optional<StoredVolume> open_header(const Input& input, const OpenOptions& options,
+                                        const Progress& progress) {
   std::optional<Header> header = read_header(input);
   if (!header) return std::nullopt;
-  const auto segments = header->volume.info.channels > 1 ? read_segments(input) : std::vector<Segment>();
-  describe_segments(input, header->volume.info);
+  const auto segments = header->volume.info.channels > 1 ? read_segments(input, options.segments_by_place)
+                                                         : std::vector<Segment>();
+  describe_segments(input, options.segments_by_place, header->volume.info);
   StoredVolume volume = attach_data(std::move(*header), input.path, progress);
   return segments.empty() ? std::move(volume) : merge_layers(std::move(volume), segments, progress);
 }
@@ -67,7 +70,7 @@ std::optional<StoredVolume> open_described(const fs::path& path, const OpenOptio
   if (is_named_as_picture(path)) return open_picture(path, progress);
   if (extension_of(path) == ".npz") return open_npz(path, options.series, progress);
   if (auto volume = open_vtk_xml(input, progress)) return volume;
-  return open_header(input, progress);
+  return open_header(input, options, progress);
 }
 
 StoredVolume open_file(const fs::path& path, const OpenOptions& options, const Progress& progress) {
@@ -79,7 +82,7 @@ StoredVolume open_file(const fs::path& path, const OpenOptions& options, const P
     return std::move(*volume);
   }
   if (const auto header = laid_out ? std::nullopt : find_header_of(path)) {
-    return open_header(Input(*header), progress).value();
+    return open_header(Input(*header), options, progress).value();
   }
   if (is_one_of(extension_of(path),
                 ".nii .hdr .nrrd .nhdr .npy .vtk .tif .tiff .lsm .dcm .mrc .ccp4 .h5 .hdf5 .ims .mgh .mgz "
@@ -304,7 +307,7 @@ std::shared_ptr<const VolumeSource> open_volume(const std::filesystem::path& pat
   io::refuse_unfinished(path);
   std::shared_ptr<const VolumeSource> source = io::open_any(path, options, progress);
   progress.advance(1);
-  return source;
+  return options.magnitude ? magnitude_of(source) : source;
 }
 
 bool volume_exists(const std::filesystem::path& path) {
@@ -313,7 +316,8 @@ bool volume_exists(const std::filesystem::path& path) {
          (io::is_sequence_pattern(path) && !io::steps_matching(path).steps.empty());
 }
 
-std::vector<std::filesystem::path> files_of(const VolumeSource& source) {
+std::vector<std::filesystem::path> files_of(const VolumeSource& any) {
+  const VolumeSource& source = any.origin();
   if (const auto* archived = dynamic_cast<const io::ArchivedSource*>(&source)) return {archived->archive()};
   if (const auto* sequence = dynamic_cast<const io::SequenceSource*>(&source)) return sequence->files();
   if (const auto* store = dynamic_cast<const io::StoreSource*>(&source)) return store->files;

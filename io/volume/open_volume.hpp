@@ -49,8 +49,8 @@ std::shared_ptr<const VolumeSource> open_volume(const std::filesystem::path& pat
 // Whether open_volume would find anything at `path`.
 bool volume_exists(const std::filesystem::path& path);
 
-// Every header and data file that `source` came from. Empty for one that open_volume did not make.
-std::vector<std::filesystem::path> files_of(const VolumeSource& source);
+// Every header and data file that a source came from. Empty for one that open_volume did not make.
+std::vector<std::filesystem::path> files_of(const VolumeSource& any);
 
 // Lower case, with the dot, some with two (".nii.gz"). DICOM and raw files often have none of them.
 std::span<const std::string_view> volume_extensions();

@@ -50,7 +50,7 @@ void add_files_of_step(const fs::path& step, std::vector<fs::path>& files) {
 
 std::vector<fs::path> all_files_of(const VolumeSource& source) {
   std::vector<fs::path> files = files_of(source);
-  if (dynamic_cast<const io::SequenceSource*>(&source) != nullptr) {
+  if (dynamic_cast<const io::SequenceSource*>(&source.origin()) != nullptr) {
     for (const fs::path& step : files_of(source)) add_files_of_step(step, files);
   }
   return files;

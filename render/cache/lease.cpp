@@ -1,10 +1,20 @@
 #include "render/cache/lease.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <bit>
+#include <utility>
 
 #include "render/bricks/brick_field.hpp"
+#include "render/scene/transfer_edits.hpp"
 
 namespace pitchlight {
+
+ValueRange CacheEntry::range() const {
+  const Contents* known = contents();
+  return known != nullptr ? ValueRange{known->statistics.min, known->statistics.max} : usual_range(sample);
+}
 
 const LeasedField* Lease::find(FieldName name) const {
   const auto found = std::ranges::find(fields_, name, &LeasedField::name);
@@ -12,7 +22,8 @@ const LeasedField* Lease::find(FieldName name) const {
 }
 
 const LeasedField* Lease::labels() const {
-  return fields_.back().name.labels ? &fields_.back() : nullptr;
+  const auto found = std::ranges::find_if(fields_, [](const LeasedField& own) { return own.name.labels; });
+  return found == fields_.end() ? nullptr : &*found;
 }
 
 std::span<const LabelId> Lease::label_ids() const {
@@ -30,11 +41,16 @@ void Lease::release() {
 
 void Lease::refresh_ids(bool all) {
   if (fields_.empty() || labels() == nullptr) return;
-  LeasedField& leased = fields_.back();
-  const std::size_t listed = leased.ids ? leased.ids->size() : 0;
-  if (leased.ids && leased.entry->numbers->count() <= listed + (all ? 0 : listed / 8)) return;
+  LeasedField& leased = fields_[labels() - fields_.data()];
+  if (leased.ids && leased.entry->numbers->count() <= leased.numbers + (all ? 0 : leased.numbers / 8)) return;
   std::vector<LabelId> ids = leased.entry->numbers->ids_from(0);
+  leased.numbers = ids.size();
+  if (!leased.info.label_sets.empty()) {
+    for (const LabelId set : std::exchange(ids, {}))
+      std::ranges::copy(ids_at(leased.info, set), std::back_inserter(ids));
+  }
   std::ranges::sort(ids);
+  ids.erase(std::ranges::unique(ids).begin(), ids.end());
   leased.ids = std::make_shared<std::vector<LabelId>>(std::move(ids));
 }
 
@@ -77,8 +93,26 @@ std::vector<std::uint64_t> Lease::revision() const {
   for (const LeasedField& leased : fields_) {
     if (const Field* own = field(leased))
       parts.insert(parts.end(), {own->serial(), own->landed_slices() + (own->contents() != nullptr ? 1 : 0)});
+    std::ranges::copy(std::bit_cast<std::array<std::uint64_t, 16>>(leased.info.index_to_world),
+                      std::back_inserter(parts));
   }
   return parts;
+}
+
+std::vector<std::string> notes_beyond_scan(const Lease& lease) {
+  std::vector<std::string> notes;
+  for (std::size_t source = 0; const LeasedField& leased : lease.fields()) {
+    if (std::exchange(source, leased.name.source) == leased.name.source) continue;
+    const VolumeInfo& own = leased.info;
+    for (const std::string& note : own.notes)
+      notes.push_back((leased.name.labels ? "Segmentation" : own.name) + ": " + note);
+    if (leased.name.labels && own.channels > 1) notes.push_back(label_channels_note(own));
+    if (!leased.name.labels && own.in_millimetres != lease.info().in_millimetres) {
+      notes.push_back(fmt::format("{} names no unit of length, so its lengths are taken as millimetres.",
+                                  own.in_millimetres ? lease.info().name : own.name));
+    }
+  }
+  return notes;
 }
 
 }  // namespace pitchlight

@@ -17,6 +17,7 @@ struct CacheEntry {
   bool labels = false;
   VoxelType held_type = VoxelType::uint8;
   MaskSteps mask_steps;
+  std::map<std::size_t, Placement> mask_placements;  // Those that decide which of its voxels the mask has.
 
   VolumeInfo info;  // Of the source, at this step.
   ValueSample sample;
@@ -28,6 +29,7 @@ struct CacheEntry {
 
   // Null until it has loaded. Where it is streamed, they are those of the sample.
   const Contents* contents() const { return complete_ ? &contents_ : nullptr; }
+  ValueRange range() const;  // Of its physical values, as far as they are known.
 
  private:
   friend class Lease;
@@ -41,10 +43,11 @@ struct CacheEntry {
 
 struct LeasedField {
   FieldName name;
-  VolumeInfo info;  // As it lies in the scene.
+  VolumeInfo info;  // As it lies in the scene, and with the scene's number of time steps.
   std::shared_ptr<CacheEntry> entry;
   std::shared_ptr<const std::vector<LabelId>> ids;  // Of labels: those that have been met, in rising order.
   std::shared_ptr<const Contents> surveyed;         // Of a streamed field, after Lease::survey().
+  std::size_t numbers = 0;                          // How many different voxel values those ids came from.
 
   const Contents* contents() const { return surveyed ? surveyed.get() : entry->contents(); }
 };
@@ -99,5 +102,8 @@ class Lease {
   std::vector<LeasedField> fields_;
   std::shared_ptr<Pins> pins_;
 };
+
+// What the readers of the other volumes assumed or changed, for the user.
+std::vector<std::string> notes_beyond_scan(const Lease& lease);
 
 }  // namespace pitchlight

@@ -38,7 +38,7 @@ std::vector<Part> parts_of(const VoxelRequest& request) {
   std::vector<Part> parts;
   for (const FieldName field : request.fields) {
     const VolumeInfo& info = request.info(field.source);
-    const bool steps = request.drawing.steps && request.info(0).frames > 1 && info.frames > 1;
+    const bool steps = request.drawing.steps && info.frames > 1;
     if (parts.empty() || parts.back().source != field.source)
       parts.push_back({field.source, info.size, request.held_type(field), field.labels, 0, steps ? 2U : 1U});
     ++parts.back().fields;
@@ -89,6 +89,8 @@ bool fits(const VoxelRequest& request, const MemoryLimits& limits, MemoryPlan& p
     // Two pairs of textures, a pixel buffer that grows in powers of two, and an export's own renderer.
     plan.shared_bytes += request.drawing.pixels * 32 +
                          renderer_bytes(parts, plan, {1 << 18, false, request.drawing.light}, limits);
+    if (request.drawing.two_views)
+      plan.shared_bytes += renderer_bytes(parts, plan, request.drawing, limits) + request.drawing.pixels * 32;
   }
   plan.bytes = plan.shared_bytes + fields;
   return plan.bytes <= limits.bytes && (plan.streams() || std::ranges::all_of(parts, [&](const Part& part) {

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <utility>
 
-#include <glm/matrix.hpp>
 #include "render/bricks/brick_field.hpp"
 #include "render/select/derived_sources.hpp"
 
@@ -39,10 +38,7 @@ BrickLayout layout_of(const CacheEntry& entry, const SharedSource& source) {
 SharedSource with_mask(const LeasedField& leased, const VolumeInfo& scan) {
   const CacheEntry& entry = *leased.entry;
   if (entry.mask.empty()) return entry.source;
-  const glm::dmat4 to_scan = leased.info.index_to_world == scan.index_to_world
-                                 ? glm::dmat4(1.0)
-                                 : glm::inverse(scan.index_to_world) * leased.info.index_to_world;
-  return masked(entry.source, entry.mask, entry.labels, to_scan);
+  return masked(entry.source, entry.mask.for_grid(between_grids(leased.info, scan)), entry.labels);
 }
 
 // The steps that the lease before had too are not worked out again.
@@ -64,10 +60,11 @@ void examine(CacheEntry& entry, const LeasedField* before, const Progress& progr
     entry.numbers->number_of(id);
 }
 
-void place(std::vector<LeasedField>& fields) {
-  for (LeasedField& leased : fields)
-    leased.info =
-        leased.name.source == 0 ? leased.entry->info : placed_over(leased.entry->info, fields.front().info);
+void place(std::vector<LeasedField>& fields, const VoxelRequest& request) {
+  for (LeasedField& leased : fields) {
+    leased.info = request.placed(leased.name, leased.entry->info, fields.front().entry->info);
+    leased.info.frames = request.steps();
+  }
 }
 
 }  // namespace
@@ -94,7 +91,7 @@ class Lease::Pins {
 
 MemoryPlan VoxelCache::plan_for(const VoxelRequest& request, const Lease* earlier) {
   // Measured once for a source, so that its plan does not change with what other programs do.
-  if (std::ranges::count(entries_, request.sources.front(), &CacheEntry::source) == 0) {
+  if (std::ranges::count(entries_, request.source_of(request.fields.front()), &CacheEntry::source) == 0) {
     limits_ = device_->memory_limits(bytes_of(entries_));
     limits_.given = budget_ && *budget_ <= limits_.bytes;
     if (limits_.given) limits_.bytes = *budget_;
@@ -112,17 +109,19 @@ void VoxelCache::gather(Lease& lease, bool again, Entries& missing) {
   lease.pins_ = std::make_shared<Lease::Pins>(lease.cache_);
   for (const FieldName name : lease.request_.fields) {
     auto entry = std::make_shared<CacheEntry>();
-    entry->source = lease.request_.sources[name.source];
+    entry->source = lease.request_.source_of(name);
     entry->selection = lease.request_.selection_of(name);
     entry->pool = lease.plan_.pool_of(name.source);
     entry->labels = name.labels;
     entry->held_type = lease.request_.held_type(name);
     entry->mask_steps = lease.request_.mask;
+    if (name.source != 0 && !entry->mask_steps.empty()) entry->mask_placements = lease.request_.placements;
     entry->pooling = pooling_for(*entry, lease.request_.pooling);
     // The newest, which after an upload was repeated is the one on show.
     const auto found = std::find_if(entries_.rbegin(), entries_.rend(), [&](const auto& other) {
       return other->complete_ && same_shape(*other, *entry) && other->selection == entry->selection &&
-             other->pooling == entry->pooling && other->mask_steps == entry->mask_steps;
+             other->pooling == entry->pooling && other->mask_steps == entry->mask_steps &&
+             other->mask_placements == entry->mask_placements;
     });
     if (std::exchange(again, false) || found == entries_.rend()) {
       missing.push_back(entry);
@@ -237,7 +236,7 @@ Lease VoxelCache::load(const VoxelRequest& request, const Lease* earlier, const 
     examine(*leased.entry, options.playing && earlier != nullptr ? earlier->find(leased.name) : nullptr,
             options.progress);
   }
-  place(lease.fields_);
+  place(lease.fields_, request);
   options.progress.advance(0);
 
   lock.lock();
@@ -265,7 +264,7 @@ std::optional<Lease> VoxelCache::find(const VoxelRequest& request, const Lease* 
   lease.plan_ = plan_for(request, earlier);
   gather(lease, false, missing);
   if (!missing.empty() || lease.plan_.shared_bytes + bytes_of(entries_) > limits_.bytes) return std::nullopt;
-  place(lease.fields_);
+  place(lease.fields_, request);
   lease.refresh_ids(true);
   return lease;
 }
@@ -273,7 +272,7 @@ std::optional<Lease> VoxelCache::find(const VoxelRequest& request, const Lease* 
 bool VoxelCache::has_room_for_step(const Lease& lease) {
   Entries stepping;
   for (const LeasedField& leased : lease.fields_) {
-    if (leased.info.frames > 1) stepping.push_back(leased.entry);
+    if (leased.entry->info.frames > 1) stepping.push_back(leased.entry);
   }
   const std::scoped_lock lock(mutex_);
   return lease.plan_.shared_bytes + bytes_of(entries_, true) + bytes_of(stepping) <= limits_.bytes;
@@ -284,7 +283,7 @@ void VoxelCache::trim(const Lease* shown) {
   std::vector<const CacheEntry*> stepping;
   for (const LeasedField& leased :
        shown != nullptr ? std::span(shown->fields_) : std::span<const LeasedField>()) {
-    if (leased.info.frames > 1) stepping.push_back(leased.entry.get());
+    if (leased.entry->info.frames > 1) stepping.push_back(leased.entry.get());
   }
   const std::scoped_lock lock(mutex_);
   for (std::shared_ptr<CacheEntry>& entry : entries_) {

@@ -9,7 +9,7 @@
 namespace pitchlight {
 
 // The volumes that a scene's layers refer to. Those that none refers to may be null.
-using Sources = std::vector<std::shared_ptr<const VolumeSource>>;
+using Sources = std::vector<SharedSource>;
 
 // What the pictures of a scene take besides its voxels.
 struct DrawingNeeds {
@@ -17,6 +17,7 @@ struct DrawingNeeds {
   bool window = false;  // They are shown through buffers of the window's own, and may be exported meanwhile.
   bool light = false;   // Shadows, occlusion or the cinematic mode may be drawn.
   bool steps = false;   // Time may move on, so a series needs room for its next step.
+  bool two_views = false;  // Side by side in the window, each with a renderer of its own.
 
   bool operator==(const DrawingNeeds&) const = default;
 };
@@ -39,21 +40,29 @@ struct VoxelRequest {
   DrawingNeeds drawing;
   bool streamed = false;  // Even if it fits. For measuring what bricks cost.
   MaskSteps mask;
+  std::map<std::size_t, Placement> placements;  // By source, where one has any.
 
   const VolumeInfo& info(std::size_t source) const { return sources.at(source)->info(); }
-  Selection selection_of(FieldName field) const;  // A segmentation of one step serves for all.
-  VoxelType held_type(FieldName field) const;     // Of the voxels that are uploaded.
+  bool is_open() const;         // No source that it needs is null.
+  std::uint64_t steps() const;  // Of the longest series.
+  // As it lies in the scene. The others are as their files have them.
+  VolumeInfo placed(FieldName field, VolumeInfo own, const VolumeInfo& scan) const;
+  SharedSource placed_source(FieldName field) const;
+  SharedSource source_of(FieldName field) const;  // That its voxels are read from.
+  Selection selection_of(FieldName field) const;
+  VoxelType held_type(FieldName field) const;  // Of the voxels that are uploaded.
   VoxelRequest at_step(std::uint64_t other) const;
   bool operator==(const VoxelRequest&) const = default;
 };
 
+FieldName field_of(const Layer& layer);  // With RGB, it is one of several.
 // The fields that a layer is drawn from. `volume` is the scan.
 std::vector<FieldName> fields_of(const Layer& layer, const VolumeInfo& volume);
 
 // Sources past the end of the list are left null, for the caller to open.
 VoxelRequest request_for(const Scene& scene, const Sources& sources, DrawingNeeds drawing = {});
 
-// Throws InputError for a channel or a step that a source lacks, and for labels that lie apart from the scan.
+// Throws InputError for a channel or a step that a source lacks, and LiesApart.
 void check_request(const VoxelRequest& request);
 
 }  // namespace pitchlight

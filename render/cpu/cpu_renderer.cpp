@@ -8,12 +8,13 @@ namespace pitchlight::cpu {
 namespace {
 
 using kernel::Int3;
-using Medium = kernel::Medium<AnyTexture>;
+using Fields = kernel::DenseFields<AnyTexture>;
+using Medium = kernel::Medium<Fields>;
 
-kernel::StackTextures<AnyTexture> fetches_of(const StackPlan& plan) {
-  kernel::StackTextures<AnyTexture> textures{{}, {plan.textures.labels}};
-  for (int i = 0; i < plan.params.count; ++i) textures.fields[i] = {plan.textures.fields[i]};
-  return textures;
+Fields fields_of(const StackPlan& plan) {
+  Fields fields{&plan.fields, {{}, {plan.textures.labels}}};
+  for (int i = 0; i < plan.params.count; ++i) fields.textures.fields[i] = {plan.textures.fields[i]};
+  return fields;
 }
 
 class CpuRenderer final : public Renderer {
@@ -47,9 +48,9 @@ class CpuRenderer final : public Renderer {
   void fill_density(const StackPlan& plan, const Tile& rows) override {
     if (!fields_) fields_.emplace();
     if (plan.pages != nullptr) return fill_paged_density(plan, rows, *fields_);
-    const auto textures = fetches_of(plan);
+    const Fields layers = fields_of(plan);
     fields_->density.fill(plan.params.key.matter.size.x, rows, [&](Int3 texel) {
-      return kernel::density_texel(Medium{plan.params, textures}, texel);
+      return kernel::density_texel(Medium{plan.params, layers}, texel);
     });
   }
 
@@ -73,8 +74,8 @@ class CpuRenderer final : public Renderer {
 
   double draw(const StackPlan& plan, const kernel::FilmView& film) override {
     const kernel::StackParams& stack = plan.params;
-    const auto textures = fetches_of(plan);
-    const Medium medium{stack, textures};
+    const Fields layers = fields_of(plan);
+    const Medium medium{stack, layers};
     if (plan.sky_stale) fill_sky(plan, medium);
 
     // The beam turns with the camera, so it is part of a frame's cost.
@@ -93,7 +94,7 @@ class CpuRenderer final : public Renderer {
         kernel::layered_pixel(medium, lamps, film, x, y);
       });
     } else {
-      march_tile({stack.view, stack.fields[0], plan.textures.fields[0], film,
+      march_tile({stack.view, plan.fields.layers[0], plan.textures.fields[0], film,
                   plan.uses_light_fields() ? std::optional<HostLight>({stack.key, light}) : std::nullopt},
                  rays_);
     }

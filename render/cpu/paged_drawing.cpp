@@ -10,7 +10,7 @@ using kernel::Marcher;
 using Paged = kernel::PagedStack<HostPool>;
 
 Paged paged_of(const StackPlan& plan, const kernel::Detailing& detailing) {
-  Paged paged{{{}, {plan.textures.labels}}, plan.pages, detailing};
+  Paged paged{{{}, {plan.textures.labels}}, plan.pages, detailing, &plan.fields};
   for (int i = 0; i < plan.params.count; ++i) paged.pools.fields[i] = {plan.textures.fields[i]};
   return paged;
 }
@@ -19,7 +19,7 @@ template <Marcher Kind>
 void march_alone(const StackPlan& plan, const Paged& paged, const kernel::LightTextures<FieldTexture>& light,
                  const kernel::FilmView& film) {
   const kernel::View& view = plan.params.view;
-  const kernel::LayerParams& layer = plan.params.fields[0];
+  const kernel::LayerParams& layer = plan.fields.layers[0];
   if constexpr (composites(Kind)) {
     if (plan.uses_light_fields()) {
       const kernel::KeyLamp<FieldTexture> lamp{plan.params.key, light};
@@ -92,7 +92,7 @@ void draw_paged(const StackPlan& plan, const kernel::LightTextures<FieldTexture>
   } else if (plan.painter == Painter::layers) {
     with_medium([&](const auto& medium, int x, int y) { kernel::layered_pixel(medium, light, film, x, y); });
   } else {
-    kernel::visit_marcher(plan.params.fields[0].marcher,
+    kernel::visit_marcher(plan.fields.layers[0].marcher,
                           [&]<class Kind>(Kind) { march_alone<Kind::value>(plan, paged, light, film); });
   }
 }

@@ -23,6 +23,7 @@ enum class Painter {
 struct StackPlan {
   Painter painter = Painter::layers;
   kernel::StackParams params{};
+  kernel::FieldList fields{};
   kernel::StackTextures<TextureView> textures{};
   SampleRun run;                                                      // For paths.
   bool density_stale = false, sky_stale = false, beam_stale = false;  // Light fields to build before drawing.
@@ -35,7 +36,7 @@ struct StackPlan {
   bool uses_light_fields() const { return params.key.shadows || params.key.occlusion; }
   // Whether kernel::level_pixel() can draw a streamed field that is alone.
   bool suits_level_march(const kernel::FilmView& film) const {
-    const kernel::LayerParams& layer = params.fields[0];
+    const kernel::LayerParams& layer = fields.layers[0];
     return (layer.marcher == kernel::Marcher::lit || layer.marcher == kernel::Marcher::unlit) &&
            is_plain(layer) && first_pages.cells != nullptr && params.view.skip_empty &&
            !uses_light_fields() && film.depths == nullptr;
@@ -110,6 +111,7 @@ class Renderer {
   struct Matter {
     std::vector<std::uint64_t> fields;
     std::vector<TransferFunction> opacities;
+    std::vector<glm::dmat4> places;
     Box crop;
     ClipPlane clip;
     bool occlusion = false, skip_empty = false, finest = false;

@@ -1,6 +1,7 @@
 #pragma once
 
-#include <glm/vec3.hpp>
+#include <glm/mat3x3.hpp>
+#include <glm/mat4x4.hpp>
 
 #include <stop_token>
 
@@ -24,6 +25,12 @@ struct SamplePlane {
 
   glm::dvec3 at(int i, int j) const {
     return origin + across * static_cast<double>(i) + down * static_cast<double>(j);
+  }
+
+  // The same points, for another grid.
+  SamplePlane moved(const glm::dmat4& by) const {
+    const glm::dmat3 linear(by);
+    return {by * glm::dvec4(origin, 1), linear * across, linear * down, size, interpolate, reading};
   }
 };
 

@@ -1,6 +1,6 @@
 // The half of Renderer that turns a scene's layers into a StackPlan.
 
-#include <glm/gtc/matrix_transform.hpp>
+#include <glm/common.hpp>
 
 #include <algorithm>
 #include <bit>
@@ -10,9 +10,12 @@
 #include "render/frame/renderer.hpp"
 #include "render/frame/rgb_levels.hpp"
 #include "render/frame/view_planner.hpp"
+#include "render/scene/contrast.hpp"
 #include "render/volume/boxes.hpp"
 
 namespace pitchlight {
+
+static_assert(most_channels + most_added_layers <= kernel::most_fields);
 
 struct Renderer::Draft {
   const Scene& scene;
@@ -22,6 +25,7 @@ struct Renderer::Draft {
   const FrameRequest& request;
   // Of the lease's fields. Taken once, since an upload may end at any time.
   std::vector<const Contents*> contents;
+  Box reach;  // Of all that is drawn, in the scan's index space.
 
   // Streamed fields are read at their finest level throughout, as dense ones are.
   bool finest() const { return request.fetching == Fetching::finishing && !lease.plan().by_levels; }
@@ -34,6 +38,22 @@ struct Renderer::Draft {
   const LeasedField* complete(FieldName name) const {
     const LeasedField* leased = lease.find(name);
     return leased != nullptr && contents[place_of(*leased)] != nullptr ? leased : nullptr;
+  }
+
+  // Null for a layer that is left out of the frame.
+  const LeasedField* drawn(const Layer& layer) const {
+    const bool lacks_surface =
+        scene.mode == RenderMode::iso && !layer.has_surface && layer.look != Look::labels;
+    return layer.visible && !lacks_surface ? complete(field_of(layer)) : nullptr;
+  }
+
+  void widen_reach() {
+    for (const Layer& layer : added_layers(scene)) {
+      const LeasedField* leased = drawn(layer);
+      if (leased == nullptr || has_grid_of(leased->info, lease.info())) continue;
+      const Box own = bounds_in(lease.info(), leased->info, drawn_box(leased->info.size));
+      reach = {glm::min(reach.low, own.low), glm::max(reach.high, own.high)};
+    }
   }
 };
 
@@ -59,6 +79,7 @@ kernel::LayerParams Renderer::prepare(Draft& draft, const LeasedField& leased, c
   }
 
   draft.matter.fields.push_back(leased.entry->serial);
+  draft.matter.places.push_back(leased.info.index_to_world);
   if (!draft.has_grid(leased)) return params;
   // Vector loads read one cell further.
   const std::uint64_t cells = grid_size(leased.info.size).voxels() + 1;
@@ -94,9 +115,19 @@ void Renderer::add_field(Draft& draft, const Layer& layer, const TransferFunctio
       slots_[place].planner.plan(draft.scene.mode, layer, transfer, leased, field, draft.contents[place]);
   kernel::StackParams& params = draft.plan.params;
   draft.plan.textures.fields[params.count] = field.texture(transfer.interpolate);
-  params.fields[params.count] = prepare(draft, leased, plan);
+  kernel::LayerParams& own = draft.plan.fields.layers[params.count] = prepare(draft, leased, plan);
+  own.lies_over = layer.source != 0;
+  const VolumeInfo& scan = draft.lease.info();
+  if (!has_grid_of(leased.info, scan) || draft.reach != drawn_box(scan.size)) {
+    const kernel::GridPlace& grid = draft.plan.fields.places[params.count] =
+        plan_place(leased.info, scan, drawn_box(leased.info.size));
+    params.several_grids = true;
+    // Lengths along rays are in the scan's voxels.
+    own.units_per_length /= grid.voxel_length;
+    own.transfer.gradient_scale *= grid.voxel_length;
+  }
   // One colour may be faint where another makes the voxel opaque.
-  pages_.fields[params.count] = prepare_pages(draft, leased, plan, params.fields[params.count].transfer,
+  pages_.fields[params.count] = prepare_pages(draft, leased, plan, own.transfer,
                                               layer.look != Look::rgb || !composites(draft.scene.mode));
   ++params.count;
   if (uses_light(draft.scene)) {
@@ -124,9 +155,10 @@ void Renderer::add_colours(Draft& draft, const Layer& layer) {
                .interpolate = layer.transfer.interpolate},
               *parts[primary]);
   }
-  if (!composites(draft.scene.mode)) return;
-  for (const LeasedField* part : parts) add_field(draft, layer, layer.transfer, *part);
-  draft.plan.params.mixing = parts.size() == 3 ? kernel::Mixing::rgb : kernel::Mixing::rgba;
+  if (composites(draft.scene.mode)) {
+    for (const LeasedField* part : parts) add_field(draft, layer, shown_transfer(layer), *part);
+  }
+  draft.plan.params.colour_fields = draft.plan.params.count;
 }
 
 void Renderer::update_palette(const LabelLook& look, const CacheEntry& entry) {
@@ -139,7 +171,7 @@ void Renderer::update_palette(const LabelLook& look, const CacheEntry& entry) {
   for (const LabelId id : entry.numbers->ids_from(palette_.ids)) {
     const std::size_t number = ids_are_numbers(entry.info) ? id : palette_.ids + 1;
     palette_.tints.resize(std::max(palette_.tints.size(), number + 1));
-    if (const Label label = look.label(id); label.visible)
+    if (const Label label = look.shown_at(entry.info, id); label.visible)
       palette_.tints[number] = {to_vec3(label.colour), 1};
     ++palette_.ids;
   }
@@ -160,24 +192,17 @@ void Renderer::add_labels(Draft& draft, const Layer& layer, const LeasedField& l
   pages_.labels = prepare_pages(draft, leased, cells, {}, true);
   update_palette(layer.labels, *leased.entry);
   const VolumeInfo &own = leased.info, &scan = draft.lease.info();
-  const glm::dmat4 to_texture = glm::translate(glm::dmat4(1.0), glm::dvec3(0.5));
-  const glm::dmat4 from_volume =
-      to_texture * glm::inverse(own.index_to_world) * scan.index_to_world * glm::inverse(to_texture);
-  const glm::dvec3 reach = glm::abs(from_volume[0]) + glm::abs(from_volume[1]) + glm::abs(from_volume[2]);
   const double depth =
       -std::log(1 - std::min(layer.labels.opacity, most_opacity)) / mean_spacing(leased.info);
   draft.plan.textures.labels = field.texture(false);
   draft.plan.params.labels = {
       .shown = true,
-      .from_volume = to_affine(from_volume),
-      .size = to_vec3(to_vector(own.size)),
+      .place = plan_place(own, scan, voxel_extent(own.size)),
       .number_scale = static_cast<float>(field.format().slope * field.format().full_scale),
       .number_bias = static_cast<float>(field.format().intercept),
       .palette = palette_.on_device.data(),
       .last_number = static_cast<int>(palette_.tints.size() - 1),
       .extinction = static_cast<float>(depth * mean_spacing(scan)),
-      .voxel_length = static_cast<float>(mean_spacing(own) / mean_spacing(scan)),
-      .voxels_per_voxel = static_cast<float>(std::max({reach.x, reach.y, reach.z})),
       .material = to_material(layer.transfer.lighting),
       .grid = prepare(draft, leased, cells).grid};
   draft.matter.fields.push_back(palette_.shown_revision);
@@ -185,16 +210,15 @@ void Renderer::add_labels(Draft& draft, const Layer& layer, const LeasedField& l
 }
 
 void Renderer::add_layers(Draft& draft) {
-  const bool surfaces = draft.scene.mode == RenderMode::iso;
   for (const Layer& layer : draft.scene.layers) {
-    const LeasedField* leased = draft.complete({layer.source, layer.channel, layer.look == Look::labels});
-    if (!layer.visible || leased == nullptr) continue;
+    const LeasedField* leased = draft.drawn(layer);
+    if (leased == nullptr) continue;
     if (layer.look == Look::labels) {
       add_labels(draft, layer, *leased);
-    } else if (layer.look == Look::rgb && !surfaces) {
+    } else if (layer.look == Look::rgb && draft.scene.mode != RenderMode::iso) {
       add_colours(draft, layer);
-    } else if (layer.has_surface || !surfaces) {
-      add_field(draft, layer, layer.transfer, *leased);
+    } else {
+      add_field(draft, layer, shown_transfer(layer), *leased);
     }
   }
 }
@@ -238,9 +262,11 @@ StackPlan Renderer::plan(const Scene& scene, const Lease& lease, const FrameRequ
                                                     : &field.bricks()->bounds());
   }
   const LeasedField& first = lease.fields().front();
-  params.view = plan_view(scene, request, first.info, lease.field(first)->landed_slices());
+  draft.reach = drawn_box(first.info.size);
+  if (draft.contents.front() != nullptr) draft.widen_reach();
+  params.view = plan_view(scene, request, first.info, draft.reach, lease.field(first)->landed_slices());
   if (draft.contents.front() == nullptr) {
-    add_field(draft, scene.layers.front(), scene.layers.front().transfer, first);
+    add_field(draft, scene.layers.front(), shown_transfer(scene.layers.front()), first);
     plan.painter = Painter::marcher;
     return plan;
   }
@@ -258,7 +284,7 @@ StackPlan Renderer::plan(const Scene& scene, const Lease& lease, const FrameRequ
     plan_studio(scene, first.info, params);
     return plan;
   }
-  if (params.count == 1 && !params.labels.shown) plan.painter = Painter::marcher;
+  if (params.count == 1 && !params.labels.shown && !params.several_grids) plan.painter = Painter::marcher;
   if (scene.mode == RenderMode::dvr && uses_light(scene)) plan_light(draft);
   return plan;
 }

@@ -2,6 +2,7 @@
 #include "render/volume/crop.hpp"
 
 #include <glm/geometric.hpp>
+#include <glm/gtc/matrix_transform.hpp>
 #include <glm/matrix.hpp>
 
 #include <algorithm>
@@ -56,9 +57,9 @@ VolumeInfo widened(VolumeInfo info, const Camera& camera, ImageSize image) {
   return info;
 }
 
-void set_bounds(const VolumeInfo& info, const Scene& scene, std::uint64_t landed_slices, kernel::View& view) {
-  const Box box = drawn_box(info.size);
-  const Box crop = cropped_box(scene.crop, info.size);
+void set_bounds(const VolumeInfo& info, const Scene& scene, const Box& box, std::uint64_t landed_slices,
+                kernel::View& view) {
+  const Box crop = cut_box(scene.crop, info.size);
   const auto corner = [&](glm::dvec3 index) { return glm::clamp(index, box.low, box.high) + 0.5; };
   glm::dvec3 high = corner(crop.high);
   // A gradient reaches one slice further than its sample.
@@ -92,13 +93,26 @@ kernel::View empty_view(const Scene& scene, const FrameRequest& request) {
 }
 
 kernel::View plan_view(const Scene& scene, const FrameRequest& request, const VolumeInfo& scan,
-                       std::uint64_t landed_slices) {
+                       const Box& reach, std::uint64_t landed_slices) {
   check_camera(scene.camera);
   const VolumeInfo grid = widened(scan, scene.camera, request.image);
   kernel::View view = empty_view(scene, request);
   set_rays(grid, scene.camera, request.image, view);
-  set_bounds(grid, scene, landed_slices, view);
+  set_bounds(grid, scene, reach, landed_slices, view);
   return view;
+}
+
+kernel::GridPlace plan_place(const VolumeInfo& own, const VolumeInfo& scan, const Box& box) {
+  const glm::dmat4 to_texture = glm::translate(glm::dmat4(1.0), glm::dvec3(0.5));
+  const glm::dmat4 from_volume = to_texture * between_grids(scan, own) * glm::inverse(to_texture);
+  const glm::dvec3 reach = glm::abs(from_volume[0]) + glm::abs(from_volume[1]) + glm::abs(from_volume[2]);
+  return {.own = true,
+          .from_volume = to_affine(from_volume),
+          .to_volume = to_affine(glm::inverse(from_volume)),
+          .low = to_vec3(box.low + 0.5),
+          .high = to_vec3(box.high + 0.5),
+          .voxel_length = static_cast<float>(mean_spacing(own) / mean_spacing(scan)),
+          .voxels_per_voxel = static_cast<float>(std::max({reach.x, reach.y, reach.z}))};
 }
 
 kernel::Detailing plan_detailing(const Scene& scene, const FrameRequest& request, const VolumeInfo& scan,

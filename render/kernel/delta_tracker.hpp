@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/kernel/medium.hpp"
+#include "render/kernel/medium_segments.hpp"
 #include "render/kernel/sampling.hpp"
 
 namespace pitchlight::kernel {
@@ -17,14 +17,14 @@ struct Collision {
 
 // Finds where a ray first meets matter. Collisions come at the majorant's rate, and each is real in
 // proportion to the extinction.
-template <class Fetch>
+template <class Fields>
 class DeltaTracker {
  public:
-  PITCHLIGHT_KERNEL DeltaTracker(const Medium<Fetch>& medium, const Ray& ray, Random& random)
+  PITCHLIGHT_KERNEL DeltaTracker(const Medium<Fields>& medium, const Ray& ray, Random& random)
       : medium_(medium), ray_(ray), random_(random), depth_(random.free_depth()) {}
 
   PITCHLIGHT_KERNEL Collision run() {
-    const LabelRay label_ray(medium_.stack.labels, ray_);
+    const MediumSegments<Fields> ahead(medium_, ray_);
     // A warp's paths go their own ways, so none waits for the others to leap: empty segments are crossed as
     // any other is, one turn of the loop at a time.
     Segment held{false, 0};
@@ -32,7 +32,7 @@ class DeltaTracker {
       // Ticks. Carries a ray over a face despite rounding.
       const float shortest = larger(0.125f, tick * 0x1p-22f);
       if (tick >= held.end) {
-        const Segment next = medium_.tracking_segment(ray_, label_ray, tick);
+        const Segment next = ahead.for_tracking(tick);
         held = {false, smaller(larger(next.end, tick + shortest), ray_.length), 0,
                 smaller(next.majorant, densest_traced)};
       }
@@ -60,7 +60,7 @@ class DeltaTracker {
   }
 
  private:
-  const Medium<Fetch>& medium_;
+  const Medium<Fields>& medium_;
   const Ray& ray_;
   Random& random_;
   float depth_;  // Optical, to the next collision.

@@ -70,8 +70,9 @@ struct LayerParams {
   TransferView transfer;
   Material material;
   bool interpolate;
-  bool weighted;  // By gradient opacity.
-  bool has_gaps;  // Some voxels are NaN.
+  bool weighted;   // By gradient opacity.
+  bool has_gaps;   // Some voxels are NaN.
+  bool lies_over;  // Its projection covers those before it, and does not mix with them.
   // -1 seeks the least value instead of the greatest, and puts a surface's inside below its value.
   float sign;
   float threshold;  // Times `sign`: the surface's value, or the value up to which a projection sees no

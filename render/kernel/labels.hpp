@@ -1,30 +1,9 @@
 #pragma once
 
 #include "render/kernel/grid_walk.hpp"
-#include "render/kernel/stack_params.hpp"
+#include "render/kernel/placed_ray.hpp"
 
 namespace pitchlight::kernel {
-
-// A ray in a segmentation's coordinates, with the same ticks, and the span of them that lies in its box.
-struct LabelRay {
-  Ray ray;
-  float near, far;
-
-  PITCHLIGHT_KERNEL LabelRay(const LabelParams& layer, const Ray& through_volume) : ray(through_volume) {
-    ray.entry = layer.from_volume(ray.entry);
-    ray.step = layer.from_volume.linear * ray.step;
-    Span span{0, layer.shown ? through_volume.length : -1, {}, false};
-    const auto keep = [&span](float entry, float step, float size) {
-      span.keep_below(-entry, -step, {}, false);
-      span.keep_below(entry - size, step, {}, false);
-    };
-    keep(ray.entry.x, ray.step.x, layer.size.x);
-    keep(ray.entry.y, ray.step.y, layer.size.y);
-    keep(ray.entry.z, ray.step.z, layer.size.z);
-    near = span.near;
-    far = span.near < span.far ? span.far : -1;
-  }
-};
 
 // Reads a segmentation, whose numbers are never blended. Points are in the volume's coordinates.
 template <class Fetch>
@@ -32,12 +11,16 @@ struct LabelSampler {
   const LabelParams& layer;
   const Fetch& fetch;
 
-  PITCHLIGHT_KERNEL int number_at(Vec3 point) const { return own_number_at(layer.from_volume(point)); }
+  PITCHLIGHT_KERNEL int number_at(Vec3 point) const { return own_number_at(layer.place.from_volume(point)); }
+
+  PITCHLIGHT_KERNEL PlacedRay along(const Ray& ray) const {
+    return layer.shown ? PlacedRay::in(layer.place, ray) : PlacedRay{ray, 0, -1};
+  }
 
   // Natural extinction per world length, and colour times that.
   PITCHLIGHT_KERNEL Tint density(int number) const { return layer.palette[number] * layer.extinction; }
 
-  PITCHLIGHT_KERNEL Segment segment(const LabelRay& through, float tick, float margin) const {
+  PITCHLIGHT_KERNEL Segment segment(const PlacedRay& through, float tick, float margin) const {
     if (tick >= through.far) return {true, longest_ray};
     if (tick < through.near) return {true, through.near};
     if constexpr (is_paged<Fetch>) {
@@ -56,7 +39,7 @@ struct LabelSampler {
 
   // Up to where a ray leaves its label voxel. A cell's majorant would bring dozens of null collisions in the
   // background beside an opaque label.
-  PITCHLIGHT_KERNEL Segment voxel_segment(const LabelRay& through, float tick, float margin) const {
+  PITCHLIGHT_KERNEL Segment voxel_segment(const PlacedRay& through, float tick, float margin) const {
     const Vec3 point = in_voxels(through.ray.at(tick)), step = in_voxels(through.ray.step);
     const auto ticks_left = [margin](float at, float pace) {
       return pace == 0 ? longest_ray : (floorf(at) + 0.5f + copysignf(0.5f - margin, pace) - at) / pace;
@@ -71,7 +54,7 @@ struct LabelSampler {
   // The gradient, along the volume's index axes, of "is `number`" smoothed by a cubic B-spline. It points
   // inwards, and rounds the light on a label's steps without moving them.
   PITCHLIGHT_KERNEL Vec3 gradient(Vec3 point, int number) const {
-    const Vec3 side = voxel(), own = in_voxels(layer.from_volume(point)) - Vec3{0.5f, 0.5f, 0.5f};
+    const Vec3 side = voxel(), own = in_voxels(layer.place.from_volume(point)) - Vec3{0.5f, 0.5f, 0.5f};
     const Vec3 first{floorf(own.x), floorf(own.y), floorf(own.z)};
     const Spline x(own.x - first.x), y(own.y - first.y), z(own.z - first.z);
     Vec3 sum{};
@@ -88,7 +71,7 @@ struct LabelSampler {
                          weight * y.weight(j) * z.slope(k)};
       }
     }
-    return transpose_times(layer.from_volume.linear, in_voxels(sum));
+    return transpose_times(layer.place.from_volume.linear, in_voxels(sum));
   }
 
  private:
@@ -123,9 +106,7 @@ struct LabelSampler {
   };
 
   PITCHLIGHT_KERNEL int own_number_at(Vec3 p) const {
-    const bool inside =
-        p.x >= 0 && p.y >= 0 && p.z >= 0 && p.x < layer.size.x && p.y < layer.size.y && p.z < layer.size.z;
-    if (!inside) return 0;
+    if (!layer.place.holds(p)) return 0;
     const float number = fetch(p) * layer.number_scale + layer.number_bias;
     return static_cast<int>(rintf(clamp(number, 0.0f, static_cast<float>(layer.last_number))));
   }

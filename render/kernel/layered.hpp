@@ -1,32 +1,31 @@
 #pragma once
 
 #include "render/kernel/key_lamp.hpp"
-#include "render/kernel/medium.hpp"
+#include "render/kernel/light_mixer.hpp"
+#include "render/kernel/medium_segments.hpp"
 
 // Several scalar layers, colours of a volume's own, and labels, along one ray.
 namespace pitchlight::kernel {
 
 // Where layers overlap, their extinctions add, and each gives its colour in proportion.
-template <class Fetch, class LightFetch>
+template <class Fields, class LightFetch>
 class LayerCompositor {
  public:
   // It takes the labels and the first `count` fields. `last_values` is room for a value of each: as a member,
   // an array would put the whole object in memory, and on a GPU all that it refers to as well.
-  PITCHLIGHT_KERNEL LayerCompositor(const Medium<Fetch>& medium, const LightTextures<LightFetch>& light,
+  PITCHLIGHT_KERNEL LayerCompositor(const Medium<Fields>& medium, const LightTextures<LightFetch>& light,
                                     const Ray& ray, int count, float jitter, float* last_values)
       : medium_(medium),
         stack_(medium.stack),
         light_(light),
         ray_(ray),
-        label_ray_(stack_.labels, ray),
         count_(count),
         jitter_(jitter),
         last_values_(last_values) {}
 
   PITCHLIGHT_KERNEL Seen run() {
-    const auto segments = [this](float tick) {
-      return medium_.sampling_segment(ray_, label_ray_, tick, count_);
-    };
+    const MediumSegments<Fields> ahead(medium_, ray_);
+    const auto segments = [&](float tick) { return ahead.for_sampling(tick, count_); };
     walk(segments, *this, ray_.length, stack_.view.skip_empty);
     return {{colour_, 1 - transmittance_}, depth_.tick};
   }
@@ -62,8 +61,8 @@ class LayerCompositor {
   PITCHLIGHT_KERNEL Tint field_depths(float from, float to, bool continues) {
     const float middle = 0.5f * (from + to), world = (to - from) * ray_.world_per_tick;
     Tint sum{};
-    for (int i = 0; i < count_ && i < medium_.field_parts(); ++i) {
-      const bool integrates = stack_.mixing == Mixing::transfer && stack_.fields[i].interpolate;
+    for (int i = 0; i < count_; i = medium_.part_after(i)) {
+      const bool integrates = !medium_.is_colour(i) && medium_.layer_of(i).interpolate;
       Part part = integrates ? mean_part(i, from, to, continues) : medium_.field_part(i, ray_.at(middle));
       if (!(part.density.amount > 0)) continue;
       const LayerParams& layer = medium_.layer_of(part.field);
@@ -78,12 +77,22 @@ class LayerCompositor {
 
   PITCHLIGHT_KERNEL Part mean_part(int field, float from, float to, bool continues) {
     const LayerParams& layer = medium_.layer_of(field);
-    const float first = continues ? last_values_[field] : medium_.sampler(field).at(ray_.at(from));
-    const float last = last_values_[field] = medium_.value(field, ray_.at(to));
+    const PlacedRay own = medium_.ray_in(field, ray_);
+    float share = 1;  // Of the way, that lies in the field's box.
+    if (medium_.place_of(field) != nullptr) {
+      const float whole = to - from;
+      continues = continues && from > own.near;
+      from = larger(from, own.near);
+      to = smaller(to, own.far);
+      if (!(from < to)) return {};
+      share = (to - from) / whole;
+    }
+    const float first = continues ? last_values_[field] : medium_.sampler(field).at(own.ray.at(from));
+    const float last = last_values_[field] = medium_.own_value(field, own.ray.at(to));
     const TransferView& transfer = layer.transfer;
     if (first <= transfer.clear_below && last <= transfer.clear_below) return {};
     const TableSpan span = transfer.span(first, last);
-    return {span.sum * (transfer.quantum * ln_2 * layer.units_per_length / span.nodes), field, last};
+    return {span.sum * (share * transfer.quantum * ln_2 * layer.units_per_length / span.nodes), field, last};
   }
 
   // A label is lit where the ray enters it, since it has no gradient further in.
@@ -104,11 +113,10 @@ class LayerCompositor {
     return lit(material, label_density_ * ((to - from) * ray_.world_per_tick), middle, label_gradient_);
   }
 
-  const Medium<Fetch>& medium_;
+  const Medium<Fields>& medium_;
   const StackParams& stack_;
   const LightTextures<LightFetch>& light_;
   const Ray& ray_;
-  LabelRay label_ray_;
   int count_;
   float jitter_;
   float* last_values_;
@@ -120,29 +128,45 @@ class LayerCompositor {
   Vec3 label_gradient_{};
 };
 
-// The nearest surface hides the others. Projections add, as light from several stains does, and lie where the
-// strongest one does.
-template <class Fetch>
-PITCHLIGHT_KERNEL Seen reduce_fields(const Medium<Fetch>& medium, const Ray& ray) {
-  Seen all;
-  float strongest = 0;
+template <class Fields>
+PITCHLIGHT_KERNEL Seen reduce_field(const Medium<Fields>& medium, int field, const Ray& ray) {
+  const LayerParams& layer = medium.layer_of(field);
+  const GridPlace* place = medium.place_of(field);
+  const PlacedRay own = medium.ray_in(field, ray);
+  if (own.far < 0) return {};
+  const View view = place != nullptr ? with_normals_of(*place, medium.stack.view) : medium.stack.view;
+  Seen seen = reduce(layer.marcher, view, layer, medium.sampler(field),
+                     place != nullptr ? own.in_own_ticks(view) : ray);
+  if (place != nullptr && seen.tick >= 0) seen.tick = own.near + seen.tick * own.pace();
+  return seen;
+}
+
+// The nearest surface hides the others. A projection of several lies where the strongest one does.
+template <class Fields>
+PITCHLIGHT_KERNEL Seen reduce_fields(const Medium<Fields>& medium, const Ray& ray) {
+  Seen nearest;
+  Tint primaries{}, over{};
+  LightMixer channels;
+  float strongest = 0, strongest_tick = -1;
   for (int field = 0; field < medium.stack.count; ++field) {
-    const LayerParams& layer = medium.layer_of(field);
-    const Seen seen = reduce(layer.marcher, medium.stack.view, layer, medium.sampler(field), ray);
-    if (layer.marcher == Marcher::surface) {
-      if (seen.tick >= 0 && (all.tick < 0 || seen.tick < all.tick)) all = seen;
+    const Seen seen = reduce_field(medium, field, ray);
+    if (seen.tick >= 0 && (nearest.tick < 0 || seen.tick < nearest.tick)) nearest = seen;
+    if (seen.tint.amount > strongest) strongest = seen.tint.amount, strongest_tick = seen.tick;
+    if (medium.is_colour(field)) {
+      primaries = {primaries.colour + seen.tint.colour, mix(primaries.amount, 1, seen.tint.amount)};
+    } else if (medium.layer_of(field).lies_over) {
+      over = seen.tint + over * (1 - seen.tint.amount);
     } else {
-      all = {{all.tint.colour + seen.tint.colour, mix(all.tint.amount, 1, seen.tint.amount)},
-             seen.tint.amount > strongest ? seen.tick : all.tick};
-      strongest = larger(seen.tint.amount, strongest);
+      channels.add(seen.tint);
     }
   }
-  return all;
+  if (medium.layer_of(0).marcher == Marcher::surface) return nearest;
+  return {over + (primaries + channels.mixed()) * (1 - over.amount), strongest_tick};
 }
 
 // Labels lie over projections and surfaces.
-template <class Fetch, class LightFetch>
-PITCHLIGHT_KERNEL void layered_pixel(const Medium<Fetch>& medium, const LightTextures<LightFetch>& light,
+template <class Fields, class LightFetch>
+PITCHLIGHT_KERNEL void layered_pixel(const Medium<Fields>& medium, const LightTextures<LightFetch>& light,
                                      const FilmView& film, int x, int y) {
   constexpr float plain_label = 0.3f;  // The opacity at which a label is what the pixel shows.
   const StackParams& stack = medium.stack;
@@ -150,10 +174,10 @@ PITCHLIGHT_KERNEL void layered_pixel(const Medium<Fetch>& medium, const LightTex
   const Ray ray = cast_ray(stack.view, column, row);
   Seen seen;
   if (ray.length > 0) {
-    const bool reduces = stack.count > 0 && !composites(stack.fields[0].marcher);
-    float last_values[most_fields]{};
-    seen = LayerCompositor<Fetch, LightFetch>(medium, light, ray, reduces ? 0 : stack.count,
-                                              pixel_jitter(column, row), last_values)
+    const bool reduces = stack.count > 0 && !composites(medium.layer_of(0).marcher);
+    float last_values[Fields::usual ? few_fields : most_fields];
+    seen = LayerCompositor<Fields, LightFetch>(medium, light, ray, reduces ? 0 : stack.count,
+                                               pixel_jitter(column, row), last_values)
                .run();
     if (reduces) {
       const Seen behind = reduce_fields(medium, ray);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/kernel/medium.hpp"
+#include "render/kernel/medium_segments.hpp"
 
 // The steps that build the light fields of direct volume rendering. Density and sky depend on what is shown
 // alone; the beam also depends on the light's direction, and so on the camera.
@@ -24,11 +24,11 @@ PITCHLIGHT_KERNEL bool is_drawn(const View& view, Vec3 p) {
          p.y <= view.box_high.y && p.z <= view.box_high.z && dot(view.clip_normal, p) <= view.clip_offset;
 }
 
-template <class Fetch>
-PITCHLIGHT_KERNEL std::uint16_t density_texel(const Medium<Fetch>& medium, Int3 texel) {
+template <class Fields>
+PITCHLIGHT_KERNEL std::uint16_t density_texel(const Medium<Fields>& medium, Int3 texel) {
   const FieldBox& box = medium.stack.key.matter;
   const float voxels = voxels_per_texel(box);
-  if (medium.room_around(box.to_volume(centre_of(texel))) > 0.5f * voxels) return 0;
+  if (room_around(medium, box.to_volume(centre_of(texel))) > 0.5f * voxels) return 0;
   const int side = voxels > 4 ? 3 : 2, samples = side * side * side;
   const Vec3 corner = centre_of(texel) - Vec3{0.5f, 0.5f, 0.5f};
   float sum = 0;
@@ -53,15 +53,15 @@ PITCHLIGHT_KERNEL float texel_depth(const FieldBox& box, const LightFetch& densi
 
 // How much of the sky a texel sees past the matter within some 16 texels, towards an icosahedron's corners.
 // An open surface hides a part of it from just above, and counts as seeing all.
-template <class Fetch, class LightFetch>
-PITCHLIGHT_KERNEL std::uint16_t sky_texel(const Medium<Fetch>& medium, const LightFetch& density,
+template <class Fields, class LightFetch>
+PITCHLIGHT_KERNEL std::uint16_t sky_texel(const Medium<Fields>& medium, const LightFetch& density,
                                           Int3 texel) {
   constexpr int directions = 12, steps = 6;
   constexpr float open_share = 0.62f, growth = 1.45f;
   const FieldBox& box = medium.stack.key.matter;
   const Vec3 centre = centre_of(texel);
   // Nothing is lit from so far away.
-  if (medium.room_around(box.to_volume(centre)) > (field_border + 1) * voxels_per_texel(box))
+  if (room_around(medium, box.to_volume(centre)) > (field_border + 1) * voxels_per_texel(box))
     return to_field_texel(1);
   float seen = 0;
   for (int i = 0; i < directions; ++i) {

@@ -14,10 +14,10 @@ PITCHLIGHT_KERNEL Vec3 to_linear(Vec3 colour) {
 
 // Every way of scattering is sampled in proportion to the light that it sends on, so a path's weight is the
 // product of the colours that it has met, and white matter loses nothing.
-template <class Fetch>
+template <class Fields>
 class PathTracer {
  public:
-  PITCHLIGHT_KERNEL PathTracer(const Medium<Fetch>& medium, Random random)
+  PITCHLIGHT_KERNEL PathTracer(const Medium<Fields>& medium, Random random)
       : medium_(medium), view_(medium.stack.view), studio_(medium.stack.studio), random_(random) {}
 
   // The light along one path through a pixel, with an amount of 1, and the depth at which it first met
@@ -37,8 +37,8 @@ class PathTracer {
       if (bounce == studio_.bounces) return {{light, 1}, depth};
 
       const Scatterer at = scatterer(ray, hit, heading, bounce == 0);
-      if constexpr (is_paged<Fetch>) {
-        if (bounce == 0) medium_.textures.labels.log->scatter_at(at.point);
+      if constexpr (Medium<Fields>::paged) {
+        if (bounce == 0) medium_.fields.log().scatter_at(at.point);
       }
       const Vec3 to_key =
           random_.around(medium_.stack.key.direction, mix(1, studio_.key_cosine, random_.next()));
@@ -71,7 +71,7 @@ class PathTracer {
   }
 
   PITCHLIGHT_KERNEL Collision track(const Ray& ray) {
-    return DeltaTracker<Fetch>(medium_, ray, random_).run();
+    return DeltaTracker<Fields>(medium_, ray, random_).run();
   }
 
   struct Boundary {
@@ -83,7 +83,7 @@ class PathTracer {
 
   PITCHLIGHT_KERNEL Boundary boundary(const Part& part, Vec3 point, Vec3 heading) const {
     if (part.field == label_part) {
-      const float voxel = medium_.stack.labels.voxel_length;
+      const float voxel = medium_.stack.labels.place.voxel_length;
       const Vec3 inwards =
           view_.normal_to_world * medium_.labels().gradient(point, static_cast<int>(part.value));
       return {unit(inwards) * -1, saturate(16 * length(inwards) * voxel), part.density.amount, voxel};
@@ -152,7 +152,7 @@ class PathTracer {
                           at.is_surface ? sqrtf(height) : 2 * height - 1);
   }
 
-  const Medium<Fetch>& medium_;
+  const Medium<Fields>& medium_;
   const View& view_;
   const Studio& studio_;
   Random random_;
@@ -178,26 +178,26 @@ PITCHLIGHT_KERNEL Tint exposed(const Studio& studio, Tint sum, int samples) {
 
 // Adds samples to a pixel's sums, which the first one starts afresh, and develops it. A sample that misses a
 // brick is shown but not kept, and the pixel goes on from it the next time.
-template <class Fetch>
-PITCHLIGHT_KERNEL void trace_pixel(const Medium<Fetch>& medium, const FilmView& film, int x, int y, int first,
-                                   int count) {
+template <class Fields>
+PITCHLIGHT_KERNEL void trace_pixel(const Medium<Fields>& medium, const FilmView& film, int x, int y,
+                                   int first, int count) {
   const StackParams& stack = medium.stack;
   const int column = stack.view.left + x, row = stack.view.top + y;
   PathSums& stored = film.sums[static_cast<std::size_t>(y) * film.sums_pitch + x];
   PathSums sums = first == 0 ? PathSums{} : stored;
-  if constexpr (!is_paged<Fetch>) sums.samples = first;
+  if constexpr (!Medium<Fields>::paged) sums.samples = first;
   PathSums kept = sums;
   while (sums.samples < first + count) {
-    if constexpr (is_paged<Fetch>) medium.textures.labels.log->begin_path();
+    if constexpr (Medium<Fields>::paged) medium.fields.log().begin_path();
     const PathSums path =
-        PathTracer<Fetch>(medium, {stack.studio.seed, column, row, sums.samples}).sample(column, row);
+        PathTracer<Fields>(medium, {stack.studio.seed, column, row, sums.samples}).sample(column, row);
     sums = {sums.light + path.light, sums.depth + path.depth, sums.samples + 1};
-    if constexpr (is_paged<Fetch>) {
-      if (medium.textures.labels.log->missed()) break;
+    if constexpr (Medium<Fields>::paged) {
+      if (medium.fields.log().missed()) break;
       kept = sums;
     }
   }
-  stored = is_paged<Fetch> ? kept : sums;
+  stored = Medium<Fields>::paged ? kept : sums;
   film.write(stack.view, x, y, exposed(stack.studio, sums.light, sums.samples),
              sums.depth / sums.light.amount);
 }

@@ -2,28 +2,41 @@
 
 #include "render/kernel/frame_params.hpp"
 
-// What a frame needs beyond one layer under a headlight. "The volume's" coordinates are the texture
-// coordinates that all scalar fields share.
+// What a frame needs beyond one layer under a headlight. "The volume's" coordinates are the scan's texture
+// coordinates, in which rays are cast.
 namespace pitchlight::kernel {
 
-inline constexpr int most_fields = 4;
+inline constexpr int most_fields = 24;
+
+// Where a field lies.
+struct GridPlace {
+  bool own;                       // Otherwise it has the volume's grid, and fills the view's box.
+  Affine from_volume, to_volume;  // To its own texture coordinates, and back.
+  Vec3 low, high;                 // Its box, in those.
+  float voxel_length;             // World lengths in one of its voxels of mean spacing.
+  float voxels_per_voxel;         // At most this many of its voxels, along an axis, to one of the volume's.
+
+  PITCHLIGHT_KERNEL bool holds(Vec3 p) const {
+    return p.x >= low.x && p.y >= low.y && p.z >= low.z && p.x < high.x && p.y < high.y && p.z < high.z;
+  }
+};
+
+struct FieldList {
+  LayerParams layers[most_fields];
+  GridPlace places[most_fields];
+};
 
 // A segmentation. Its texels are numbers, which count from 1 and stand for its labels.
 struct LabelParams {
   bool shown;
-  Affine from_volume;  // To its own texture coordinates.
-  Vec3 size;
+  GridPlace place;
   float number_scale, number_bias;  // From a texture value to a number.
   const Tint* palette;              // By number: a colour and 1, or nothing for a label that is hidden.
   int last_number;
-  float extinction;        // Natural, per world length.
-  float voxel_length;      // World lengths in a label voxel of mean spacing.
-  float voxels_per_voxel;  // At most this many of its own voxels, along an axis, to one of the volume's.
+  float extinction;  // Natural, per world length.
   Material material;
   SkipGridView grid;  // Background is empty.
 };
-
-enum class Mixing { transfer, rgb, rgba };
 
 // From a texture value to red, green or blue.
 struct Level {
@@ -65,18 +78,18 @@ struct Studio {
 
 struct StackParams {
   View view;
-  int count;
-  LayerParams fields[most_fields];  // A colour layer takes three or four.
-  Mixing mixing;
+  int count;           // Of the fields.
+  int colour_fields;   // The first so many are red, green, blue and perhaps alpha. 0 for none.
+  bool several_grids;  // Some field has a place of its own.
   Level levels[3];
   LabelParams labels;
   KeyLight key;
   Studio studio;
 };
 
-template <class Fetch>
+template <class Fetch, int Room = most_fields>
 struct StackTextures {
-  Fetch fields[most_fields];
+  Fetch fields[Room];
   Fetch labels;  // Reads the nearest voxel.
 };
 

@@ -50,8 +50,26 @@ RenderMode owner_of(RenderMode mode) {
 }
 
 void replace_scan_layers(Scene& scene, std::vector<Layer> layers) {
-  if (has_segmentation(scene)) layers.push_back(scene.layers.back());
+  const std::span rest = std::span(scene.layers).subspan(scan_layers(scene).size());
+  layers.insert(layers.end(), rest.begin(), rest.end());
   scene.layers = std::move(layers);
+}
+
+bool share_a_view(const Layer& one, const Layer& other) {
+  return one.side == other.side || one.side == Side::both || other.side == Side::both;
+}
+
+TransferFunction added_transfer(const Scene& scene, const Layer& layer, const SampledChannel& channel) {
+  std::vector<Layer> under;
+  for (const Layer& other : volume_layers(scene)) {
+    if (other.source == layer.source && other.channel == layer.channel) break;
+    if (other.visible && share_a_view(layer, other)) under.push_back(other);
+  }
+  if (under.empty()) return automatic_transfer(channel, scene.mode);
+  const TransferFunction warm = overlay_transfer(channel, scene.mode);
+  // Warm colours suit one map over a grey scan. Among more, each needs a colour of its own.
+  if (channel.subject.below || (under.size() == 1 && !channel.stated.colour)) return warm;
+  return tinted(warm, channel.stated.colour.value_or(unused_tint(under)));
 }
 
 void check_channels(const VolumeInfo& volume, const std::vector<std::uint64_t>& indices) {
@@ -77,7 +95,7 @@ SampledVolume sampled(const VolumeSource& source, std::uint64_t step) {
 }
 
 ValueSample axis_values(const Layer& layer, const SampledVolume& volume) {
-  if (layer.look != Look::rgb || volume.info.channels < 3) return volume.values(layer.channel);
+  if (layer.look != Look::rgb || volume.info.channels < 3) return volume.of(layer).values(layer.channel);
   if (volume.info.channels > 3) return volume.values(3);
   // Quantile by quantile, which is near enough where the three rise and fall together.
   ValueSample brightest = volume.values(0);
@@ -94,28 +112,45 @@ TransferFunction fitted_transfer(const Scene& scene, const Layer& layer, const S
   if (layer.look == Look::labels) return label_transfer();
   const ValueSample values = axis_values(layer, volume);
   if (layer.look == Look::rgb) return rgb_transfer(volume.info, values);
-  VolumeInfo info = volume.info;
+  VolumeInfo info = volume.of(layer).info;
   info.inverted = layer.inverted;
   const SampledChannel channel(info, values, layer.channel);
+  if (layer.source != 0) return added_transfer(scene, layer, channel);
   if (scan_layers(scene).size() > 1)
     return tinted(stain_transfer(channel, scene.mode), tint_of(layer.transfer));
-  return has_segmentation(scene) ? glass_transfer(channel, scene.mode)
-                                 : automatic_transfer(channel, scene.mode);
+  const bool holds_others = std::ranges::any_of(
+      scene.layers, [&](const Layer& other) { return other.source != 0 && share_a_view(layer, other); });
+  return holds_others ? glass_transfer(channel, scene.mode) : automatic_transfer(channel, scene.mode);
+}
+
+void rearrange(Scene& scene, const SampledVolume& volume, const std::function<void()>& change) {
+  std::set<std::pair<std::size_t, std::uint64_t>> automatic;
+  for (const Layer& layer : volume_layers(scene)) {
+    if (!awaits_look(layer) && is_automatic(scene, layer, volume))
+      automatic.emplace(layer.source, layer.channel);
+  }
+  change();
+  for (Layer& layer : volume_layers(scene)) {
+    if (automatic.contains({layer.source, layer.channel}))
+      layer.transfer = fitted_transfer(scene, layer, volume);
+  }
 }
 
 void set_mode(Scene& scene, const SampledVolume& volume, RenderMode mode, bool keep_present) {
   const RenderMode before = owner_of(std::exchange(scene.mode, mode));
-  if (owner_of(mode) == before || scene.layers.front().look != Look::values) return;
-  for (Layer& layer : scan_layers(scene)) {
+  if (owner_of(mode) == before) return;
+  for (Layer& layer : volume_layers(scene)) {
+    if (layer.look != Look::values || awaits_look(layer)) continue;
     const auto kept = layer.set_aside.extract(owner_of(mode));
     TransferFunction next = kept           ? kept.mapped()
                             : keep_present ? layer.transfer
                                            : fitted_transfer(scene, layer, volume);
-    if (scan_layers(scene).size() > 1 && tint_of(next) != tint_of(layer.transfer))
+    if (layer.source == 0 && scan_layers(scene).size() > 1 && tint_of(next) != tint_of(layer.transfer))
       next = tinted(next, tint_of(layer.transfer));
     layer.set_aside[before] = std::exchange(layer.transfer, std::move(next));
   }
-  if (has_segmentation(scene)) scene.layers.back().transfer.lighting = scene.layers.front().transfer.lighting;
+  if (has_segmentation(scene) && scene.layers.front().look == Look::values)
+    scene.layers.back().transfer.lighting = scene.layers.front().transfer.lighting;
 }
 
 void show_as(Scene& scene, const SampledVolume& volume, Look look) {
@@ -132,7 +167,7 @@ void show_as(Scene& scene, const SampledVolume& volume, Look look) {
   layer.look = look;
   layer.visible = layer.has_surface = true;
   layer.set_aside.clear();
-  if (look == Look::rgb && layer.channel >= most_channels) layer.channel = 0;
+  if (look == Look::rgb && layer.channel > 3) layer.channel = 0;
   replace_scan_layers(scene, {layer});
   scene.layers.front().transfer = fitted_transfer(scene, layer, volume);
 }
@@ -160,6 +195,8 @@ void show_channels(Scene& scene, const SampledVolume& volume, const std::vector<
     layers.push_back(
         {.channel = channel,
          .look = old.front().look,
+         .side = old.front().side,
+         .placement = old.front().placement,
          .transfer = tinted({}, tint_for(volume.info, channel, layers)),
          .iso_value = was_first ? old.front().iso_value : automatic_iso_value({volume.info, values, channel}),
          .inverted = old.front().inverted,
@@ -184,7 +221,7 @@ void split_colours(Scene& scene, const SampledVolume& volume) {
 }
 
 void show_whole_file(Scene& scene, const SampledVolume& volume) {
-  constexpr std::uint64_t most_examined = 12;
+  constexpr std::uint64_t most_examined = most_channels + 8;
   if (volume.info.channels < 2) return;
   if (volume.info.rgb && volume.info.channels > 2) return show_as(scene, volume, Look::rgb);
   std::vector<std::uint64_t> shown;
@@ -201,23 +238,18 @@ void show_whole_file(Scene& scene, const SampledVolume& volume) {
 }
 
 void set_segmentation(Scene& scene, const SampledVolume& volume, std::optional<std::size_t> source) {
-  const Scene before = scene;
-  // The names and colours stay for the next segmentation.
-  Layer labels{.look = Look::labels, .transfer = label_transfer(), .labels = scene.layers.front().labels};
-  if (has_segmentation(scene)) {
-    scene.layers.front().labels = labels.labels = scene.layers.back().labels;
-    scene.layers.pop_back();
-  }
-  if (source) {
+  rearrange(scene, volume, [&] {
+    // The names and colours stay for the next segmentation.
+    Layer labels{.look = Look::labels, .transfer = label_transfer(), .labels = scene.layers.front().labels};
+    if (has_segmentation(scene)) {
+      scene.layers.front().labels = labels.labels = scene.layers.back().labels;
+      scene.layers.pop_back();
+    }
+    if (!source) return show_something(scene);
     labels.source = *source;
     scene.layers.front().labels = {};
     scene.layers.push_back(std::move(labels));
-  }
-  const bool nothing_left = !source && std::ranges::none_of(scene.layers, &Layer::visible);
-  for (Layer& layer : scan_layers(scene)) {
-    layer.visible = layer.visible || nothing_left;
-    if (is_automatic(before, layer, volume)) layer.transfer = fitted_transfer(scene, layer, volume);
-  }
+  });
   if (source) scene.layers.back().transfer.lighting = scene.layers.front().transfer.lighting;
 }
 

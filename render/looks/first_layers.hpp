@@ -12,6 +12,9 @@ namespace pitchlight {
 struct SampledVolume {
   VolumeInfo info;
   std::function<ValueSample(std::uint64_t channel)> values;
+  std::function<SampledVolume(std::size_t source)> added;  // The scene's other volumes.
+
+  SampledVolume of(const Layer& layer) const { return layer.source == 0 ? *this : added(layer.source); }
 };
 
 // Samples each channel when it is first asked for, over several time steps. The source must outlive the
@@ -24,6 +27,10 @@ ValueSample axis_values(const Layer& layer, const SampledVolume& volume);
 // The automatic transfer function of one of the scene's layers, in its mode. Among several channels, each
 // keeps its colour.
 TransferFunction fitted_transfer(const Scene& scene, const Layer& layer, const SampledVolume& volume);
+
+// Makes `change` to the list of layers. Transfer functions that were automatic become so again, since they
+// depend on what else is in their view.
+void rearrange(Scene& scene, const SampledVolume& volume, const std::function<void()>& change);
 
 // A projection needs another transfer function than a volume rendering does, so each keeps its own. One that
 // a layer has not had yet is the automatic one, or with `keep_present` the one that is in use.
@@ -39,11 +46,10 @@ void show_channels(Scene& scene, const SampledVolume& volume, const std::vector<
 // Red, green and blue as three channels in those colours.
 void split_colours(Scene& scene, const SampledVolume& volume);
 
-// Takes a first scene of one channel on to all that the file holds: its own colours, or up to four stains.
+// Takes a first scene of one channel on to all that the file holds: its own colours, or its stains.
 void show_whole_file(Scene& scene, const SampledVolume& volume);
 
 // Draws the labels of a source over the scan, in place of any others; or with no source, takes them away.
-// Transfer functions that were automatic become so again, since labels have to show through the scan.
 void set_segmentation(Scene& scene, const SampledVolume& volume, std::optional<std::size_t> source);
 
 // Lists the labels that a segmentation itself names, except those that are listed already.

@@ -270,6 +270,18 @@ TransferFunction stain_transfer(const SampledChannel& channel, RenderMode mode) 
                   channel.values);
 }
 
+TransferFunction overlay_transfer(const SampledChannel& channel, RenderMode mode) {
+  TransferFunction transfer{.opacity_unit = opacity_unit(channel.volume, channel.values), .lighting = soft};
+  const auto add = [&](const Levels& levels, Style style) {
+    // In a projection, an opacity is that of a whole ray.
+    if (is_projection(mode)) style.opacities = {0.6, 0.9, 1};
+    add_ramp(transfer, levels, style);
+  };
+  add(channel.subject.levels, warm);
+  if (channel.subject.below) add(*channel.subject.below, cool);
+  return finished(transfer, channel.values);
+}
+
 TransferFunction glass_transfer(const SampledChannel& channel, RenderMode mode) {
   if (is_projection(mode)) return projection_window(channel, mode);
   // Grey and thin, and clear where it is even: colour is left to the labels, and outlines place them.

@@ -19,7 +19,9 @@ struct SampledChannel {
 TransferFunction automatic_transfer(const SampledChannel& channel, RenderMode mode);
 // One channel of several. It has no colours yet.
 TransferFunction stain_transfer(const SampledChannel& channel, RenderMode mode);
-// A scan that labels show through.
+// A volume that is added over another: warm above 0 and cool below.
+TransferFunction overlay_transfer(const SampledChannel& channel, RenderMode mode);
+// A scan that labels or other volumes show through.
 TransferFunction glass_transfer(const SampledChannel& channel, RenderMode mode);
 // Over alpha, or the brightest colour.
 TransferFunction rgb_transfer(const VolumeInfo& volume, const ValueSample& values);

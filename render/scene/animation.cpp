@@ -99,15 +99,24 @@ TransferFunction between(const TransferFunction& from, const TransferFunction& t
 }
 
 KeyedLook between(const KeyedLook& from, const KeyedLook& to, double part) {
-  KeyedLook look{from.channel, from.visible || to.visible, between(from.transfer, to.transfer, part),
+  KeyedLook look{from.channel,
+                 from.visible || to.visible,
+                 between(from.transfer, to.transfer, part),
                  std::lerp(from.iso_value, to.iso_value, part),
-                 std::lerp(from.label_opacity, to.label_opacity, part)};
+                 std::lerp(from.label_opacity, to.label_opacity, part),
+                 by_ratio(from.gamma, to.gamma, part),
+                 from.source};
   if (from.visible == to.visible) return look;
   // A layer that comes or goes fades. Opacity builds up along a ray, so little of it already shows much.
   const double strength = std::pow(from.visible ? 1 - part : part, 3);
   if (!look.channel) look.label_opacity *= strength;
   for (OpacityPoint& point : look.transfer.opacities) point.opacity *= look.channel ? strength : 1;
   return look;
+}
+
+// Which layer a look is for.
+std::pair<std::size_t, std::optional<std::uint64_t>> subject_of(const KeyedLook& look) {
+  return {look.source, look.channel};
 }
 
 Keyframe between(const Keyframe& from, const Keyframe& to, double part) {
@@ -119,14 +128,21 @@ Keyframe between(const Keyframe& from, const Keyframe& to, double part) {
   key.step = static_cast<std::uint64_t>(
       std::llround(std::lerp(static_cast<double>(from.step), static_cast<double>(to.step), part)));
   for (KeyedLook& look : key.looks) {
-    const auto next = std::ranges::find(to.looks, look.channel, &KeyedLook::channel);
+    const auto next = std::ranges::find(to.looks, subject_of(look), subject_of);
     if (from.mode == to.mode && next != to.looks.end()) look = between(look, *next, part);
   }
   return key;
 }
 
-std::optional<std::uint64_t> channel_of(const Layer& layer) {
-  return layer.look == Look::labels ? std::nullopt : std::optional(layer.channel);
+KeyedLook look_of(const Layer& layer) {
+  const bool labels = layer.look == Look::labels;
+  return {labels ? std::nullopt : std::optional(layer.channel),
+          layer.visible,
+          layer.transfer,
+          layer.iso_value,
+          layer.labels.opacity,
+          layer.gamma,
+          labels ? 0 : layer.source};
 }
 
 }  // namespace
@@ -138,9 +154,7 @@ Keyframe keyframe_of(const Scene& scene, double seconds) {
                .crop = scene.crop,
                .step = scene.step,
                .mode = scene.mode};
-  for (const Layer& layer : scene.layers)
-    key.looks.push_back(
-        {channel_of(layer), layer.visible, layer.transfer, layer.iso_value, layer.labels.opacity});
+  std::ranges::transform(scene.layers, std::back_inserter(key.looks), look_of);
   return key;
 }
 
@@ -168,11 +182,12 @@ Scene scene_at(Scene scene, double seconds) {
   scene.crop = key.crop;
   scene.step = key.step;
   for (Layer& layer : scene.layers) {
-    const auto look = std::ranges::find(key.looks, channel_of(layer), &KeyedLook::channel);
+    const auto look = std::ranges::find(key.looks, subject_of(look_of(layer)), subject_of);
     if (key.mode != scene.mode || look == key.looks.end()) continue;
     layer.visible = look->visible;
     layer.transfer = look->transfer;
     layer.iso_value = look->iso_value;
+    layer.gamma = look->gamma;
     layer.labels.opacity = look->label_opacity;
   }
   return scene;

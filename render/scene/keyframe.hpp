@@ -15,7 +15,8 @@ struct KeyedLook {
   std::optional<std::uint64_t> channel;  // Empty for the labels.
   bool visible = true;
   TransferFunction transfer;
-  double iso_value = 0, label_opacity = 1;
+  double iso_value = 0, label_opacity = 1, gamma = 1;
+  std::size_t source = 0;  // Of the channel.
 
   bool operator==(const KeyedLook&) const = default;
 };

@@ -2,6 +2,8 @@
 
 #include <glm/common.hpp>
 
+#include <algorithm>
+
 namespace pitchlight {
 namespace {
 
@@ -19,6 +21,13 @@ glm::dvec3 own_colour(LabelId id) {
 Label LabelLook::label(LabelId id) const {
   if (std::optional<Label> found = listed.find(id)) return std::move(*found);
   return {.id = id, .colour = own_colour(id), .visible = unlisted_visible && id > 0};
+}
+
+Label LabelLook::shown_at(const VolumeInfo& labels, LabelId value) const {
+  if (labels.label_sets.empty()) return label(value);
+  const std::vector<LabelId>& ids = labels.label_sets.at(value);
+  const auto visible = std::ranges::find_if(ids, [this](LabelId id) { return label(id).visible; });
+  return label(visible != ids.end() ? *visible : ids.empty() ? 0 : ids.front());
 }
 
 }  // namespace pitchlight

@@ -27,6 +27,8 @@ struct Threshold {
 struct Lasso {
   Camera camera;
   std::vector<glm::dvec2> outline;  // In picture heights from the middle, right and up.
+  // The scan's matrix when it was drawn, if that was not the file's own. So it stays on the same voxels.
+  std::optional<glm::dmat4> scan_matrix;
 
   bool operator==(const Lasso&) const = default;
 };

@@ -46,7 +46,7 @@ constexpr SettingPlace light = at<&Scene::light, Member>();
 template <auto Member>
 constexpr SettingPlace cinematic = at<&Scene::cinematic, Member>();
 template <auto Member>
-constexpr SettingPlace overlay = at<&Scene::annotations, &Annotations::overlays, Member>();
+constexpr SettingPlace overlays = at<&Scene::annotations, &Annotations::overlays, Member>();
 template <auto Member>
 constexpr SettingPlace slices = at<&Scene::annotations, &Annotations::slices, Member>();
 
@@ -90,11 +90,11 @@ constexpr auto table = std::to_array<Setting>({
   {"cinematic.seed", cinematic<&Cinematic::seed>, {0, UINT32_MAX}, "The same seed gives the same noise", "--seed", "N",
    quality, "Seed", {{0, 100}}, "%.0f"},
 
-  {"overlays.bounding_box", overlay<&Overlays::bounding_box>, unit, "The edges of the cropped box"},
-  {"overlays.orientation_cube", overlay<&Overlays::orientation_cube>, unit, "The side that is looked from"},
-  {"overlays.scale_bar", overlay<&Overlays::scale_bar>, unit, "A bar of a round length"},
-  {"overlays.colour_bar", overlay<&Overlays::colour_bar>, unit, "The legend of values and labels"},
-  {"overlays.time_stamp", overlay<&Overlays::time_stamp>, unit, "The time of the step that is shown"},
+  {"overlays.bounding_box", overlays<&Overlays::bounding_box>, unit, "The edges of the cropped box"},
+  {"overlays.orientation_cube", overlays<&Overlays::orientation_cube>, unit, "The side that is looked from"},
+  {"overlays.scale_bar", overlays<&Overlays::scale_bar>, unit, "A bar of a round length"},
+  {"overlays.colour_bar", overlays<&Overlays::colour_bar>, unit, "The legend of values and labels"},
+  {"overlays.time_stamp", overlays<&Overlays::time_stamp>, unit, "The time of the step that is shown"},
   {"captions.seconds_per_step", at<&Scene::annotations, &Annotations::captions, &Captions::seconds_per_step>(), {0, 1e18},
    "For the time stamp, which otherwise counts steps", "--seconds-per-step", "SECONDS"},
   {"timeline.frames_per_second", at<&Scene::timeline, &Timeline::frames_per_second>(), {0.1, 240}, "Of a keyframed film"},
@@ -111,6 +111,11 @@ constexpr auto table = std::to_array<Setting>({
   {"slices.exported", slices<&SliceSettings::exported>, unit, "An export shows the panes, and not the 3D view alone"},
 
   {"visible", at<&Layer::visible>(), unit, "The layer is drawn"},
+  {"side", at<&Layer::side>(), unit, "Which of two linked views shows the layer", {}, {}, none, {}, {}, "", false, side_names},
+  {"gamma", at<&Layer::gamma>(), {0.1, 10}, "Below 1, faint values are brighter. Above 1, they are darker", "--gamma", "GAMMA",
+   contrast, "Gamma", {{0.2, 5}}, "%.2f", true},
+  {"slice_opacity", at<&Layer::slice_opacity>(), unit, "How much of what is under it an added volume covers on slices", {}, {},
+   overlay, "On slices"},
   {"iso_value", at<&Layer::iso_value>(), {-1e300, 1e300}, "The isosurface's value, for the first channel listed",
    "--iso-value", "VALUE"},
   {"has_surface", at<&Layer::has_surface>(), unit, "The layer has an isosurface"},

@@ -23,6 +23,8 @@ enum class Section {
   sky,
   exposure,
   quality,
+  contrast,
+  overlay,
   labels
 };
 

@@ -19,12 +19,8 @@ void each_row(const Region& region, std::span<std::byte> out, const Visit& visit
 
 class MaskedSource final : public VolumeSource {
  public:
-  MaskedSource(SharedSource source, Mask mask, bool labels, const glm::dmat4& to_scan)
-      : source_(std::move(source)),
-        mask_(std::move(mask)),
-        labels_(labels),
-        to_scan_(to_scan),
-        info_(source_->info()) {
+  MaskedSource(SharedSource source, Mask mask, bool labels)
+      : source_(std::move(source)), mask_(std::move(mask)), labels_(labels), info_(source_->info()) {
     if (!labels) info_.type = masked_type(info_.type);
   }
 
@@ -37,14 +33,14 @@ class MaskedSource final : public VolumeSource {
     for (Level& level : levels) {
       glm::dmat4 to_finest = scaling(level.scale);
       to_finest[3] = glm::dvec4(level.offset, 1);
-      level.source = masked(level.source, mask_, labels_, to_scan_ * to_finest);
+      level.source = masked(level.source, mask_.for_grid(to_finest), labels_);
     }
     return levels;
   }
 
  private:
   std::vector<std::uint8_t> left_of_row(Index3 first, std::size_t count) const {
-    return mask_.left_along(to_scan_ * glm::dvec4(to_vector(first), 1), to_scan_[0], count);
+    return mask_.left_along(to_vector(first), {1, 0, 0}, count);
   }
 
   void read_labels(const Region& region, Selection selection, std::span<std::byte> out,
@@ -80,7 +76,6 @@ class MaskedSource final : public VolumeSource {
   SharedSource source_;
   Mask mask_;
   bool labels_;
-  glm::dmat4 to_scan_;
   VolumeInfo info_;
 };
 
@@ -122,8 +117,8 @@ VoxelType masked_type(VoxelType stored) {
   return bytes_of(stored) <= 2 || stored == VoxelType::float32 ? VoxelType::float32 : VoxelType::float64;
 }
 
-SharedSource masked(SharedSource source, Mask mask, bool labels, const glm::dmat4& to_scan) {
-  return std::make_shared<MaskedSource>(std::move(source), std::move(mask), labels, to_scan);
+SharedSource masked(SharedSource source, Mask mask, bool labels) {
+  return std::make_shared<MaskedSource>(std::move(source), std::move(mask), labels);
 }
 
 SharedSource labels_of_parts(const VolumeSource& scan, const PartsRecipe& recipe, const Progress& progress) {

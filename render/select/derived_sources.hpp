@@ -5,11 +5,9 @@
 // Volumes that are worked out from the scan as they are read.
 namespace pitchlight {
 
-using SharedSource = std::shared_ptr<const VolumeSource>;
-
-// A source with NaN, or for labels 0, in place of what a mask removes. Its voxels may lie on another grid
-// than the scan's: `to_scan` takes its indices there. Values keep their slope and intercept.
-SharedSource masked(SharedSource source, Mask mask, bool labels, const glm::dmat4& to_scan);
+// A source with NaN, or for labels 0, in place of what a mask for its grid removes. Values keep their slope
+// and intercept.
+SharedSource masked(SharedSource source, Mask mask, bool labels);
 VoxelType masked_type(VoxelType stored);  // Of values.
 
 // The ids of the parts, on the scan's grid as far as their crop reaches.

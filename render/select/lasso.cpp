@@ -13,8 +13,8 @@ PlacedLasso::PlacedLasso(const Lasso& lasso, const VolumeInfo& volume) : outline
   const CameraAxes axes = axes_of(camera);
   const double height = view_height(camera), distance = glm::distance(camera.eye, camera.target);
   for (int column = 0; column < 4; ++column) {
-    const glm::dvec3 world =
-        glm::dvec3(volume.index_to_world[column]) - (column == 3 ? camera.eye : glm::dvec3(0.0));
+    const glm::dvec3 world = glm::dvec3(lasso.scan_matrix.value_or(volume.index_to_world)[column]) -
+                             (column == 3 ? camera.eye : glm::dvec3(0.0));
     const double flat = column == 3 ? 1 : 0;
     to_picture_[column] = {glm::dot(world, axes.right) / height, glm::dot(world, axes.up) / height,
                            camera.orthographic ? flat : glm::dot(world, axes.forward) / distance};

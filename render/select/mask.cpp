@@ -1,5 +1,7 @@
 #include "render/select/mask.hpp"
 
+#include <glm/common.hpp>
+
 #include <algorithm>
 
 namespace pitchlight {
@@ -48,8 +50,26 @@ Mask::Mask(const VolumeSource& scan, const MaskSteps& steps, const Progress& pro
   }
 }
 
+Mask Mask::for_grid(const glm::dmat4& to_this) const {
+  Mask other = *this;
+  other.to_scan_ *= to_this;
+  return other;
+}
+
+Mask Mask::within(const Box& box) const {
+  Mask narrower = *this;
+  narrower.box_ = box;
+  return narrower;
+}
+
 std::vector<std::uint8_t> Mask::left_along(glm::dvec3 first, glm::dvec3 step, std::size_t count) const {
   std::vector<std::uint8_t> left(count, 1), inside;
+  first = to_scan_ * glm::dvec4(first, 1);
+  step = to_scan_ * glm::dvec4(step, 0);
+  for (std::size_t x = 0; x < count && box_; ++x) {
+    const glm::dvec3 index = first + step * static_cast<double>(x);
+    left[x] = glm::clamp(index, box_->low, box_->high) == index ? 1 : 0;
+  }
   for (std::size_t i = 0; i < steps_.size(); ++i) {
     inside.assign(count, 0);
     if (const auto* lasso = std::get_if<PlacedLasso>(&shapes_[i])) {

@@ -14,16 +14,22 @@ class Mask {
   Mask(const VolumeSource& scan, const MaskSteps& steps, const Progress& progress,
        const Mask* earlier = nullptr);
 
-  bool empty() const { return steps_.empty(); }
+  // The same mask for the voxels of another grid, whose indices `to_this` takes to this one's.
+  Mask for_grid(const glm::dmat4& to_this) const;
+  Mask within(const Box& box) const;  // It also removes all outside a box in the scan's index space.
+
+  bool empty() const { return steps_.empty() && !box_; }
   const MaskSteps& steps() const { return steps_; }
 
-  // 1 or 0 for each of the points `first + i * step` in the scan's index space.
+  // 1 or 0 for each of the points `first + i * step` in the index space of its grid.
   std::vector<std::uint8_t> left_along(glm::dvec3 first, glm::dvec3 step, std::size_t count) const;
   void blank(std::span<double> row, Index3 first) const;  // Puts NaN in place of what is removed.
 
  private:
   MaskSteps steps_;
   std::vector<std::variant<PlacedLasso, std::shared_ptr<const Parts>>> shapes_;
+  glm::dmat4 to_scan_{1.0};
+  std::optional<Box> box_;
 };
 
 }  // namespace pitchlight

@@ -14,6 +14,13 @@ Box cropped_box(const Box& crop, Size3 whole) {
           glm::mix(box.low, box.high, glm::clamp(crop.high, 0.0, 1.0))};
 }
 
+Box cut_box(const Box& crop, Size3 whole) {
+  constexpr glm::dvec3 far(1e30);
+  const Box box = cropped_box(crop, whole);
+  return {glm::mix(box.low, -far, glm::lessThanEqual(crop.low, no_crop.low)),
+          glm::mix(box.high, far, glm::greaterThanEqual(crop.high, no_crop.high))};
+}
+
 std::optional<Region> voxels_in(const Box& box, Size3 whole) {
   constexpr double slack = 1e-6;  // A face that was meant to lie on a voxel keeps it, however it was rounded.
   const glm::dvec3 low = glm::max(glm::ceil(box.low - slack), 0.0),

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 #include <tbb/enumerable_thread_specific.h>
 #include <tbb/parallel_for.h>
-#include <glm/vector_relational.hpp>
 
 #include <algorithm>
 #include <atomic>
@@ -13,7 +12,6 @@
 
 #include "render/base/quantities.hpp"
 #include "render/kernel/texel.hpp"
-#include "render/volume/boxes.hpp"
 
 namespace pitchlight {
 namespace {
@@ -95,21 +93,6 @@ class NumberedSource final : public VolumeSource {
   bool as_stored_;
 };
 
-Box voxel_extent(const VolumeInfo& info) {
-  return {glm::dvec3(-0.5), to_vector(info.size) - 0.5};
-}
-
-bool reaches(const VolumeInfo& from, const VolumeInfo& to) {
-  const Box reach = bounds_in(to, from, voxel_extent(from)), own = voxel_extent(to);
-  return glm::all(glm::lessThan(reach.low, own.high)) && glm::all(glm::lessThan(own.low, reach.high));
-}
-
-std::string place_text(const VolumeInfo& info) {
-  const auto [low, high] = bounds_in({}, info, drawn_box(info.size));
-  return fmt::format("({:.4g}, {:.4g}, {:.4g}) to ({:.4g}, {:.4g}, {:.4g})", low.x, low.y, low.z, high.x,
-                     high.y, high.z);
-}
-
 }  // namespace
 
 std::vector<LabelId> find_label_ids(const VolumeSource& source, Selection selection,
@@ -185,25 +168,14 @@ std::shared_ptr<const VolumeSource> numbered(std::shared_ptr<const VolumeSource>
   return std::make_shared<NumberedSource>(std::move(labels), std::move(numbers));
 }
 
-VolumeInfo placed_over(VolumeInfo labels, const VolumeInfo& scan) {
-  // Formats that always have a matrix are given the identity by programs that know no better, in RAS or LPS.
-  const bool bare = labels.index_to_world == glm::dmat4(1.0) || labels.index_to_world == scaling({-1, -1, 1});
-  if (bare && labels.size == scan.size) labels.index_to_world = scan.index_to_world;
-  return labels;
+SharedSource with_overlaps(const SharedSource& labels) {
+  const SharedSource sets = labels->overlaps();
+  return sets ? sets : labels;
 }
 
-void check_labels_fit(const VolumeInfo& labels, const VolumeInfo& scan) {
-  if (!reaches(labels, scan) || !reaches(scan, labels)) {
-    throw InputError(fmt::format(
-        "The labels of {} do not overlap {}: they lie from {}, and the scan from {}. Check that both files "
-        "keep their origin and orientation.",
-        labels.name, scan.name, place_text(labels), place_text(scan)));
-  }
-  if (labels.frames > 1 && scan.frames > 1 && labels.frames != scan.frames) {
-    throw InputError(
-        fmt::format("{} has {} time steps and {} has {}. Labels need as many as the scan, or one.",
-                    labels.name, labels.frames, scan.name, scan.frames));
-  }
+std::vector<LabelId> ids_at(const VolumeInfo& labels, LabelId value) {
+  if (!labels.label_sets.empty()) return labels.label_sets.at(value);
+  return value == 0 ? std::vector<LabelId>() : std::vector{value};
 }
 
 std::string label_channels_note(const VolumeInfo& labels) {

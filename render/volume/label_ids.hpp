@@ -52,11 +52,10 @@ class LabelNumbers {
 std::shared_ptr<const VolumeSource> numbered(std::shared_ptr<const VolumeSource> labels,
                                              std::shared_ptr<LabelNumbers> numbers);
 
-// A mask with the scan's shape and no geometry of its own lies on the scan's grid.
-VolumeInfo placed_over(VolumeInfo labels, const VolumeInfo& scan);
-
-// Throws InputError where a segmentation lies apart from the scan, or has other time steps.
-void check_labels_fit(const VolumeInfo& labels, const VolumeInfo& scan);
+// The source to read a segmentation's labels from, so that overlapping segments keep all of their voxels.
+SharedSource with_overlaps(const SharedSource& labels);
+// The ids of the segments that a voxel with this value belongs to.
+std::vector<LabelId> ids_at(const VolumeInfo& labels, LabelId value);
 
 // What to tell the user of a segmentation with several channels. Empty for any other.
 std::string label_channels_note(const VolumeInfo& labels);

@@ -35,6 +35,23 @@ Box bounds_in(const VolumeInfo& to, const VolumeInfo& from, const Box& box) {
   return bounds;
 }
 
+Box voxel_extent(Size3 size) {
+  return {glm::dvec3(-0.5), glm::dvec3(size.x, size.y, size.z) - 0.5};
+}
+
+glm::dmat4 between_grids(const VolumeInfo& from, const VolumeInfo& to) {
+  return from.index_to_world == to.index_to_world ? glm::dmat4(1.0)
+                                                  : glm::inverse(to.index_to_world) * from.index_to_world;
+}
+
+bool has_grid_of(const VolumeInfo& one, const VolumeInfo& other) {
+  return one.size == other.size && one.index_to_world == other.index_to_world;
+}
+
+std::uint64_t own_step(const VolumeInfo& info, std::uint64_t step) {
+  return info.frames > 1 ? step : 0;
+}
+
 void set_spacing(VolumeInfo& info, glm::dvec3 spacing, bool in_millimetres) {
   // An origin with no unit counted in the old spacing's, and shrinks with it.
   if (in_millimetres && !info.in_millimetres)

@@ -62,6 +62,9 @@ struct VolumeInfo {
   DataKind kind = DataKind::unknown;
   std::vector<ChannelInfo> channel_info;  // One a channel, or none.
   std::vector<LabelInfo> label_info;      // Of a segmentation that names its labels.
+  // Where segments overlap, a voxel holds a place in this list in place of an id. The smallest segment is
+  // first.
+  std::vector<std::vector<std::uint64_t>> label_sets;
 
   // Takes a voxel index to the world position of that voxel's centre. May shear or mirror.
   glm::dmat4 index_to_world{1.0};
@@ -95,10 +98,19 @@ struct Box {
 // thick.
 Box drawn_box(Size3 size);
 
+Box voxel_extent(Size3 size);  // To the outer faces of the voxels.
+
 inline constexpr Box no_crop{glm::dvec3(0.0), glm::dvec3(1.0)};
 
 // The bounds, in the index space of `to`, of a box in the index space of `from`.
 Box bounds_in(const VolumeInfo& to, const VolumeInfo& from, const Box& box);
+
+// From one index space to another. It is exactly the identity where their matrices are the same.
+glm::dmat4 between_grids(const VolumeInfo& from, const VolumeInfo& to);
+bool has_grid_of(const VolumeInfo& one, const VolumeInfo& other);
+
+// A volume of one time step is the same at every step of a scene.
+std::uint64_t own_step(const VolumeInfo& info, std::uint64_t step);
 
 // It keeps the directions. Without `in_millimetres`, the unit stays what it was.
 void set_spacing(VolumeInfo& info, glm::dvec3 spacing, bool in_millimetres);

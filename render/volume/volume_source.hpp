@@ -59,11 +59,18 @@ class VolumeSource {
   // Where levels that are built from it can be kept for another time. Null where they cannot.
   virtual std::shared_ptr<LevelStore> level_store() const { return nullptr; }
 
+  // Of a segmentation whose segments overlap: the same grid, with `label_sets`. Null for any other volume.
+  virtual std::shared_ptr<const VolumeSource> overlaps() const { return nullptr; }
+  // The source that was opened from files: this one, or the one that it is worked out from.
+  virtual const VolumeSource& origin() const { return *this; }
+
  private:
   // The region lies in the volume, and is not empty.
   virtual void read_voxels(const Region& region, Selection selection, std::span<std::byte> out,
                            const std::stop_token& stop) const = 0;
 };
+
+using SharedSource = std::shared_ptr<const VolumeSource>;
 
 // The exact stored value of one voxel, before slope and intercept.
 double read_voxel(const VolumeSource& source, Selection selection, Index3 voxel);

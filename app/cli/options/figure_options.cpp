@@ -34,13 +34,6 @@ std::vector<Pane> parse_panes(const std::string& text) {
   return panes;
 }
 
-ValueRange parse_closed_range(const std::string& text) {
-  const ValueRange range = parse_range(text);
-  if (range.width() <= 0 || range.width() > 1e100)
-    refuse_value(io::printable(text), "rising values such as 200:4000");
-  return range;
-}
-
 ValueRange parse_slice_window(const std::string& text) {
   for (const NamedWindow& window : ct_windows) {
     if (io::lower_case(window.name) == io::lower_case(text)) return window.range();

@@ -11,6 +11,7 @@
 #include "render/base/errors.hpp"
 #include "render/looks/colour_maps.hpp"
 #include "render/scene/layer_edits.hpp"
+#include "render/scene/settings.hpp"
 #include "render/scene/transfer_edits.hpp"
 
 namespace pitchlight::cli {
@@ -38,15 +39,8 @@ glm::dvec3 parse_listed_colour(const std::string& text) {
   return *colour;
 }
 
-ValueRange parse_window(const std::string& text) {
-  const std::vector<double> ends = io::to_numbers(text, ":");
-  if (ends.size() != 2 || !(ends[0] < ends[1]) || ends[0] < -1e100 || ends[1] > 1e100)
-    refuse_value(io::printable(text), "rising values such as 200:4000");
-  return {ends[0], ends[1]};
-}
-
-template <class Value>
-auto list_of(Value (*parse)(const std::string&)) {
+template <class Value, class Text>
+auto list_of(Value (*parse)(Text)) {
   return [parse](const std::string& text) {
     std::vector<std::optional<Value>> values;
     for (const std::string& item : parse_items(text))
@@ -106,19 +100,26 @@ void assign(LabelLook& look, const std::string& item, Value Label::* member, con
 
 }  // namespace
 
+double parse_gamma(std::string_view text) {
+  const ValueRange limits = std::ranges::find(settings(), "gamma", &Setting::key)->limits;
+  return parse_number_in(text, limits.low, limits.high);
+}
+
 void add_layer_options(std::vector<Option>& options, LayerOptions& target) {
   options.insert(
       options.end(),
       {parsed("--show-as", "values|rgb|labels", "What the volume's voxels are: values, colours or label ids",
               target.show_as, parse_look),
-       parsed("--show-channels", "N,...", "Up to four channels to show together, from 0", target.channels,
+       parsed("--show-channels", "N,...", "Up to 16 channels to show together, from 0", target.channels,
               parse_channels),
        parsed("--channel-colours", "COLOUR,...", "A name or #rrggbb for each channel that is shown",
               target.channel_colours, list_of(parse_listed_colour)),
        parsed("--channel-transfers", "NAME|FILE,...", "As --transfer, for each channel that is shown",
               target.channel_transfers, parse_items),
        parsed("--channel-windows", "LOW:HIGH,...", "The values over which each channel's opacity rises",
-              target.channel_windows, list_of(parse_window)),
+              target.channel_windows, list_of(parse_closed_range)),
+       parsed("--channel-gammas", "GAMMA,...", "As --gamma, for each channel that is shown",
+              target.channel_gammas, list_of(parse_gamma)),
        parsed("--labels", "FILE", "A segmentation to draw over the volume", target.labels),
        flag("--no-labels", "Leave a scene's segmentation out", target.no_labels),
        parsed("--label-table", "FILE",
@@ -160,6 +161,8 @@ void apply_channel_looks(const LayerOptions& options, Scene& scene,
   for_each("--channel-windows", options.channel_windows, [&](std::optional<ValueRange> window, Layer& layer) {
     if (window) layer.transfer = stretched(layer.transfer, window_of(layer.transfer), *window);
   });
+  for_each("--channel-gammas", options.channel_gammas,
+           [&](std::optional<double> gamma, Layer& layer) { layer.gamma = gamma.value_or(layer.gamma); });
   for_each("--channel-colours", options.channel_colours, [&](std::optional<glm::dvec3> tint, Layer& layer) {
     if (tint) layer.transfer = tinted(layer.transfer, *tint);
   });
@@ -175,12 +178,16 @@ void apply_label_options(const LayerOptions& options, const SampledVolume& volum
   if (options.no_labels && has_segmentation(scene)) set_segmentation(scene, volume, std::nullopt);
   if (options.labels) {
     // The names and colours of a view that has come back are those of its own segmentation.
-    if (std::error_code missing; origin == SceneOrigin::kept_view &&
-                                 *options.labels != file.volumes.back().path &&
-                                 !equivalent(*options.labels, file.volumes.back().path, missing)) {
+    const VolumeReference before = file.volumes.at(scene.layers.back().source);
+    std::error_code missing;
+    const bool same = *options.labels == before.path || equivalent(*options.labels, before.path, missing);
+    if (origin == SceneOrigin::kept_view && !same) {
       for (Layer& layer : scene.layers) layer.labels = {};
     }
-    file.volumes.push_back({whole_path(*options.labels)});
+    // Labels that are listed already go on meaning the same segments.
+    const bool listed = origin == SceneOrigin::scene_file || same;
+    file.volumes.push_back(
+        {whole_path(*options.labels), {.segments_by_place = listed && before.options.segments_by_place}});
     set_segmentation(scene, volume, file.volumes.size() - 1);
   }
   Layer* layer = label_layer(scene);

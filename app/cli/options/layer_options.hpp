@@ -16,6 +16,7 @@ struct LayerOptions {
   std::vector<std::string> channel_transfers;
   std::vector<std::optional<glm::dvec3>> channel_colours;
   std::vector<std::optional<ValueRange>> channel_windows;
+  std::vector<std::optional<double>> channel_gammas;
 
   std::optional<std::filesystem::path> labels;
   bool no_labels = false;
@@ -25,6 +26,8 @@ struct LayerOptions {
   std::vector<std::pair<std::string, glm::dvec3>> label_colours;
   std::vector<std::string> shown_labels, hidden_labels;
 };
+
+double parse_gamma(std::string_view text);
 
 void add_layer_options(std::vector<Option>& options, LayerOptions& target);
 

@@ -18,19 +18,19 @@ std::endian parse_endian(const std::string& text) {
   return word == "big" ? std::endian::big : std::endian::little;
 }
 
-void take_spacing(OpenOptions& options, const std::string& text) {
-  const Lengths spacing = parse_lengths(text, 3);
-  if (std::ranges::min(spacing.values) <= 0) throw UsageError("each number must be above 0.");
-  options.spacing = spacing.point();
-  options.spacing_in_millimetres = spacing.name_a_unit;
-}
-
 std::string parse_axes(const std::string& text) {
   if (const auto fault = io::fault_in_axes(text)) throw UsageError(*fault);
   return io::lower_case(text);
 }
 
 }  // namespace
+
+void take_spacing(OpenOptions& options, const std::string& text) {
+  const Lengths spacing = parse_lengths(text, 3);
+  if (std::ranges::min(spacing.values) <= 0) throw UsageError("each number must be above 0.");
+  options.spacing = spacing.point();
+  options.spacing_in_millimetres = spacing.name_a_unit;
+}
 
 void add_open_options(std::vector<Option>& options, OpenOptions& target) {
   RawOptions& raw = target.raw;
@@ -56,6 +56,7 @@ void add_open_options(std::vector<Option>& options, OpenOptions& target) {
        parsed("--axes", "LETTERS", "What the array's axes are, slowest first, such as zcyx", target.axes,
               parse_axes),
        flag("--sequence", "Open FILE with its numbered siblings, as time steps", target.sequence),
+       flag("--magnitude", "Open the length of the vector that the channels make", target.magnitude),
        {"--allow-network", "", "Let a scene read from the URLs that it names, without asking",
         [](const std::string&) { io::allow_every_url(); }}});
 }

@@ -13,6 +13,8 @@ namespace pitchlight::cli {
 
 // Appends the raw-layout flags, --spacing, --series, --axes and --sequence. They write to `target`, which
 // must outlive them.
+void take_spacing(OpenOptions& options, const std::string& text);
+
 void add_open_options(std::vector<Option>& options, OpenOptions& target);
 
 // open_volume for a command with no dialog: where the file needs a layout, the error lists the best guesses.

@@ -10,6 +10,7 @@
 #include "app/cli/options/values.hpp"
 #include "app/engine/measure/geometry.hpp"
 #include "io/base/text.hpp"
+#include "render/looks/added_volumes.hpp"
 #include "render/looks/colour_maps.hpp"
 #include "render/looks/first_layers.hpp"
 #include "render/looks/first_view.hpp"
@@ -120,10 +121,11 @@ void apply_transfer(const std::string& given, const SceneOptions& options, const
 
 void apply_transfers(const SceneOptions& options, const SampledVolume& volume, Scene& scene) {
   const auto apply = [&](const std::string& name, Layer& layer) {
-    apply_transfer(name, options, volume.info, axis_values(layer, volume), layer.transfer);
+    apply_transfer(name, options, volume.of(layer).info, axis_values(layer, volume), layer.transfer);
   };
   if (!options.transfer.empty()) apply(options.transfer, scene.layers.front());
   apply_channel_looks(options.layers, scene, apply);
+  apply_added_looks(options.added, scene, apply);
   if (!options.transfer.empty() || !options.layers.channel_transfers.empty())
     share_lighting(scene, scene.layers.front().transfer);
 }
@@ -197,17 +199,20 @@ void apply_options(const SceneOptions& options, const SourceAt& sources, SceneOr
   const bool fresh = origin == SceneOrigin::automatic;
   Scene& scene = file.scene;
   scene.step = options.frame.value_or(scene.step);
-  const SampledVolume volume = sampled(sources(0), scene.step);
+  const SampledVolume volume = sampled(scene, sources);
   const Scene before = scene;
+  add_volumes(options.added, volume, sources, origin, file);
   apply_choice_of_channels(options, volume, fresh, scene);
   options.lengths.check(volume.info);
   apply_cuts(options, volume.info, scene);
-  apply_mask_options(options.select, scene);
-  if (const auto threshold = options.select.threshold_in(scene)) {
+  apply_mask_options(options.select, volume.info, scene);
+  if (const auto threshold = options.select.threshold_in(scene, volume.info)) {
     if (options.layers.labels) throw UsageError("--threshold makes labels, so it does not go with --labels.");
     if (options.labels_parts) show_parts(file, volume, *threshold);
   }
   apply_label_options(options.layers, volume, sources, origin, file);
+  if (options.added.side_by_side) set_side_by_side(scene, volume, *options.added.side_by_side);
+  fit_added_layers(scene, volume);
   set_mode(scene, volume, options.mode.value_or(scene.mode), origin == SceneOrigin::scene_file);
   apply_transfers(options, volume, scene);
   scene.light.azimuth = options.key_direction ? options.key_direction->x : scene.light.azimuth;
@@ -215,12 +220,14 @@ void apply_options(const SceneOptions& options, const SourceAt& sources, SceneOr
   scene.annotations.overlays = options.overlays.value_or(scene.annotations.overlays);
   apply_figure_options(options.figure, volume.info, scene);
   apply_setting_options(options.settings, scene);
+  const ImageSize view{is_side_by_side(scene) ? std::max(file.image.width / 2, 1) : file.image.width,
+                       file.image.height};
   // The built-in scene has a camera that was composed for it.
   const bool chosen = fresh && !file.volumes.front().path.empty();
   // A camera that is given in part is completed from the box alone, so that it does not depend on the values.
-  if (chosen && gives_camera(options)) scene.camera = default_camera(volume.info, file.image.aspect());
+  if (chosen && gives_camera(options)) scene.camera = default_camera(volume.info, view.aspect());
   const bool changed = scene.layers != before.layers || scene.mode != before.mode;
-  apply_camera(options, volume, file.image, fresh, chosen && changed, scene);
+  apply_camera(options, volume, view, fresh, chosen && changed, scene);
 }
 
 // These flags would do nothing to labels.
@@ -231,7 +238,7 @@ bool asks_for_values(const SceneOptions& options) {
          layers.labels || options.select.threshold || options.select.keep_largest || options.figure.slab ||
          options.figure.slice_window || !layers.channels.empty() || !layers.channel_transfers.empty() ||
          !layers.channel_colours.empty() || !layers.channel_windows.empty() ||
-         std::ranges::any_of(options.settings, is_iso_value);
+         !layers.channel_gammas.empty() || std::ranges::any_of(options.settings, is_iso_value);
 }
 
 }  // namespace
@@ -273,6 +280,7 @@ void add_scene_options(std::vector<Option>& options, SceneOptions& target) {
                             target.clip_point)});
   add_setting_options(options, target.settings);
   add_layer_options(options, target.layers);
+  add_added_options(options, target.added, target.lengths);
   add_select_options(options, target.select);
   add_figure_options(options, target.figure, target.lengths);
 }

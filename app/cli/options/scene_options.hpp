@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "app/cli/command.hpp"
+#include "app/cli/options/added_options.hpp"
 #include "app/cli/options/figure_options.hpp"
 #include "app/cli/options/layer_options.hpp"
 #include "app/cli/options/select_options.hpp"
@@ -28,6 +29,7 @@ struct SceneOptions {
   std::optional<glm::dvec2> key_direction;
   SettingOptions settings;
   LayerOptions layers;
+  AddedOptions added;
   SelectOptions select;
   FigureOptions figure;
   LengthOptions lengths;

@@ -5,9 +5,9 @@
 
 namespace pitchlight::cli {
 
-std::optional<Threshold> SelectOptions::threshold_in(const Scene& scene) const {
+std::optional<Threshold> SelectOptions::threshold_in(const Scene& scene, const VolumeInfo& scan) const {
   if (!threshold) return std::nullopt;
-  return Threshold{{scene.layers.front().channel, scene.step},
+  return Threshold{{scene.layers.front().channel, own_step(scan, scene.step)},
                    *threshold,
                    scene.crop,
                    least_voxels.value_or(1),
@@ -35,10 +35,11 @@ void add_select_options(std::vector<Option>& options, SelectOptions& target) {
               target.keep_largest, parse_range)});
 }
 
-void apply_mask_options(const SelectOptions& options, Scene& scene) {
+void apply_mask_options(const SelectOptions& options, const VolumeInfo& scan, Scene& scene) {
   if (!options.threshold && (options.least_voxels || options.largest || options.enclosed))
     throw UsageError("--min-voxels, --largest and --enclosed go with --threshold.");
-  if (const auto largest = SelectOptions{.threshold = options.keep_largest, .largest = 1}.threshold_in(scene))
+  if (const auto largest =
+          SelectOptions{.threshold = options.keep_largest, .largest = 1}.threshold_in(scene, scan))
     scene.mask.push_back({*largest, true});
 }
 

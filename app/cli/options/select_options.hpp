@@ -11,11 +11,11 @@ struct SelectOptions {
   std::optional<std::uint64_t> least_voxels, largest;
   bool enclosed = false;
 
-  std::optional<Threshold> threshold_in(
-      const Scene& scene) const;  // Of its first channel, its step and its crop.
+  // Of its first channel, its step and its crop.
+  std::optional<Threshold> threshold_in(const Scene& scene, const VolumeInfo& scan) const;
 };
 
 void add_select_options(std::vector<Option>& options, SelectOptions& target);
-void apply_mask_options(const SelectOptions& options, Scene& scene);
+void apply_mask_options(const SelectOptions& options, const VolumeInfo& scan, Scene& scene);
 
 }  // namespace pitchlight::cli

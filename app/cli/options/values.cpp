@@ -219,6 +219,13 @@ glm::dvec3 parse_colour(std::string_view text) {
   return {r, g, b};
 }
 
+ValueRange parse_closed_range(std::string_view text) {
+  const std::vector<double> ends = io::to_numbers(text, ":");
+  if (ends.size() != 2 || !(ends[0] < ends[1]) || ends[0] < -1e100 || ends[1] > 1e100)
+    refuse_value(io::printable(text), "rising values such as 200:4000");
+  return {ends[0], ends[1]};
+}
+
 double parse_number_in(std::string_view text, double least, double most) {
   const std::string wanted = fmt::format("a number from {} to {}", least, most);
   const double number = parse_list<double, 1>(text, wanted)[0];

@@ -28,6 +28,7 @@ VoxelType parse_voxel_type(std::string_view text);     // uint16
 glm::dvec2 parse_pair(std::string_view text);          // -40,35
 glm::dvec3 parse_colour(std::string_view text);        // green, #33ff4d or 0.2,1,0.3
 ValueRange parse_range(std::string_view text);         // 200:4000, or 200: for no upper limit
+ValueRange parse_closed_range(std::string_view text);  // 200:4000, and rising
 
 double parse_number_in(std::string_view text, double least, double most);
 std::uint64_t parse_count_in(std::string_view text, std::uint64_t least, std::uint64_t most);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "app/engine/export/legend.hpp"
 #include "app/engine/export/overlays.hpp"
 #include "app/engine/export/slice_overlays.hpp"
 #include "app/engine/measure/slice_image.hpp"
@@ -41,11 +42,9 @@ void BandPainter::expose(const Lease& lease, const Scene& scene, FrameRequest re
 }
 
 BandPainter::PanePainter BandPainter::volume_painter(const Lease& lease, const Scene& scene, ImageSize size) {
-  const Statistics& statistics = lease.fields().front().contents()->statistics;
-  const Drawing overlays =
-      overlays_of(scene, lease.info(), {statistics.min, statistics.max}, size, lease.label_ids());
+  const Drawing overlays = overlays_of(scene, lease.info(), size, legend_of(lease));
   const Depths depths = scene.annotations.marks.empty() ? Depths::none : Depths::hiding;
-  return [&, overlays, depths, size](const Tile& rows, const Progress& progress) {
+  return [&, scene, overlays, depths, size](const Tile& rows, const Progress& progress) {
     expose(lease, scene, {.image = size, .tile = rows, .transparent = transparent_, .depths = depths},
            progress);
     Image band = film_.image();
@@ -64,8 +63,11 @@ BandPainter::PanePainter BandPainter::slice_painter(const Lease& lease, const Sc
   Drawing overlays = slice_overlays(
       scene, lease.info(), shot, {crossed && shown.orientation_cube, shown.orientation_cube, shown.scale_bar},
       design_unit(size));
-  if (!with_volume && pane == settings.panes.front()) add_captions(overlays, scene, lease.info(), size);
-  return [&, overlays, shot](const Tile& rows, const Progress& progress) {
+  if (!with_volume && pane == settings.panes.front()) {
+    add_captions(overlays, scene, lease.info(), size);
+    if (shown.colour_bar) add_slice_legend(overlays, scene, legend_of(lease), size);
+  }
+  return [&, scene, overlays, shot](const Tile& rows, const Progress& progress) {
     // With a row more on each side, for the outlines of labels.
     const Tile wider{0, rows.y - 1, {rows.size.width, rows.size.height + 2}};
     Image band(rows.size);
@@ -90,24 +92,24 @@ void BandPainter::draw(Lease lease, const SceneFile& file, const Progress& whole
   if (surveys) lease.survey(whole.share(0, 2));
   const Progress progress = surveys ? whole.share(1, 2) : whole;
 
-  const std::vector<Tile> tiles = pane_tiles(layout, size, static_cast<int>(2.5 * design_unit(size)));
+  const std::vector<View> views = views_of(scene, layout, size, static_cast<int>(2.5 * design_unit(size)));
   std::vector<PanePainter> painters;
-  for (std::size_t i = 0; i < tiles.size(); ++i) {
-    if (tiles[i].size.pixels() == 0) throw UsageError("The picture is too small for so many panes.");
-    painters.push_back(layout.panes[i] == Pane::volume
-                           ? volume_painter(lease, scene, tiles[i].size)
-                           : slice_painter(lease, scene, layout.panes[i], tiles[i].size));
+  for (const auto& [pane, side, tile] : views) {
+    if (tile.size.pixels() == 0) throw UsageError("The picture is too small for so many panes.");
+    const Scene seen = seen_on(side, scene);
+    painters.push_back(pane == Pane::volume ? volume_painter(lease, seen, tile.size)
+                                            : slice_painter(lease, seen, pane, tile.size));
   }
   const Rgba8 between = to_rgba8(glm::mix(scene.background, glm::dvec3(0.5), 0.35), transparent_ ? 0 : 1);
   const int rows = export_band_pixels / size.width;
   for (int top = 0; top < size.height; top += rows) {
     Image band({size.width, std::min(rows, size.height - top)});
     std::ranges::fill(band.pixels, between);
-    for (std::size_t i = 0; i < tiles.size(); ++i) {
-      const auto [left, own_top, own] = tiles[i];
+    for (std::size_t i = 0; i < views.size(); ++i) {
+      const auto [left, own_top, own] = views[i].tile;
       const int first = std::max(top, own_top), end = std::min(top + band.size.height, own_top + own.height);
       if (first >= end) continue;
-      const Progress part = progress.share(top / rows, divide_up(size.height, rows)).share(i, tiles.size());
+      const Progress part = progress.share(top / rows, divide_up(size.height, rows)).share(i, views.size());
       paste(painters[i]({0, first - own_top, {own.width, end - first}}, part), band, left, first - top);
     }
     take(band);

@@ -104,7 +104,7 @@ void check_keeps_inputs(const Sources& sources, const std::vector<std::filesyste
     if (const auto file = source ? find_file_of(*source, outputs) : std::nullopt) {
       throw UsageError(
           fmt::format("The output would replace the {}, which {} is part of. Choose another name.",
-                      source == sources.front() ? "volume" : "labels", file->string()));
+                      source == sources.front() ? "volume" : "labels or an added volume", file->string()));
     }
   }
 }

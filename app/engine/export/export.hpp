@@ -33,7 +33,7 @@ struct ExportOptions {
       const;  // Those there now that the export would do away with.
 };
 
-// Throws UsageError if one of `outputs` is a file of the volume or of its labels, under any name or link.
+// Throws UsageError if one of `outputs` is a file of one of the sources, under any name or link.
 void check_keeps_inputs(const Sources& sources, const std::vector<std::filesystem::path>& outputs);
 
 // Throws UsageError for what cannot be written, before any work is done.

@@ -4,9 +4,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "app/engine/export/overlays.hpp"
 #include "app/engine/measure/readouts.hpp"
+#include "render/scene/contrast.hpp"
 #include "render/scene/layer_edits.hpp"
 #include "render/scene/transfer_edits.hpp"
 
@@ -47,41 +49,77 @@ void add_colour_bar(Drawing& drawing, const TransferFunction& transfer, ValueRan
   }
 }
 
-void add_colour_bars(Drawing& drawing, const Scene& scene, const VolumeInfo& volume, ValueRange data,
-                     ImageSize image, const Pen& pen) {
-  const bool several = scan_layers(scene).size() > 1;
-  std::vector<Layer> channels;
-  std::ranges::copy_if(scan_layers(scene), std::back_inserter(channels), [&](const Layer& layer) {
-    return layer.visible && (scene.mode != RenderMode::iso || layer.has_surface);
-  });
-  std::ranges::sort(channels, {}, &Layer::channel);
-  const double title = 44 * pen.unit;
-  const double share = (image.height - 60 * pen.unit) / std::max(1.0, static_cast<double>(channels.size()));
-  const double height = std::min({190 * pen.unit, 0.4 * image.height, share - title});
-  for (double top = title; const Layer& layer : channels) {
-    const glm::ivec2 low(image.width - 28 * pen.unit, top), high(image.width - 17 * pen.unit, low.y + height);
-    const Captions captions =
-        layer.channel == scene.layers.front().channel ? scene.annotations.captions : Captions();
-    const ValueRange range = captions.bar_range.value_or(
-        range_to_explain(layer.transfer, several ? span_of(layer.transfer) : data));
-    if (high.y > low.y)
-      add_colour_bar(drawing, layer.transfer, range, is_projection(scene.mode), low, high, pen);
-    const std::string& unit = captions.bar_unit.empty() ? volume.value_unit : captions.bar_unit;
-    const std::string name =
-        captions.bar_title.empty() && several ? channel_title(layer.channel, volume) : captions.bar_title;
-    const std::string heading = fmt::format("{}{}{}", name, name.empty() || unit.empty() ? "" : ", ", unit);
-    if (!heading.empty())
-      drawing.emplace_back(
-          pen.lettering({high.x, low.y - 10 * pen.unit}, {1, 1}, heading, several ? 0.9 : 1));
-    top += height + title;
-  }
-}
-
 std::string abridged(const std::string& name) {
   std::size_t end = 40;
   if (name.size() <= end) return name;
   while (end > 0 && (static_cast<unsigned char>(name[end]) & 0xC0U) == 0x80) --end;  // Inside a UTF-8 letter.
   return name.substr(0, end) + "…";
+}
+
+struct Bar {
+  TransferFunction transfer;
+  ValueRange range;
+  std::string heading;
+};
+
+// The scene's captions are for the first added volume if there is one, and else for the first channel listed.
+std::vector<Bar> bars_of(const Scene& scene, const VolumeInfo& scan, const LegendFacts& facts) {
+  std::vector<const Layer*> layers;
+  for (const Layer& layer : volume_layers(scene)) {
+    if (layer.look == Look::values && layer.visible && (scene.mode != RenderMode::iso || layer.has_surface))
+      layers.push_back(&layer);
+  }
+  // A lone scan under other volumes only says where they are.
+  if (scan_layers(scene).size() == 1 && layers.size() > 1 && layers.front()->source == 0)
+    layers.erase(layers.begin());
+  std::ranges::stable_sort(
+      layers, {}, [](const Layer* layer) { return layer->source == 0 ? layer->channel : UINT64_MAX; });
+  const Layer* captioned = added_layers(scene).empty() ? scene.layers.data() : added_layers(scene).data();
+  const bool several = volume_layers(scene).size() > 1;
+  std::vector<Bar> bars;
+  for (const Layer* layer : layers) {
+    const auto leased = std::ranges::find(facts.fields, field_of(*layer), &LeasedField::name);
+    const VolumeInfo& volume = leased != facts.fields.end() ? leased->info : scan;
+    const Captions captions = layer == captioned ? scene.annotations.captions : Captions();
+    const std::string& unit = captions.bar_unit.empty() ? volume.value_unit : captions.bar_unit;
+    const std::string name =
+        captions.bar_title.empty() && several ? abridged(layer_title(*layer, volume)) : captions.bar_title;
+    bars.push_back({shown_transfer(*layer),
+                    captions.bar_range.value_or(
+                        range_to_explain(layer->transfer, several ? span_of(layer->transfer) : facts.data)),
+                    fmt::format("{}{}{}", name, name.empty() || unit.empty() ? "" : ", ", unit)});
+  }
+  return bars;
+}
+
+// A line for each, where there is no room for bars.
+void add_channel_key(Drawing& drawing, std::span<const Bar> bars, ImageSize image, const Pen& pen) {
+  glm::dvec2 at(image.width - 28 * pen.unit, 26 * pen.unit);
+  for (const Bar& bar : bars) {
+    const glm::ivec2 low(at.x, at.y - 5.5 * pen.unit);
+    drawing.emplace_back(Block{low, low + static_cast<int>(11 * pen.unit), to_rgba8(tint_of(bar.transfer))});
+    drawing.emplace_back(
+        pen.lettering(at - glm::dvec2(6 * pen.unit, 0), {1, 0.5},
+                      fmt::format("{}  {:.4g} to {:.4g}", bar.heading, bar.range.low, bar.range.high)));
+    at.y += 19 * pen.unit;
+  }
+}
+
+void add_colour_bars(Drawing& drawing, std::span<const Bar> bars, bool projected, ImageSize image,
+                     const Pen& pen) {
+  constexpr std::size_t most_bars = 5;
+  if (bars.size() > most_bars) return add_channel_key(drawing, bars, image, pen);
+  const double title = 44 * pen.unit;
+  const double share = (image.height - 60 * pen.unit) / std::max(1.0, static_cast<double>(bars.size()));
+  const double height = std::min({190 * pen.unit, 0.4 * image.height, share - title});
+  for (double top = title; const Bar& bar : bars) {
+    const glm::ivec2 low(image.width - 28 * pen.unit, top), high(image.width - 17 * pen.unit, low.y + height);
+    if (high.y > low.y) add_colour_bar(drawing, bar.transfer, bar.range, projected, low, high, pen);
+    if (!bar.heading.empty())
+      drawing.emplace_back(
+          pen.lettering({high.x, low.y - 10 * pen.unit}, {1, 1}, bar.heading, bars.size() > 1 ? 0.9 : 1));
+    top += height + title;
+  }
 }
 
 void add_label_key(Drawing& drawing, const LabelLook& look, std::span<const LabelId> ids, ImageSize image,
@@ -109,12 +147,31 @@ void add_label_key(Drawing& drawing, const LabelLook& look, std::span<const Labe
 
 }  // namespace
 
-void add_legend(Drawing& drawing, const Scene& scene, const VolumeInfo& volume, ValueRange data,
-                std::span<const LabelId> label_ids, ImageSize image, double unit, Rgba8 ink) {
-  if (scene.layers.front().look == Look::values)
-    add_colour_bars(drawing, scene, volume, data, image, {unit, ink});
+LegendFacts legend_of(const Lease& lease) {
+  const Contents* contents = lease.fields().front().contents();
+  return {contents != nullptr ? ValueRange{contents->statistics.min, contents->statistics.max}
+                              : lease.first().range(),
+          lease.label_ids(), lease.fields()};
+}
+
+void add_legend(Drawing& drawing, const Scene& scene, const VolumeInfo& volume, const LegendFacts& facts,
+                ImageSize image) {
+  const Pen pen{design_unit(image), ink_over(scene.background)};
+  add_colour_bars(drawing, bars_of(scene, volume, facts), is_projection(scene.mode), image, pen);
   if (const Layer* layer = label_layer(scene); layer != nullptr && layer->visible)
-    add_label_key(drawing, layer->labels, label_ids, image, {unit, ink});
+    add_label_key(drawing, layer->labels, facts.label_ids, image, pen);
+}
+
+void add_slice_legend(Drawing& drawing, Scene scene, const LegendFacts& facts, ImageSize image) {
+  // An added volume that lies over nothing is grey, as a scan is.
+  bool is_grey =
+      std::ranges::none_of(scan_layers(scene), &Layer::visible) && !scene.annotations.slices.coloured;
+  for (Layer& layer : volume_layers(scene)) {
+    if (layer.look == Look::labels || !layer.visible) continue;
+    layer.visible = layer.source != 0 && !std::exchange(is_grey, false);
+  }
+  scene.mode = RenderMode::dvr;
+  add_legend(drawing, scene, facts.fields.front().info, facts, image);
 }
 
 }  // namespace pitchlight

@@ -1,15 +1,23 @@
 #pragma once
 
-#include <span>
-
 #include "io/picture/drawing.hpp"
-#include "render/scene/scene.hpp"
+#include "render/cache/lease.hpp"
 
 namespace pitchlight {
 
-// Down the picture's right edge, a colour bar for each channel on show; down its left, the labels on show.
-// `data` is the range of the selected channel, and `unit` the size of one design pixel.
-void add_legend(Drawing& drawing, const Scene& scene, const VolumeInfo& volume, ValueRange data,
-                std::span<const LabelId> label_ids, ImageSize image, double unit, Rgba8 ink);
+// What a legend needs to know of a scene's voxels.
+struct LegendFacts {
+  ValueRange data;  // Of the scan's first channel.
+  std::span<const LabelId> label_ids;
+  std::span<const LeasedField> fields;
+};
+
+LegendFacts legend_of(const Lease& lease);
+
+// Colour bars on the right, and the names of the labels on the left.
+void add_legend(Drawing& drawing, const Scene& scene, const VolumeInfo& volume, const LegendFacts& facts,
+                ImageSize image);
+// For a slice, which has the colours of added volumes and of labels, but its own shades for the scan.
+void add_slice_legend(Drawing& drawing, Scene scene, const LegendFacts& facts, ImageSize image);
 
 }  // namespace pitchlight

@@ -7,7 +7,6 @@
 #include <cmath>
 
 #include <fmt/core.h>
-#include "app/engine/export/legend.hpp"
 #include "app/engine/measure/readouts.hpp"
 
 namespace pitchlight {
@@ -197,8 +196,7 @@ const AxisView* cube_face_at(const Camera& camera, ImageSize image, glm::dvec2 p
   return nullptr;
 }
 
-Drawing overlays_of(const Scene& scene, const VolumeInfo& volume, ValueRange data, ImageSize image,
-                    std::span<const LabelId> label_ids) {
+Drawing overlays_of(const Scene& scene, const VolumeInfo& volume, ImageSize image, const LegendFacts& facts) {
   const Rgba8 ink = ink_over(scene.background);
   const Overlays& shown = scene.annotations.overlays;
   Drawing drawing;
@@ -208,7 +206,7 @@ Drawing overlays_of(const Scene& scene, const VolumeInfo& volume, ValueRange dat
              design_unit(image));
   if (shown.orientation_cube) add_orientation_cube(drawing, scene.camera, volume, image);
   if (shown.scale_bar) add_scale_bar(drawing, scene.camera, volume, image, design_unit(image), ink);
-  if (shown.colour_bar) add_legend(drawing, scene, volume, data, label_ids, image, design_unit(image), ink);
+  if (shown.colour_bar) add_legend(drawing, scene, volume, facts, image);
   add_captions(drawing, scene, volume, image);
   return drawing;
 }

@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "app/engine/export/legend.hpp"
 #include "app/engine/measure/geometry.hpp"
 #include "app/engine/measure/marks.hpp"
 #include "io/picture/drawing.hpp"
@@ -9,9 +10,7 @@
 namespace pitchlight {
 
 // The scene's overlays and rulers. Their sizes follow the picture's, so a larger export looks the same.
-// `data` is the range of the volume's values, and `label_ids` are the labels that it holds.
-Drawing overlays_of(const Scene& scene, const VolumeInfo& volume, ValueRange data, ImageSize image,
-                    std::span<const LabelId> label_ids = {});
+Drawing overlays_of(const Scene& scene, const VolumeInfo& volume, ImageSize image, const LegendFacts& facts);
 
 // A line or a dot in the world, which is dimmed where the volume hides it. Empty if it is out of view.
 std::optional<Stroke> stroke_in_world(const Camera& camera, const VolumeInfo& volume, ImageSize image,

@@ -84,19 +84,20 @@ std::string why_hidden(const Lease& lease, const Scene& scene) {
   const Layer* labels = label_layer(scene);
   const bool labelled = labels != nullptr && lease.labels() != nullptr;
   std::string of_labels = labelled ? why_no_labels(*lease.labels(), *labels) : "";
-  if (labelled && (of_labels.empty() || !has_segmentation(scene))) return of_labels;
+  if (labelled && (of_labels.empty() || scene.layers.size() == 1)) return of_labels;
   const auto drawn = [&](const Layer& layer) {
     return layer.visible && (layer.has_surface || scene.mode != RenderMode::iso);
   };
-  const std::span scan = scan_layers(scene);
+  const std::span scan = volume_layers(scene);
   if (std::ranges::none_of(scan, &Layer::visible))
     return labelled          ? "The scan is hidden. " + of_labels
-           : scan.size() > 1 ? "Every channel is hidden. Show one."
+           : scan.size() > 1 ? (added_layers(scene).empty() ? "Every channel is hidden. Show one."
+                                                            : "Every layer is hidden. Show one.")
                              : "The volume is hidden. Show it.";
   if (std::ranges::none_of(scan, drawn))
     return "No visible channel has a surface. Turn on Surface of this channel for one.";
   const Layer& first = *std::ranges::find_if(scan, drawn);
-  const LeasedField* leased = lease.find({0, first.channel});
+  const LeasedField* leased = lease.find(field_of(first));
   const bool alone =
       first.look == Look::values && std::ranges::count_if(scan, drawn) == 1 && leased != nullptr;
   return alone ? why_clear(*leased, first, scene.mode) : "";

@@ -7,13 +7,9 @@ namespace pitchlight {
 std::vector<double> label_numbers(Renderer& renderer, const Lease& lease, const SamplePlane& plane) {
   const LeasedField* labels = lease.labels();
   if (labels == nullptr) return std::vector<double>(plane.size.pixels(), NAN);
-  const auto own_index = [&](glm::dvec3 index) {
-    return labels->info.to_index(lease.info().to_world(index));
-  };
-  const glm::dvec3 origin = own_index(plane.origin);
-  return renderer.sample(lease, *labels,
-                         {origin, own_index(plane.at(1, 0)) - origin, own_index(plane.at(0, 1)) - origin,
-                          plane.size, false, plane.reading});
+  SamplePlane own = plane.moved(between_grids(lease.info(), labels->info));
+  own.interpolate = false;
+  return renderer.sample(lease, *labels, own);
 }
 
 std::vector<LabelId> ids_of(const Lease& lease, const std::vector<double>& numbers) {

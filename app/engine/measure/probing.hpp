@@ -5,9 +5,10 @@
 namespace pitchlight {
 
 struct ChannelReading {
-  std::uint64_t channel = 0;
-  std::string title;             // "DAPI", "Channel 1", "Red" or "Value".
-  std::optional<double> stored;  // Empty if the file can no longer be read, or is still being read.
+  FieldName field;
+  std::string title;                   // "DAPI", "Channel 1", "Red" or "Value".
+  std::optional<double> stored;        // Empty if the file can no longer be read, or is still being read.
+  const VolumeInfo* volume = nullptr;  // The lease's.
 };
 
 // What the files themselves hold at one place, in all that a scene shows.
@@ -15,7 +16,8 @@ struct Readings {
   Index3 voxel;
   glm::dvec3 world;  // The voxel's centre.
   std::vector<ChannelReading> channels;
-  std::optional<Label> label;  // Empty over the background.
+  std::optional<Label> label;      // Empty over the background.
+  std::vector<Label> overlapping;  // The other segments that have the voxel.
 };
 
 std::optional<Readings> readings_at(const Lease& lease, const Scene& scene, glm::dvec3 world);
@@ -24,6 +26,8 @@ std::optional<Readings> readings_at(const Lease& lease, const Scene& scene, glm:
 bool is_probing(const Lease& lease);
 
 std::string label_text(const Label& label);  // "Liver (7)", or "Label 7".
+
+std::string labels_text(const Readings& readings);  // Of all that have the voxel.
 
 // All of it on one line. Empty outside the volume.
 std::string probe_line(const Lease& lease, const Scene& scene, glm::dvec3 world);

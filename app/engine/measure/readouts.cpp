@@ -14,6 +14,12 @@ double largest(glm::dvec3 values) {
 
 }  // namespace
 
+std::string layer_title(const Layer& layer, const VolumeInfo& volume) {
+  if (volume.channels == 1 || layer.look == Look::rgb) return volume.name;
+  const std::string channel = channel_title(layer.channel, volume);
+  return layer.source == 0 ? channel : volume.name + ", " + channel;
+}
+
 LengthUnit unit_for(double length, const VolumeInfo& volume) {
   if (!volume.in_millimetres) return {1, in_voxels(volume) ? " voxels" : " units"};
   if (length == 0 || (length >= 0.2 && length < 10000)) return {1, " mm"};

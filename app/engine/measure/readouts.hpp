@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "render/scene/annotations.hpp"
+#include "render/scene/scene.hpp"
 #include "render/volume/volume_info.hpp"
 
 // Lengths, positions and values as they are shown to the user.
@@ -14,6 +14,8 @@ bool in_voxels(const VolumeInfo& volume);  // The file gives neither a unit nor 
 std::string channel_name(std::uint64_t channel,
                          const VolumeInfo& volume);  // Empty where the file gives none.
 std::string channel_title(std::uint64_t channel, const VolumeInfo& volume);  // Its name, or else "Channel 1".
+// Of a layer among others: its channel's title, or its volume's name. `volume` is its own.
+std::string layer_title(const Layer& layer, const VolumeInfo& volume);
 
 struct LengthUnit {
   double size;              // In world units.

@@ -3,14 +3,18 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <utility>
 
 #include <glm/common.hpp>
-
 #include <glm/matrix.hpp>
+
 #include "app/engine/export/overlays.hpp"
 #include "app/engine/measure/label_samples.hpp"
 #include "app/engine/measure/slices.hpp"
 #include "render/frame/rgb_levels.hpp"
+#include "render/frame/view_planner.hpp"
+#include "render/kernel/light_mixer.hpp"
+#include "render/scene/contrast.hpp"
 #include "render/scene/layer_edits.hpp"
 #include "render/scene/transfer_edits.hpp"
 #include "render/volume/crop.hpp"
@@ -22,18 +26,15 @@ bool mixes_channels(const Scene& scene) {
   return scan_layers(scene).size() > 1;
 }
 
-// Adds light, as stains on one slide do. `shade` takes a fraction of the window.
-template <class Shade>
-void add_channel(Image& picture, const std::vector<double>& values, ValueRange window, Shade shade) {
+// Calls `paint(pixel, shade)` for each pixel that has a value. `shade_at` takes a fraction of the window.
+template <class ShadeAt, class Paint>
+void each_shade(const std::vector<double>& values, ValueRange window, ShadeAt shade_at, Paint paint) {
   constexpr int levels = 1024;
-  std::array<Rgba8, levels> table;
-  for (int i = 0; i < levels; ++i) table[i] = to_rgba8(shade(i / (levels - 1.0)));
-  const auto sum = [](int a, int b) { return static_cast<std::uint8_t>(std::min(a + b, 255)); };
+  std::array<decltype(shade_at(0.0)), levels> table;
+  for (int i = 0; i < levels; ++i) table[i] = shade_at(i / (levels - 1.0));
   for (std::size_t i = 0; i < values.size(); ++i) {
-    if (!std::isfinite(values[i])) continue;
-    Rgba8& pixel = picture.pixels[i];
-    const Rgba8 more = table[std::lrint(std::clamp(window.fraction_of(values[i]), 0.0, 1.0) * (levels - 1))];
-    pixel = {sum(pixel.r, more.r), sum(pixel.g, more.g), sum(pixel.b, more.b), 255};
+    if (std::isfinite(values[i]))
+      paint(i, table[std::lrint(std::clamp(window.fraction_of(values[i]), 0.0, 1.0) * (levels - 1))]);
   }
 }
 
@@ -79,10 +80,8 @@ std::vector<double> slab_values(Renderer& renderer, const Lease& lease, const Le
 
 void dim_what_is_cut(Image& picture, const Scene& scene, const VolumeInfo& volume, const SamplePlane& plane) {
   if (scene.crop == no_crop && !scene.clip.enabled) return;
-  // At the volume's own faces, the outer halves of its voxels are not cut.
-  const Box box = cropped_box(scene.crop, volume.size);
-  const glm::dvec3 low = box.low - glm::dvec3(glm::equal(scene.crop.low, no_crop.low)) - 1e-6,
-                   high = box.high + glm::dvec3(glm::equal(scene.crop.high, no_crop.high)) + 1e-6;
+  const Box box = cut_box(scene.crop, volume.size);
+  const glm::dvec3 low = box.low - 1e-6, high = box.high + 1e-6;
   const glm::dvec3 normal = glm::normalize(scene.clip.normal);
   const double slack = 1e-6 * mean_spacing(volume);
   const auto dimmed = [](std::uint8_t level) { return static_cast<std::uint8_t>(level / 3); };
@@ -98,30 +97,112 @@ void dim_what_is_cut(Image& picture, const Scene& scene, const VolumeInfo& volum
   }
 }
 
-void add_layer(Image& picture, Renderer& renderer, const Lease& lease, const Scene& scene, const Layer& layer,
-               const Slab& slab) {
-  const ValueRange window = slice_window(lease, scene, layer);
-  const glm::dvec3 tint = mixes_channels(scene) ? tint_of(layer.transfer) : glm::dvec3(1.0);
-  const bool coloured = scene.annotations.slices.coloured && !mixes_channels(scene);
-  for (const FieldName name : fields_of(layer, lease.info())) {
-    const LeasedField* leased = lease.find(name);
-    if (leased == nullptr || (layer.look == Look::rgb && name.channel == 3)) continue;
-    const auto shade = [&](double level) {
-      if (!layer.visible || layer.look == Look::labels) return glm::dvec3(0.0);
-      if (layer.look == Look::rgb) return level * glm::dmat3(1.0)[static_cast<int>(name.channel)];
-      return coloured ? layer.transfer.colour_at(window.at(level))
-                      : (layer.inverted ? 1 - level : level) * tint;
-    };
-    const std::vector<double> values =
-        slab_values(renderer, lease, *leased, slab, scene.annotations.slices.slab_mode);
-    add_channel(picture, values, window, shade);
-    hatch_unreadable(picture, values);
+// Lays a scene's volumes over each other.
+class SlicePainter {
+ public:
+  SlicePainter(Renderer& renderer, const Lease& lease, const Scene& scene, const Slab& slab)
+      : renderer_(renderer), lease_(lease), scene_(scene), slab_(slab), picture_(slab.middle.size) {}
+
+  Image paint() && {
+    mixes_channels(scene_) ? mix_channels() : add_base(scene_.layers.front());
+    bool has_base = std::ranges::any_of(scan_layers(scene_), &Layer::visible);
+    for (const Layer& layer : added_layers(scene_)) {
+      if (layer.visible) std::exchange(has_base, true) ? add_overlay(layer) : add_base(layer);
+    }
+    for (const std::vector<double>& values : unreadable_) hatch_unreadable(picture_, values);
+    return std::move(picture_);
   }
-}
+
+ private:
+  // Empty while the field is not in the lease.
+  std::vector<double> values_of(FieldName name) {
+    const LeasedField* leased = lease_.find(name);
+    if (leased == nullptr) return {};
+    const glm::dmat4 to_own = between_grids(lease_.info(), leased->info);
+    std::vector<double> values =
+        slab_values(renderer_, lease_, *leased,
+                    {slab_.middle.moved(to_own), glm::dmat3(to_own) * slab_.forward, slab_.depths},
+                    scene_.annotations.slices.slab_mode);
+    if (std::ranges::any_of(values, [](double value) { return std::isinf(value); }))
+      unreadable_.push_back(values);
+    return values;
+  }
+
+  static double brightness(const Layer& layer, double level) {
+    return std::pow(layer.inverted ? 1 - level : level, layer.gamma);
+  }
+
+  // In grey, or in its own colours.
+  void add_base(const Layer& layer) {
+    const ValueRange window = slice_window(lease_, scene_, layer);
+    const TransferFunction transfer = shown_transfer(layer);
+    for (const FieldName name : fields_of(layer, lease_.info())) {
+      if (layer.look == Look::rgb && name.channel == 3) continue;
+      const auto shade_at = [&](double level) {
+        if (!layer.visible || layer.look == Look::labels) return to_rgba8(glm::dvec3(0.0));
+        if (layer.look == Look::rgb) return to_rgba8(level * glm::dmat3(1.0)[static_cast<int>(name.channel)]);
+        return to_rgba8(scene_.annotations.slices.coloured ? transfer.colour_at(window.at(level))
+                                                           : glm::dvec3(brightness(layer, level)));
+      };
+      each_shade(values_of(name), window, shade_at, [&](std::size_t i, Rgba8 more) {
+        Rgba8& pixel = picture_.pixels[i];
+        pixel = {std::max(pixel.r, more.r), std::max(pixel.g, more.g), std::max(pixel.b, more.b), 255};
+      });
+    }
+  }
+
+  void mix_channels() {
+    std::vector<kernel::LightMixer> mixers(picture_.pixels.size());
+    for (const Layer& layer : scan_layers(scene_)) {
+      // Where all are hidden, the first still shows how far the volume reaches.
+      if (!layer.visible && &layer != scene_.layers.data()) continue;
+      const glm::dvec3 tint = layer.visible ? tint_of(layer.transfer) : glm::dvec3(0.0);
+      each_shade(
+          values_of(field_of(layer)), slice_window(lease_, scene_, layer),
+          [&](double level) { return kernel::Tint{to_vec3(brightness(layer, level) * tint), 1}; },
+          [&](std::size_t i, kernel::Tint more) { mixers[i].add(more); });
+    }
+    std::ranges::transform(mixers, picture_.pixels.begin(), [](const kernel::LightMixer& mixer) {
+      const auto [colour, amount] = mixer.mixed();
+      return to_rgba8({colour.x, colour.y, colour.z}, amount);
+    });
+  }
+
+  // In the colours of the 3D view, wherever that gives it any opacity to speak of.
+  void add_overlay(const Layer& layer) {
+    const TransferFunction transfer = shown_transfer(layer);
+    const ValueRange span = span_of(transfer);
+    const double solid = std::max(0.1 * peak_opacity(transfer, span), 1e-9);
+    const auto shade_at = [&](double level) {
+      const double value = span.at(level);
+      return glm::dvec4(transfer.colour_at(value),
+                        layer.slice_opacity * std::min(transfer.opacity_at(value) / solid, 1.0));
+    };
+    each_shade(values_of(field_of(layer)), span, shade_at, [&](std::size_t i, glm::dvec4 over) {
+      Rgba8& pixel = picture_.pixels[i];
+      if (over.a > 0)
+        pixel = to_rgba8(glm::mix(glm::dvec3(pixel.r, pixel.g, pixel.b) / 255.0, glm::dvec3(over), over.a));
+    });
+  }
+
+  Renderer& renderer_;
+  const Lease& lease_;
+  const Scene& scene_;
+  const Slab& slab_;
+  Image picture_;
+  std::vector<std::vector<double>> unreadable_;
+};
 
 // Over a scan, a label is a wash inside a solid outline, so that the scan can still be read.
-void add_labels(Image& picture, const std::vector<LabelId>& ids, const Scene& scene, const LabelLook& look) {
-  const bool alone = !has_segmentation(scene) || std::ranges::none_of(scan_layers(scene), &Layer::visible);
+void add_labels(Image& picture, std::vector<LabelId> ids, const VolumeInfo& labels, const Scene& scene,
+                const LabelLook& look) {
+  if (!labels.label_sets.empty()) {
+    std::vector<LabelId> shown(labels.label_sets.size());
+    for (std::size_t set = 0; set < shown.size(); ++set) shown[set] = look.shown_at(labels, set).id;
+    for (LabelId& id : ids) id = shown.at(id);
+  }
+  const bool alone = std::ranges::none_of(
+      scene.layers, [](const Layer& layer) { return layer.visible && layer.look != Look::labels; });
   const double wash = alone ? 1 : 0.4 * std::sqrt(look.opacity);
   const auto width = static_cast<std::size_t>(picture.size.width);
   Label label = look.label(0);
@@ -140,13 +221,13 @@ void add_labels(Image& picture, const std::vector<LabelId>& ids, const Scene& sc
 }  // namespace
 
 ValueRange slice_window(const Lease& lease, const Scene& scene, const Layer& layer) {
-  if (mixes_channels(scene)) return window_of(layer.transfer);
+  if (mixes_channels(scene) || layer.source != 0) return window_of(layer.transfer);
   if (scene.annotations.slices.window) return *scene.annotations.slices.window;
   return layer.look == Look::rgb ? rgb_levels(lease) : usual_range(lease.first().sample);
 }
 
 void set_slice_window(Scene& scene, Layer& layer, ValueRange window) {
-  if (mixes_channels(scene)) {
+  if (mixes_channels(scene) || layer.source != 0) {
     layer.transfer = stretched(layer.transfer, window_of(layer.transfer), window);
   } else {
     scene.annotations.slices.window = window;
@@ -165,11 +246,11 @@ Image slice_image(Renderer& renderer, const Lease& lease, const Scene& scene, co
                           tile.size, scene.annotations.slices.smooth, reading};
   const Slab slab{plane, glm::inverse(glm::dmat3(volume.index_to_world)) * shot.frame.axes.forward,
                   shot.depths};
-  Image picture(tile.size);
-  for (const Layer& layer : scan_layers(scene)) add_layer(picture, renderer, lease, scene, layer, slab);
-  if (const Layer* labels = label_layer(scene); labels != nullptr && labels->visible) {
+  Image picture = SlicePainter(renderer, lease, scene, slab).paint();
+  if (const Layer* labels = label_layer(scene);
+      labels != nullptr && labels->visible && lease.labels() != nullptr) {
     const std::vector<double> numbers = label_numbers(renderer, lease, plane);
-    add_labels(picture, ids_of(lease, numbers), scene, labels->labels);
+    add_labels(picture, ids_of(lease, numbers), lease.labels()->info, scene, labels->labels);
     hatch_unreadable(picture, numbers);
   }
   dim_what_is_cut(picture, scene, volume, plane);

@@ -204,4 +204,20 @@ std::vector<Tile> pane_tiles(const SliceSettings& settings, ImageSize image, int
   return tiles;
 }
 
+std::vector<View> views_of(const Scene& scene, const SliceSettings& layout, ImageSize image, int gap) {
+  std::vector<View> views;
+  for (auto pane = layout.panes.begin(); const Tile& tile : pane_tiles(layout, image, gap)) {
+    // Both are exactly as large, so that they show the same.
+    const ImageSize half{std::max((tile.size.width - gap) / 2, 0), tile.size.height};
+    if (is_side_by_side(scene)) {
+      views.push_back({*pane, Side::left, {tile.x, tile.y, half}});
+      views.push_back({*pane, Side::right, {tile.x + tile.size.width - half.width, tile.y, half}});
+    } else {
+      views.push_back({*pane, Side::both, tile});
+    }
+    ++pane;
+  }
+  return views;
+}
+
 }  // namespace pitchlight

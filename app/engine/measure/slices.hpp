@@ -56,6 +56,15 @@ struct SliceShot {
 // Where each of the settings' panes lies in a picture, with `gap` pixels between them.
 std::vector<Tile> pane_tiles(const SliceSettings& settings, ImageSize image, int gap);
 
+// One pane, or one half of it in a scene of two views.
+struct View {
+  Pane pane;
+  Side side;
+  Tile tile;
+};
+
+std::vector<View> views_of(const Scene& scene, const SliceSettings& layout, ImageSize image, int gap);
+
 struct NamedWindow {
   const char* name;
   double level, width;  // Hounsfield units.

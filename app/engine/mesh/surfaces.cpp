@@ -32,7 +32,7 @@ Mesh isosurface(const Specimen& specimen, double value, bool below, const Progre
   // Depths are floats, which would not hold the differences of very small or very large doubles.
   const double scale = (below ? -1 : 1) / (value == 0 ? 1 : std::abs(value));
   const auto depths_of = [&](const Region& box, const std::stop_token& stop) -> RowDepths {
-    const auto rows = std::make_shared<BoxRows>(*specimen.scan, specimen.selection, box, stop);
+    const auto rows = std::make_shared<BoxRows>(*specimen.source, specimen.selection, box, stop);
     return [&, rows](Index3 first, std::span<float> depths) {
       const std::span values = rows->values(first.y, first.z);
       specimen.mask.blank(values, first);
@@ -40,7 +40,7 @@ Mesh isosurface(const Specimen& specimen, double value, bool below, const Progre
                              [=](double own) { return static_cast<float>((own - value) * scale); });
     };
   };
-  Mesh mesh = march_cubes({*specimen.scan, cropped_voxels(specimen.crop, volume.size)}, depths_of,
+  Mesh mesh = march_cubes({*specimen.source, cropped_voxels(specimen.crop, volume.size)}, depths_of,
                           volume.index_to_world, progress);
   if (mesh.triangles.empty())
     throw InputError(fmt::format("There is no surface: no voxel{} has a value of {:g} or {}.",
@@ -48,14 +48,17 @@ Mesh isosurface(const Specimen& specimen, double value, bool below, const Progre
   return described(std::move(mesh), volume);
 }
 
-Mesh label_surface(const Specimen& specimen, const VolumeSource& labels, LabelId id,
+Mesh label_surface(const Specimen& specimen, const SharedSource& segmentation, LabelId id,
                    const Progress& progress) {
+  const SharedSource sets = with_overlaps(segmentation);
+  const VolumeSource& labels = *sets;
   const VolumeInfo scan = specimen.info();
   const Selection selection = specimen.selection_of(labels);
   const VolumeInfo placed = specimen.placed(labels);
-  const glm::dmat4 to_scan = placed.index_to_world == scan.index_to_world
-                                 ? glm::dmat4(1.0)
-                                 : glm::inverse(scan.index_to_world) * placed.index_to_world;
+  const glm::dmat4 to_scan = between_grids(placed, scan);
+  const auto has_it = [&](LabelId value) {
+    return placed.label_sets.empty() ? value == id : std::ranges::count(placed.label_sets[value], id) > 0;
+  };
   // Up to the outer faces of the crop's voxels. With no crop, a label that reaches beyond the scan stays
   // whole.
   const Region kept = cropped_voxels(specimen.crop, scan.size);
@@ -69,9 +72,9 @@ Mesh label_surface(const Specimen& specimen, const VolumeSource& labels, LabelId
       const std::vector<std::uint8_t> left = specimen.mask.left_along(start, step, ids.size());
       const auto in_crop = [&](glm::dvec3 index) { return glm::clamp(index, crop.low, crop.high) == index; };
       for (std::size_t x = 0; x < ids.size(); ++x)
-        depths[x] = ids[x] == id && left[x] != 0 && (!crops || in_crop(start + step * static_cast<double>(x)))
-                        ? 1
-                        : -1;
+        depths[x] =
+            has_it(ids[x]) && left[x] != 0 && (!crops || in_crop(start + step * static_cast<double>(x))) ? 1
+                                                                                                         : -1;
     };
   };
   const auto region = crops ? voxels_in(bounds_in(placed, scan, crop), placed.size) : Region{{}, placed.size};

@@ -12,7 +12,7 @@ inline constexpr int most_smoothing_passes = 1000;
 Mesh isosurface(const Specimen& specimen, double value, bool below, const Progress& progress);
 
 // Around one label, on the segmentation's own grid.
-Mesh label_surface(const Specimen& specimen, const VolumeSource& labels, LabelId id,
+Mesh label_surface(const Specimen& specimen, const SharedSource& segmentation, LabelId id,
                    const Progress& progress);
 
 // By Taubin's method, which does not shrink the surface as plain averaging would.

@@ -5,6 +5,7 @@
 #include <glm/vector_relational.hpp>
 
 #include <algorithm>
+#include <map>
 #include <unordered_map>
 
 #include "app/engine/measure/marks.hpp"
@@ -21,7 +22,7 @@ using BlockGroups = std::function<RowGroups(const Region& block, const std::stop
 std::vector<Measurement> sum_block(const Specimen& specimen, const Region& block, const RowGroups& groups,
                                    const std::stop_token& stop) {
   const auto [origin, size] = block;
-  BoxRows rows(*specimen.scan, specimen.selection, block, stop);
+  BoxRows rows(*specimen.source, specimen.selection, block, stop);
   std::unordered_map<LabelId, Sums> found;
   std::vector<LabelId> ids(size.x);
   for (std::uint64_t row = 0; row < size.y * size.z; ++row) {
@@ -45,7 +46,7 @@ std::vector<Measurement> sum_block(const Specimen& specimen, const Region& block
 // In order of id.
 std::vector<Measurement> sum_groups(const Specimen& specimen, const Region& region,
                                     const BlockGroups& groups_of, const Progress& progress) {
-  const RowBlocks blocks(*specimen.scan, region);
+  const RowBlocks blocks(*specimen.source, region);
   std::vector<std::vector<Measurement>> by_block(blocks.count());
   blocks.share(progress, [&](std::size_t index, const std::stop_token& stop) {
     if (const RowGroups groups = groups_of(blocks[index], stop))
@@ -62,6 +63,18 @@ std::vector<Measurement> sum_groups(const Specimen& specimen, const Region& regi
   }
   std::ranges::sort(all, {}, &Measurement::id);
   return all;
+}
+
+// From a row for each set of overlapping segments to a row for each segment.
+std::vector<Measurement> shared_out(const std::vector<Measurement>& sets, const VolumeInfo& labels) {
+  std::map<LabelId, Sums> by_id;
+  for (const Measurement& set : sets) {
+    for (const LabelId id : ids_at(labels, set.id)) by_id[id].add(set.sums);
+  }
+  std::vector<Measurement> rows;
+  rows.reserve(by_id.size());
+  for (const auto& [id, sums] : by_id) rows.push_back({id, {}, sums});
+  return rows;
 }
 
 Box cells_of(const Region& region) {
@@ -99,12 +112,12 @@ RowGroups labels_of_block(const VolumeSource& labels, Selection selection, const
 }
 
 double interpolated(const Specimen& specimen, glm::dvec3 index, const std::stop_token& stop) {
-  const glm::dvec3 last = to_vector(specimen.scan->info().size) - 1.0,
+  const glm::dvec3 last = to_vector(specimen.source->info().size) - 1.0,
                    inside = glm::clamp(index, glm::dvec3(0.0), last);
   if (glm::any(glm::greaterThan(glm::abs(index - inside), glm::dvec3(0.5)))) return NAN;
   const glm::dvec3 low = glm::floor(inside), high = glm::ceil(inside);
   const Region box{as_index(Counts3(low)), as_size(Counts3(high - low + 1.0))};
-  BoxRows rows(*specimen.scan, specimen.selection, box, stop);
+  BoxRows rows(*specimen.source, specimen.selection, box, stop);
   const auto along_x = [&](double y, double z) {
     const std::span row = rows.values(static_cast<std::uint64_t>(y), static_cast<std::uint64_t>(z));
     return glm::mix(row.front(), row.back(), inside.x - low.x);
@@ -117,23 +130,49 @@ double interpolated(const Specimen& specimen, glm::dvec3 index, const std::stop_
 
 }  // namespace
 
-Specimen specimen_of(const Scene& scene, std::shared_ptr<const VolumeSource> scan, std::uint64_t channel,
-                     const Progress& progress) {
-  check_selection(scan->info(), {channel, scene.step});
-  Mask mask(*scan, scene.mask, progress);
-  return {std::move(scan), {channel, scene.step}, scene.crop, std::move(mask)};
+Specimen specimen_of(const Scene& scene, const Sources& sources, const Layer& layer, const Mask& mask) {
+  const VoxelRequest request = request_for(scene, sources);
+  check_request(request);
+  const Layer* labels = label_layer(scene);
+  Specimen specimen{request.placed_source(field_of(layer)),
+                    request.selection_of(field_of(layer)),
+                    scene.crop,
+                    mask,
+                    {(labels != nullptr ? *labels : scene.layers.front()).channel, scene.step}};
+  if (layer.source == 0) return specimen;
+  // The crop lies along the scan's axes, so here it is a part of the mask, and a box around that.
+  const FieldName first = request.fields.front();
+  const VolumeInfo scan = request.placed_source(first)->info_at(request.selection_of(first).frame);
+  const VolumeInfo own = specimen.info();
+  specimen.crop = no_crop;
+  if (scene.crop != no_crop) {
+    const Box all = drawn_box(own.size), reach = bounds_in(scan, own, all),
+              cut = cut_box(scene.crop, scan.size);
+    const Box kept{glm::max(cut.low, reach.low) - 1e-6, glm::min(cut.high, reach.high) + 1e-6};
+    const Box bounds = bounds_in(own, scan, kept);
+    specimen.crop = {(bounds.low - all.low) / (all.high - all.low),
+                     (bounds.high - all.low) / (all.high - all.low)};
+    specimen.mask = mask.within(kept);
+  }
+  specimen.mask = specimen.mask.for_grid(between_grids(own, scan));
+  return specimen;
+}
+
+SharedSource labels_of(const Scene& scene, const Sources& sources) {
+  const Layer* labels = label_layer(scene);
+  return request_for(scene, sources)
+      .placed_source(field_of(labels != nullptr ? *labels : scene.layers.front()));
 }
 
 Selection Specimen::selection_of(const VolumeSource& labels) const {
-  const Selection own{&labels == scan.get() ? selection.channel : 0,
-                      labels.info().frames > 1 ? selection.frame : 0};
+  const Selection own{in_labels.channel, own_step(labels.info(), in_labels.frame)};
   check_selection(labels.info(), own);
   return own;
 }
 
 VolumeInfo Specimen::placed(const VolumeSource& labels) const {
   VolumeInfo own = placed_over(labels.info_at(selection_of(labels).frame), info());
-  check_labels_fit(own, info());
+  if (!overlap(own, info())) throw LiesApart(own, info(), true);
   return own;
 }
 
@@ -155,16 +194,18 @@ Measurements measure_whole(const Specimen& specimen, const Progress& progress) {
   return table;
 }
 
-Measurements measure_labels(const Specimen& specimen, const VolumeSource& labels, const LabelLook& look,
+Measurements measure_labels(const Specimen& specimen, const SharedSource& labels, const LabelLook& look,
                             const Progress& progress) {
+  const SharedSource sets = with_overlaps(labels);
   Measurements table{specimen.info()};
-  const Selection selection = specimen.selection_of(labels);
-  const VolumeInfo placed = specimen.placed(labels);
-  const glm::dmat4 to_labels = glm::inverse(placed.index_to_world) * table.volume.index_to_world;
+  const Selection selection = specimen.selection_of(*sets);
+  const VolumeInfo placed = specimen.placed(*sets);
+  const glm::dmat4 to_labels = between_grids(table.volume, placed);
   const auto groups = [&](const Region& block, const std::stop_token& stop) {
-    return labels_of_block(labels, selection, to_labels, block, stop);
+    return labels_of_block(*sets, selection, to_labels, block, stop);
   };
   table.rows = sum_groups(specimen, cropped_voxels(specimen.crop, table.volume.size), groups, progress);
+  if (!placed.label_sets.empty()) table.rows = shared_out(table.rows, placed);
   if (table.rows.empty())
     throw InputError(fmt::format("No voxel that is measured has a label in {}.", placed.name));
   for (Measurement& row : table.rows) row.name = look.label(row.id).name;
@@ -199,7 +240,7 @@ Measurements measure_regions(const Specimen& specimen, std::span<const Mark> mar
 }
 
 Measurements measure_parts(const Specimen& specimen, const Threshold& threshold, const Progress& progress) {
-  const Parts parts(*specimen.scan, threshold, specimen.mask, Parts::Keep::sums, progress);
+  const Parts parts(*specimen.source, threshold, specimen.mask, Parts::Keep::sums, progress);
   Measurements table{specimen.info()};
   table.rows.reserve(parts.sums().size());
   for (const Sums& sums : parts.sums()) table.rows.push_back({table.rows.size() + 1, {}, sums});

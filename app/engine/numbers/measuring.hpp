@@ -1,27 +1,29 @@
 #pragma once
 
-#include "render/scene/scene.hpp"
+#include "render/cache/voxel_request.hpp"
 #include "render/select/mask.hpp"
 
-// Statistics of the scan's stored values, at full resolution. Each function reads the crop once at most.
+// Statistics of a volume's stored values, at full resolution. Each function reads the crop once at most.
 namespace pitchlight {
 
 // The voxels that count.
 struct Specimen {
-  std::shared_ptr<const VolumeSource> scan;
+  SharedSource source;
   Selection selection;
   Box crop = no_crop;
   Mask mask;
+  Selection in_labels;  // Its time step is the scene's.
 
-  VolumeInfo info() const { return scan->info_at(selection.frame); }
-  // Of the scan's segmentation, which may be the scan itself. They throw InputError where it does not fit.
+  VolumeInfo info() const { return source->info_at(selection.frame); }
+  // Of a segmentation, which may be the source itself. They throw InputError where it does not fit.
   Selection selection_of(const VolumeSource& labels) const;
   VolumeInfo placed(const VolumeSource& labels) const;
 };
 
-// Of one of a scene's channels. It works out the mask.
-Specimen specimen_of(const Scene& scene, std::shared_ptr<const VolumeSource> scan, std::uint64_t channel,
-                     const Progress& progress);
+// Of one of a scene's layers, as it lies there. `mask` is the scene's.
+Specimen specimen_of(const Scene& scene, const Sources& sources, const Layer& layer, const Mask& mask);
+// The scene's labels as they lie in it, or with none the scan.
+SharedSource labels_of(const Scene& scene, const Sources& sources);
 
 struct Measurement {
   LabelId id = 0;
@@ -39,8 +41,8 @@ struct Measurements {
 
 // Each throws InputError where it would have no voxel to measure.
 Measurements measure_whole(const Specimen& specimen, const Progress& progress);
-// A voxel of the scan belongs to the label that lies nearest to its centre.
-Measurements measure_labels(const Specimen& specimen, const VolumeSource& labels, const LabelLook& look,
+// A voxel belongs to the label that lies nearest to its centre, or to each of them where they overlap.
+Measurements measure_labels(const Specimen& specimen, const SharedSource& labels, const LabelLook& look,
                             const Progress& progress);
 // The spheres and boxes among `marks`. Their ids count from 1.
 Measurements measure_regions(const Specimen& specimen, std::span<const Mark> marks, const Progress& progress);

@@ -47,28 +47,35 @@ std::vector<Mark> merged_marks(const std::vector<Mark>& before, std::vector<Mark
   return now;
 }
 
-std::pair<std::vector<Layer>, RenderMode> scan_look_of(const SceneFile& file) {
-  const std::span layers = scan_layers(file.scene);
-  return {{layers.begin(), layers.end()}, file.scene.mode};
+// All but the segmentation. Here and below, the files have no unused volumes.
+auto look_of(const SceneFile& file) {
+  const std::span layers = volume_layers(file.scene);
+  return std::tuple(
+      std::vector(layers.begin(), layers.end()), file.scene.mode,
+      std::vector(file.volumes.begin() + 1, file.volumes.end() - (has_segmentation(file.scene) ? 1 : 0)));
 }
 
 std::optional<std::pair<VolumeReference, Layer>> segmentation_of(const SceneFile& file) {
   if (!has_segmentation(file.scene)) return std::nullopt;
-  return std::pair(file.volumes.back(), file.scene.layers.back());
+  Layer layer = file.scene.layers.back();
+  layer.source = 0;  // It depends on how many volumes are added.
+  return std::pair(file.volumes.back(), layer);
 }
 
-// The scan's look and the segmentation are taken apart. The files have no unused volumes.
+// The look and the segmentation are taken apart.
 void take_layers(SceneFile& stored, const SceneFile& before, const SceneFile& now) {
   const bool labels_changed = segmentation_of(before) != segmentation_of(now);
   const auto labels = segmentation_of(labels_changed ? now : stored);
-  auto look = scan_look_of(scan_look_of(before) != scan_look_of(now) ? now : stored);
   // A scene has one set of labels, and the later window's stay.
-  if (labels_changed && labels && look.first.front().look == Look::labels) look = scan_look_of(now);
-  std::tie(stored.scene.layers, stored.scene.mode) = look;
+  const bool clashes = labels_changed && labels && stored.scene.layers.front().look == Look::labels;
+  const auto [layers, mode, added] = look_of(clashes || look_of(before) != look_of(now) ? now : stored);
+  stored.scene.layers = layers;
+  stored.scene.mode = mode;
   stored.volumes.resize(1);
+  stored.volumes.insert(stored.volumes.end(), added.begin(), added.end());
   if (!labels || label_layer(stored.scene) != nullptr) return;
+  stored.scene.layers.emplace_back(labels->second).source = stored.volumes.size();
   stored.volumes.push_back(labels->first);
-  stored.scene.layers.push_back(labels->second);
 }
 
 // `stored`, with each part in which `now` differs from `before`. What depends on each other is one part.

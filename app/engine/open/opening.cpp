@@ -1,6 +1,7 @@
 #include "app/engine/open/opening.hpp"
 
 #include <algorithm>
+#include <map>
 #include <utility>
 
 #include "app/engine/open/kept_views.hpp"
@@ -9,6 +10,7 @@
 #include "io/base/whole_file.hpp"
 #include "io/looks/label_file.hpp"
 #include "io/volume/open_volume.hpp"
+#include "render/looks/added_volumes.hpp"
 #include "render/looks/builtin_volume.hpp"
 #include "render/looks/data_kind.hpp"
 #include "render/looks/first_layers.hpp"
@@ -35,6 +37,7 @@ Source open_with_axes(VolumeReference& volume, const std::string& axes, const Pr
 // What the user last said about the file's axes or layout holds, since the view that was left rests on it.
 Source open_as_before(VolumeReference& volume, const KeptViews& views, const Progress& progress) {
   const OpenOptions last = views.options_of(volume.path);
+  volume.options.segments_by_place = last.segments_by_place;
   if (volume.options == OpenOptions() && !last.axes.empty() && last == OpenOptions{.axes = last.axes}) {
     if (Source source = open_with_axes(volume, last.axes, progress)) return source;
   }
@@ -50,19 +53,32 @@ Source open_as_before(VolumeReference& volume, const KeptViews& views, const Pro
   return open_source(volume, progress);
 }
 
-// The view comes back even if its segmentation does not.
+// The view comes back even if its other volumes do not.
 void restore(SceneFile view, const Progress& progress, OpenedScene& opened) {
-  const VolumeSource& scan = *opened.sources.front();
+  Scene& scene = view.scene;
   opened.origin = SceneOrigin::kept_view;
   view.image = opened.file.image;
-  view.scene.step = std::min(view.scene.step, scan.info().frames - 1);
-  try {
-    if (has_segmentation(view.scene))
-      opened.sources.push_back(open_beside(scan, view.volumes.back(), progress));
-  } catch (const InputError& error) {
-    opened.problem = std::string("The view's segmentation is left out. ") + error.what();
-    set_segmentation(view.scene, sampled(scan, view.scene.step), std::nullopt);
+  opened.sources.resize(view.volumes.size());
+  std::uint64_t steps = opened.sources.front()->info().frames;
+  std::vector<std::size_t> lost;
+  for (Layer& layer : scene.layers) {
+    Source& source = opened.sources.at(layer.source);
+    try {
+      if (!source) source = open_beside(*opened.sources.front(), view.volumes[layer.source], progress);
+      steps = std::max(steps, source->info().frames);
+    } catch (const InputError& error) {
+      const bool labels = layer.look == Look::labels;
+      opened.problem = (labels ? "The view's segmentation is left out. " : "An added volume is left out. ") +
+                       std::string(error.what());
+      layer.transfer = {};  // So that its values are not asked for.
+      if (!labels) lost.push_back(layer.source);
+    }
   }
+  scene.step = std::min(scene.step, steps - 1);
+  const SampledVolume volume =
+      sampled(scene, [&](std::size_t index) -> const VolumeSource& { return *opened.sources.at(index); });
+  if (has_segmentation(scene) && !opened.sources.back()) set_segmentation(scene, volume, std::nullopt);
+  for (const std::size_t source : lost) remove_volume(scene, volume, source);
   opened.file = std::move(view);
 }
 
@@ -88,6 +104,20 @@ void open_further_volume(std::size_t index, const OpenRequest& request, const St
 
 }  // namespace
 
+SampledVolume sampled(const Scene& scene, const SourceAt& sources) {
+  const auto taken = std::make_shared<std::map<std::size_t, SampledVolume>>();
+  const auto volume_at = [&scene, sources, taken](std::size_t index) {
+    const VolumeSource& source = sources(index);
+    if (!taken->contains(index)) taken->emplace(index, sampled(source, own_step(source.info(), scene.step)));
+    SampledVolume volume = taken->at(index);
+    volume.info = placed(volume.info, std::ranges::find(scene.layers, index, &Layer::source)->placement);
+    return volume;
+  };
+  SampledVolume scan = volume_at(0);
+  scan.added = volume_at;
+  return scan;
+}
+
 Source open_source(const VolumeReference& volume, const Progress& progress) {
   return volume.path.empty() ? builtin_volume() : open_volume(volume.path, volume.options, progress);
 }
@@ -108,7 +138,8 @@ void show_parts(SceneFile& file, const SampledVolume& scan, const Threshold& thr
 Scene automatic_scene(const VolumeReference& reference, const VolumeSource& source, const Opening& opening,
                       ImageSize image) {
   const auto [channel, step] = opening.selection;
-  const SampledVolume volume = sampled(source, step);
+  // The step may be one of an added volume's.
+  const SampledVolume volume = sampled(source, own_step(source.info(), step));
   const bool built_in = reference.path.empty();
   const ValueSample values = volume.values(channel);
   Scene scene = built_in ? builtin_scene() : first_scene(volume.info, values, channel);

@@ -15,6 +15,9 @@ enum class SceneOrigin { automatic, kept_view, scene_file };
 // The source of one of a scene file's volumes, opened if it is not yet. The scan is 0.
 using SourceAt = std::function<const VolumeSource&(std::size_t index)>;
 
+// The volumes of a scene as they lie in it. The scene and the sources must outlive the result.
+SampledVolume sampled(const Scene& scene, const SourceAt& sources);
+
 // How a file is first shown, where the caller has a say.
 struct Opening {
   Selection selection;       // Of an automatic scene.

@@ -8,6 +8,7 @@
 #include "app/gui/widgets/number_fields.hpp"
 #include "app/gui/widgets/widgets.hpp"
 #include "app/session/looks.hpp"
+#include "app/session/volumes.hpp"
 #include "io/base/text.hpp"
 #include "io/volume/zarr/open_store.hpp"
 #include "render/scene/transfer_edits.hpp"
@@ -30,7 +31,7 @@ fs::path last_folder(Session& session) {
 
 // Empty unless the volume is a store that has one.
 fs::path own_segmentation(const Document& document) {
-  const auto* store = dynamic_cast<const io::StoreSource*>(document.source().get());
+  const auto* store = dynamic_cast<const io::StoreSource*>(&document.source()->origin());
   return store == nullptr || store->segmentations.empty() ? fs::path() : store->segmentations.front();
 }
 
@@ -57,7 +58,7 @@ void draw_opener(std::optional<Opener>& dialog, Session& session) {
 bool Dialogs::any_open() const {
   return browser_.is_open() || export_.is_open() || mesh_.is_open() || table_.is_open() || job_.is_open() ||
          import_ || series_ || axes_ || help_open_ || notes_open_ || save_question_ || network_question_ ||
-         !transfer_choices_.empty();
+         centre_question_ || !transfer_choices_.empty();
 }
 
 // Those that read every voxel.
@@ -114,6 +115,12 @@ void Dialogs::open_wanted(Dialog wanted, Session& session, const UiState& ui) {
                      transfer_folder_ = path.parent_path();
                      import_transfer(session, path);
                    }});
+  } else if (wanted == Dialog::add_volume) {
+    browser_.open({.title = "Add a volume",
+                   .start = document->reference().path.parent_path(),
+                   .extensions = volume_extensions_and({}),
+                   .takes_folders = true,
+                   .on_chosen = [&session](const fs::path& path) { add_volume(session, path); }});
   } else if (wanted == Dialog::open_labels) {
     browser_.open({.title = "Open a segmentation",
                    .start = document->references.at(document->scene.layers.back().source).path.parent_path(),
@@ -142,7 +149,10 @@ void Dialogs::open_question(Question question, Session& session) {
     transfer_choices_ = std::move(transfers->choices);
     transfer_filter_.clear();
   } else if (const auto* moved = std::get_if<AskVolume>(&question)) {
-    browser_.open({.title = moved->source > 0 ? "Find the scene's segmentation" : "Find the scene's volume",
+    browser_.open({.title = moved->file.scene.layers.back().source == moved->source &&
+                                    has_segmentation(moved->file.scene)
+                                ? "Find the scene's segmentation"
+                                : "Find the scene's volume",
                    .start = moved->origin.parent_path(),
                    .extensions = volume_extensions_and({}),
                    .takes_folders = true,
@@ -154,6 +164,8 @@ void Dialogs::open_question(Question question, Session& session) {
                    }});
   } else if (auto* network = std::get_if<AskNetwork>(&question)) {
     network_question_ = std::move(*network);
+  } else if (auto* centre = std::get_if<AskCentre>(&question)) {
+    centre_question_ = std::move(*centre);
   } else if (const auto* layout = std::get_if<AskLayout>(&question)) {
     import_.emplace(layout->volume.path, layout->volume.options);
   } else if (const auto* choice = std::get_if<AskSeries>(&question)) {
@@ -219,6 +231,18 @@ void Dialogs::draw_network_question() {
   if (answer != Answer::none_yet) network_question_.reset();
 }
 
+void Dialogs::draw_centre_question() {
+  if (!begin_dialog("The volumes lie apart", 520)) return;
+  wrapped(io::printable(centre_question_->reason));
+  gap();
+  wrapped("You can put it in the middle of the scan, and then move it by hand.", colour::muted);
+  gap();
+  const Answer answer = closing_buttons("Put it in the middle", true, Keys::escape, 170);
+  end_dialog(answer != Answer::none_yet);
+  if (answer == Answer::accepted) centre_question_->centre();
+  if (answer != Answer::none_yet) centre_question_.reset();
+}
+
 void Dialogs::draw(Session& session, UiState& ui, const Actions& actions) {
   if (save_question_) {
     draw_save_question(session);
@@ -227,6 +251,8 @@ void Dialogs::draw(Session& session, UiState& ui, const Actions& actions) {
     save_question_ = std::get<AskSave>(std::exchange(session.question, {}));
   } else if (network_question_) {
     draw_network_question();
+  } else if (centre_question_) {
+    draw_centre_question();
   } else if (notes_open_) {
     notes_open_ = session.document() != nullptr && notes_sheet(*session.document());
   } else if (help_open_) {

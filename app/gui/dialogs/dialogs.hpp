@@ -24,6 +24,7 @@ class Dialogs {
   void draw_transfer_choices(Session& session);
   void draw_save_question(Session& session);
   void draw_network_question();
+  void draw_centre_question();
 
   FileBrowser browser_;
   ExportDialog export_;
@@ -35,6 +36,7 @@ class Dialogs {
   std::optional<AxesDialog> axes_;
   std::optional<AskSave> save_question_;
   std::optional<AskNetwork> network_question_;
+  std::optional<AskCentre> centre_question_;
   bool help_open_ = false, notes_open_ = false;
   std::vector<ImportedTransfer> transfer_choices_;
   TransferFit transfer_fit_ = TransferFit::automatic;

@@ -54,7 +54,7 @@ void MeshDialog::draw_surface(const Document& document) {
 Job::Work MeshDialog::work_for(const Document& document, const std::filesystem::path& path) const {
   return [choice = *this, path, specimen = document.specimen(),
           labels = of_label_ ? document.labels() : nullptr](const Progress& progress) {
-    Mesh mesh = labels ? label_surface(specimen, *labels, choice.label_, progress.share(0, 3))
+    Mesh mesh = labels ? label_surface(specimen, labels, choice.label_, progress.share(0, 3))
                        : isosurface(specimen, choice.iso_value_, choice.below_, progress.share(0, 3));
     smooth(mesh, static_cast<int>(std::lround(choice.passes_)), progress.share(1, 3));
     write_mesh(path, mesh, progress.share(2, 3));

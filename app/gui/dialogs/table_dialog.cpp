@@ -4,6 +4,7 @@
 
 #include <numeric>
 
+#include "app/engine/export/export.hpp"
 #include "app/engine/measure/readouts.hpp"
 #include "app/engine/measure/slices.hpp"
 #include "app/gui/dialogs/export_dialog.hpp"
@@ -76,12 +77,13 @@ void TableDialog::start(Dialog wanted, std::size_t mark, Session& session, JobDi
       result->profile = line_profile(specimen, marks.at(mark), progress);
       result->summary = "Along " + title_of(marks, mark);
     } else {
-      result->measurements = labels ? measure_labels(specimen, *labels, scene.layers.back().labels, progress)
+      result->measurements = labels ? measure_labels(specimen, labels, label_layer(scene)->labels, progress)
                              : wanted == Dialog::measure_regions ? measure_regions(specimen, marks, progress)
                                                                  : measure_whole(specimen, progress);
       result->summary = summary_of(result->measurements);
     }
     const VolumeInfo& volume = result->measurements.volume;
+    if (!added_layers(scene).empty()) result->summary += " · " + volume.name;
     if (volume.channels > 1) result->summary += " · " + channel_title(specimen.selection.channel, volume);
     if (volume.frames > 1)
       result->summary += fmt::format(" · step {} / {}", specimen.selection.frame + 1, volume.frames);
@@ -174,7 +176,11 @@ void TableDialog::draw(Session& session, FileBrowser& browser) {
                   .extensions = {".csv"},
                   .saving = true,
                   .on_chosen = [this, &session, result = result_](const std::filesystem::path& path) {
-                    session.attempt([&] { save_csv(path, result->table); });
+                    session.attempt([&] {
+                      if (const Document* document = session.document())
+                        check_keeps_inputs(document->lease.request().sources, {path});
+                      save_csv(path, result->table);
+                    });
                     said_ = session.notice ? session.notice->text : "Saved " + path.string();
                   }});
   }

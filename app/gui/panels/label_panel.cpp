@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "app/engine/measure/probing.hpp"
+#include "app/gui/panels/panels.hpp"
 #include "app/gui/widgets/icons.hpp"
 #include "app/gui/widgets/layer_row.hpp"
 #include "app/gui/widgets/number_fields.hpp"
@@ -53,6 +54,7 @@ void draw_file(Document& document) {
       toggle("With the scan", scan, "Turn it off to see the labels alone.")) {
     for (Layer& layer : scan_layers(scene)) layer.visible = scan;
   }
+  if (is_side_by_side(scene)) side_chooser(scene.layers.back());
   if (closes) set_segmentation(scene, document.sampled(), std::nullopt);
 }
 
@@ -168,6 +170,7 @@ void LabelPanel::draw_selected(LabelLook& look) {
 void LabelPanel::draw(Session& session, UiState& ui) {
   Document& document = *session.document();
   if (has_segmentation(document.scene)) draw_file(document);
+  if (has_segmentation(document.scene)) placement_section(session, document.scene.layers.back().source);
   Layer* layer = label_layer(document.scene);
   if (layer == nullptr) return draw_invitation(session, ui);
   LabelLook& look = layer->labels;

@@ -54,8 +54,10 @@ void draw_transfer(Document& document, UiState& ui, TransferEditor& editor) {
                                       : "Opacity, by the brightest of red, green and blue",
          colour::faint, Font::small);
   }
-  editor.draw(document.edited(), document.scene.mode, document.info(), entry.sample,
+  editor.draw(document.edited(), document.scene.mode, document.edited_info(), entry.sample,
               entry.contents() != nullptr ? &entry.contents()->statistics : nullptr);
+  if (volume_layers(document.scene).size() == 1)
+    setting_rows(Section::contrast, document.scene, document.edited());
   const float half = share_of_line(2);
   if (button("Import…", "Reads a Slicer .vp or .vp.json, a ParaView .json or an MRIcroGL .clut.", half))
     ui.wanted = Dialog::import_transfer;
@@ -70,6 +72,31 @@ void draw_sampling(Scene& scene, Layer& layer, const VolumeInfo& volume) {
   slider("opacity unit", layer.transfer.opacity_unit, {diagonal / 2e4, diagonal / 5},
          volume.in_millimetres ? "%.3g mm" : "%.3g", Spacing::logarithmic);
   if (setting_rows(Section::sampling, scene, layer)) share_lighting(scene, layer.transfer);
+}
+
+void draw_layer_look(Document& document, UiState& ui, PresetGallery& gallery, TransferEditor& editor,
+                     Renderer* renderer) {
+  Scene& scene = document.scene;
+  Layer& layer = document.edited();
+  if (scene.mode == RenderMode::iso && layer.look != Look::labels) {
+    if (volume_layers(scene).size() > 1)
+      toggle("Surface of this channel", layer.has_surface,
+             "Each channel can have an isosurface, at a value of its own.");
+    row_label("Iso value", "The surface encloses the voxels at or above this value. Ctrl+click to type.");
+    slider("iso value", layer.iso_value, tame_range(document.edited_entry().sample, document.data_range()),
+           "%.5g");
+  }
+  // A projection of colours takes each as it is.
+  if (layer.look == Look::labels || (layer.look == Look::rgb && is_projection(scene.mode))) return;
+  if (layer.look == Look::values && section("Presets", "Starting points, each shown on this volume."))
+    gallery.draw(document, renderer);
+  if (section("Transfer function", "Gives each value a colour and an opacity."))
+    draw_transfer(document, ui, editor);
+  if (composites(scene.mode) &&
+      section("Gradient opacity", "Multiplies opacity by how quickly the value changes.", false))
+    editor.draw_gradient(layer.transfer, document.edited_entry().sample);
+  if (section("Sampling", "How values are taken along each ray.", false))
+    draw_sampling(scene, layer, document.edited_info());
 }
 
 }  // namespace
@@ -108,7 +135,7 @@ void volume_panel(Session& session) {
       fmt::format("{} × {} × {} {}", volume.size.x, volume.size.y, volume.size.z, name_of(volume.type));
   const std::string spacing = in_voxels(volume) ? "no spacing given" : lengths_text(volume.spacing(), volume);
   text(shortened(grid + "  ·  " + spacing, room, Font::small), colour::muted, Font::small);
-  const ValueRange data = document.data_range();
+  const ValueRange data = document.lease.first().range();
   tooltip(fmt::format(
       "Format: {}\nVoxels: {}, {}\nSpacing: {}\nExtent: {}\nValues: {:.7g} to {}", volume.format, grid,
       binary_size(volume.stored_bytes()), spacing,
@@ -116,31 +143,16 @@ void volume_panel(Session& session) {
       data.low, value_text(data.high, volume)));
 }
 
-void look_panel(Document& document, UiState& ui, PresetGallery& gallery, TransferEditor& editor,
+void look_panel(Session& session, UiState& ui, PresetGallery& gallery, TransferEditor& editor,
                 Renderer* renderer) {
-  Scene& scene = document.scene;
+  Document& document = *session.document();
   mode_chooser(document);
-  channel_panel(document);
-  Layer& layer = document.edited();
-  if (scene.mode == RenderMode::iso && layer.look != Look::labels) {
-    if (scan_layers(scene).size() > 1)
-      toggle("Surface of this channel", layer.has_surface,
-             "Each channel can have an isosurface, at a value of its own.");
-    row_label("Iso value", "The surface encloses the voxels at or above this value. Ctrl+click to type.");
-    slider("iso value", layer.iso_value, tame_range(document.edited_entry().sample, document.data_range()),
-           "%.5g");
-  }
-  // A projection of colours takes each as it is.
-  if (layer.look == Look::labels || (layer.look == Look::rgb && is_projection(scene.mode))) return;
-  if (layer.look == Look::values && section("Presets", "Starting points, each shown on this volume."))
-    gallery.draw(document, renderer);
-  if (section("Transfer function", "Gives each value a colour and an opacity."))
-    draw_transfer(document, ui, editor);
-  if (composites(scene.mode) &&
-      section("Gradient opacity", "Multiplies opacity by how quickly the value changes.", false))
-    editor.draw_gradient(layer.transfer, document.edited_entry().sample);
-  if (section("Sampling", "How values are taken along each ray.", false))
-    draw_sampling(scene, layer, document.info());
+  layer_panel(session, ui);
+  // An added volume may have to be moved before all else.
+  const std::size_t source = document.edited().source;
+  if (source != 0) placement_section(session, source);
+  draw_layer_look(document, ui, gallery, editor, renderer);
+  if (source == 0) placement_section(session, source);
 }
 
 }  // namespace pitchlight::gui

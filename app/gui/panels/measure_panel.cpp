@@ -14,12 +14,13 @@
 namespace pitchlight::gui {
 namespace {
 
-void draw_reading(const ChannelReading& reading, const VolumeInfo& volume) {
+void draw_reading(const ChannelReading& reading) {
+  const VolumeInfo& volume = *reading.volume;
   if (!reading.stored) return wrapped("The file can no longer be read there.", colour::warning);
   const std::string stored = stored_text(*reading.stored, volume.type);
   const bool alone = reading.title == "Value";
   if (alone) row("Stored", stored, "Exactly what the file holds for this voxel.", 104);
-  row(reading.title, value_text(volume.to_physical(*reading.stored), volume),
+  row(shortened(reading.title, px(98)), value_text(volume.to_physical(*reading.stored), volume),
       "The stored value after the file's slope and intercept.", 104);
   landmark((alone ? "stored " : reading.title + " holds ") + stored);
 }
@@ -47,9 +48,9 @@ void draw_probe(Document& document) {
           : "The voxel's centre in world space.",
       104);
   if (is_probing(document.lease)) return wrapped("Reading…", colour::muted);
-  for (const ChannelReading& reading : found->channels) draw_reading(reading, volume);
+  for (const ChannelReading& reading : found->channels) draw_reading(reading);
   if (label_layer(document.scene) == nullptr) return;
-  const std::string label = found->label ? label_text(*found->label) : "Background";
+  const std::string label = found->label ? labels_text(*found) : "Background";
   row("Label", label, "The name and id of the segmentation's nearest voxel.", 104);
   landmark("probed label " + label);
 }

@@ -9,7 +9,7 @@
 namespace pitchlight::gui {
 
 void volume_panel(Session& session);  // Above the tabs.
-void look_panel(Document& document, UiState& ui, PresetGallery& gallery, TransferEditor& editor,
+void look_panel(Session& session, UiState& ui, PresetGallery& gallery, TransferEditor& editor,
                 Renderer* renderer);  // Null while thumbnails have to wait.
 void light_panel(Document& document, int samples_taken);
 void cut_panel(Document& document, UiState& ui, ImageSize view);
@@ -20,7 +20,10 @@ void figure_panel(Document& document, UiState& ui, ImageSize view);
 void slice_panel(Document& document);
 void film_panel(Document& document, UiState& ui);
 void mode_chooser(Document& document);
-void channel_panel(Document& document);  // Nothing for a volume of one channel.
+void layer_panel(Session& session, UiState& ui);  // Nothing for a lone volume of one channel.
+void side_chooser(Layer& layer);
+// It may replace the document's scene, so no reference into that outlives it.
+void placement_section(Session& session, std::size_t source);
 
 // Also opens the tool's tab, and turns the clip plane on for its tool.
 void choose_tool(Tool tool, Document& document, UiState& ui);

@@ -17,11 +17,19 @@ namespace {
 
 constexpr std::string_view automatic = "auto";
 
+ValueSample edited_values(const Document& document) {
+  return document.sampled(document.edited().source).values(document.edited().channel);
+}
+
+bool is_one_of_several(const Document& document) {
+  return document.edited().source == 0 && scan_layers(document.scene).size() > 1;
+}
+
 int likely_group(const Document& document) {
-  const ValueSample values = document.sampled().values(document.edited().channel);
-  const bool stains = scan_layers(document.scene).size() > 1 && document.info().kind == DataKind::unknown;
+  const ValueSample values = edited_values(document);
+  const bool stains = is_one_of_several(document) && document.info().kind == DataKind::unknown;
   return static_cast<int>(
-      group_for(stains ? DataKind::light_microscopy : find_subject(document.info(), values).kind));
+      group_for(stains ? DataKind::light_microscopy : find_subject(document.edited_info(), values).kind));
 }
 
 // In two rows, since their names do not fit in one.
@@ -39,7 +47,7 @@ void choose_group(int& group) {
 }
 
 TransferFunction automatic_look(const Document& document) {
-  if (document.reference().path.empty() && !has_segmentation(document.scene))
+  if (document.reference().path.empty() && document.scene.layers.size() == 1)
     return builtin_scene().layers.front().transfer;
   Scene scene = document.scene;
   scene.mode = RenderMode::dvr;
@@ -52,13 +60,15 @@ Texture thumbnail_of(Renderer& renderer, const Document& document, const Transfe
   // The channel alone, in the plain volume rendering that a volume opens with.
   const bool built_in = document.reference().path.empty();
   const SampledVolume volume = document.sampled();
-  const std::uint64_t channel = document.edited().channel;
+  const Layer& edited = document.edited();
+  const std::uint64_t channel = edited.source == 0 ? edited.channel : document.scene.layers.front().channel;
   Scene scene = built_in ? builtin_scene() : first_scene(volume.info, volume.values(channel), channel);
   if (!built_in) {
     scene.camera = clear_of_walls(scene, volume);
     scene.camera = framed_on_visible(scene, volume, size.x / size.y);
   }
-  scene.layers = {{.channel = channel, .transfer = transfer}};
+  scene.layers = {{.source = edited.source, .channel = edited.channel, .transfer = transfer}};
+  if (edited.source != 0) scene.layers.insert(scene.layers.begin(), {.channel = channel, .visible = false});
   // Twice the size, for the texture's filter to smooth.
   const ImVec2 pixels = size * (2 * ImGui::GetIO().DisplayFramebufferScale.x);
   try {
@@ -74,18 +84,20 @@ Texture thumbnail_of(Renderer& renderer, const Document& document, const Transfe
 }  // namespace
 
 void PresetGallery::follow_volume(const Document& document) {
-  Subject subject{document.edited_entry().serial, has_segmentation(document.scene)};
-  if (scan_layers(document.scene).size() > 1) subject.tint = tint_of(document.edited().transfer);
+  Subject subject{document.edited_entry().serial, document.scene.layers.size(),
+                  is_side_by_side(document.scene), document.edited_info().spacing()};
+  if (is_one_of_several(document)) subject.tint = tint_of(document.edited().transfer);
   if (subject == subject_ || (document.playback.playing && subject_.field != 0)) return;
-  if (std::exchange(path_, document.reference().path) != document.reference().path || subject_.field == 0) {
+  const std::filesystem::path& path = document.references.at(document.edited().source).path;
+  if (std::exchange(path_, path) != path || subject_.field == 0) {
     group_ = likely_group(document);
     cards_.clear();
   }
   subject_ = subject;
   cards_[automatic].transfer = automatic_look(document);
-  const ValueSample values = document.sampled().values(document.edited().channel);
+  const ValueSample values = edited_values(document);
   for (const Preset& preset : presets()) {
-    const TransferFunction fitted = fit_preset(preset, document.info(), values);
+    const TransferFunction fitted = fit_preset(preset, document.edited_info(), values);
     // One of several channels is known by its colour, so it keeps that.
     cards_[preset.name].transfer = subject.tint ? tinted(fitted, *subject.tint) : fitted;
   }

@@ -26,7 +26,9 @@ class PresetGallery {
   // All that the cards depend on.
   struct Subject {
     std::uint64_t field = 0;
-    bool under_labels = false;
+    std::size_t layers = 0;
+    bool side_by_side = false;
+    glm::dvec3 spacing{0.0};
     std::optional<glm::dvec3> tint;
 
     bool operator==(const Subject&) const = default;

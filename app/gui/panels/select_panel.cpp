@@ -62,18 +62,24 @@ void SelectPanel::draw_parts(Session& session) {
       channel != channel_ && document.ready() && document.has_fields()) {
     channel_ = channel;
     const double edge = std::clamp(layer.iso_value, data.low, data.high);
-    range_ = layer.transfer.opacity_at(data.low) > layer.transfer.opacity_at(data.high)
-                 ? ValueRange{data.low, edge}
-                 : ValueRange{edge, data.high};
+    open_below_ = layer.transfer.opacity_at(data.low) > layer.transfer.opacity_at(data.high);
+    open_above_ = !open_below_;
+    range_ = open_below_ ? ValueRange{data.low, edge} : ValueRange{edge, data.high};
   }
   row_label("Values", "The least and the greatest value of a part. Drag sideways, or click to type.");
   const float half = share_of_line(2);
   const double step = usual_range(document.edited_entry().sample).width() / 400;
   ImGui::SetNextItemWidth(half);
-  if (number_field("parts from", range_.low, step)) range_.high = std::max(range_.low, range_.high);
+  if (number_field("parts from", range_.low, step)) {
+    range_.high = std::max(range_.low, range_.high);
+    open_below_ = false;
+  }
   ImGui::SameLine();
   ImGui::SetNextItemWidth(half);
-  if (number_field("parts to", range_.high, step)) range_.low = std::min(range_.low, range_.high);
+  if (number_field("parts to", range_.high, step)) {
+    range_.low = std::min(range_.low, range_.high);
+    open_above_ = false;
+  }
   row_label("At least", "Parts with fewer voxels are dropped.");
   number_field("least voxels", least_voxels_, 1, {1, 1e15},
                least_voxels_ < 1.5 ? "%.0f voxel" : "%.0f voxels");
@@ -83,10 +89,9 @@ void SelectPanel::draw_parts(Session& session) {
   toggle("Only enclosed", enclosed_,
          "Drops the parts that reach a face of the crop box, such as the air around pores.");
 
-  // The range of a streamed volume is only a sample's, so an end of it stands for all beyond.
-  const ValueRange range{range_.low == data.low ? every_value.low : range_.low,
-                         range_.high == data.high ? every_value.high : range_.high};
-  const Threshold threshold{{layer.channel, document.scene.step},
+  const ValueRange range{open_below_ ? every_value.low : range_.low,
+                         open_above_ ? every_value.high : range_.high};
+  const Threshold threshold{{layer.channel, own_step(document.source()->info(), document.scene.step)},
                             range,
                             document.scene.crop,
                             static_cast<std::uint64_t>(std::llround(least_voxels_)),
@@ -110,7 +115,7 @@ void SelectPanel::draw(Session& session, UiState& ui) {
   gap();
   if (section("Scissors", "Cuts by hand. The file is never changed.")) draw_scissors(document, ui);
   gap();
-  if (document.edited().look == Look::values &&
+  if (document.edited().look == Look::values && document.edited().source == 0 &&
       section("Connected parts",
               "Voxels in a range of values that touch by their faces, within the crop box."))
     draw_parts(session);

@@ -15,6 +15,8 @@ class SelectPanel {
 
   std::pair<const VolumeSource*, std::uint64_t> channel_;  // That the range was chosen for. Only compared.
   ValueRange range_;
+  // An end that the user has not set stands for all beyond it, since the data's range may be only a sample's.
+  bool open_below_ = false, open_above_ = false;
   double least_voxels_ = 1;
   bool only_largest_ = false, enclosed_ = false;
 };

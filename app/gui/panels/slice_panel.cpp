@@ -28,10 +28,8 @@ void draw_shades(Document& document) {
   if (ValueRange window = slice_window(document.lease, document.scene, document.edited());
       level_and_window(window, step))
     set_slice_window(document.scene, document.edited(), window);
-  if (document.info().kind == DataKind::ct ||
-      in_hounsfield_units(document.info(), document.edited_entry().sample))
-    draw_ct_windows(document);
-  const bool alone = scan_layers(document.scene).size() == 1,
+  if (in_hounsfield_units(document.edited_info(), document.edited_entry().sample)) draw_ct_windows(document);
+  const bool alone = scan_layers(document.scene).size() == 1 && document.edited().source == 0,
              plain = alone && document.edited().look == Look::values;
   if (slices.window && alone &&
       button("Automatic window", "Spans nearly all of the volume's values.", share_of_line(1)))

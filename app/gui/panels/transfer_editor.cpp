@@ -8,6 +8,7 @@
 #include "app/gui/widgets/number_fields.hpp"
 #include "app/gui/widgets/widgets.hpp"
 #include "render/looks/colour_maps.hpp"
+#include "render/scene/contrast.hpp"
 #include "render/scene/transfer_edits.hpp"
 
 namespace pitchlight::gui {
@@ -108,9 +109,10 @@ void TransferEditor::draw_plot(Layer& layer, RenderMode mode, const Statistics* 
                       is_projection(mode) || mode == RenderMode::iso ? 1.0 : 3.0};
   draw_plot_frame(axes);
   if (statistics != nullptr) draw_histogram(axes, *statistics);
+  const TransferFunction shown = shown_transfer(layer);
   draw_curve(
-      axes, [&](double value) { return transfer.opacity_at(value); },
-      [&](double value) { return transfer.colour_at(value); });
+      axes, [&](double value) { return shown.opacity_at(value); },
+      [&](double value) { return shown.colour_at(value); });
   if (const float x = axes.x_of(layer.iso_value);
       mode == RenderMode::iso && x >= axes.rect.low.x && x <= axes.rect.high.x)
     canvas().AddLine({x, axes.rect.low.y}, {x, axes.rect.high.y}, colour::accent, px(2));

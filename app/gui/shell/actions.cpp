@@ -8,6 +8,7 @@
 #include "app/engine/measure/geometry.hpp"
 #include "app/gui/panels/panels.hpp"
 #include "app/session/looks.hpp"
+#include "app/session/volumes.hpp"
 
 namespace pitchlight::gui {
 namespace {
@@ -43,6 +44,7 @@ void add_file_actions(Menu menu, Session& session, UiState& ui) {
            [&session, document] { session.question = AskLayout{document->reference()}; });
   menu.add("Notes on this volume", {}, open && !document->notes().empty(), show(Dialog::notes));
   menu.start_group();
+  menu.add("Add a volume…", {GLFW_KEY_A, ctrl | shift}, open, show(Dialog::add_volume));
   menu.add("Open a segmentation…", {GLFW_KEY_O, ctrl | shift}, open, show(Dialog::open_labels));
   menu.add("Close the segmentation", {}, open && has_segmentation(document->scene),
            [document] { close_segmentation(*document); });
@@ -116,6 +118,10 @@ void add_view_actions(Menu menu, Session& session, UiState& ui, bool inspector_s
     menu.add_switch("Colour bar", {}, overlays.colour_bar);
     menu.start_group();
     menu.add_switch("Slices", {GLFW_KEY_S}, scene.annotations.slices.shown);
+    const bool two = is_side_by_side(scene);
+    menu.add(
+        "Side by side", {GLFW_KEY_D}, scene.layers.size() > 1,
+        [&session, two] { show_side_by_side(session, !two); }, two);
   }
   menu.add_switch("Sidebar", {GLFW_KEY_T}, ui.sidebar_open);
   const auto toggle_inspector = [&ui, inspector_shown] { ui.inspector_open = !inspector_shown; };

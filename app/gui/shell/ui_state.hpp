@@ -19,6 +19,7 @@ enum class Dialog {
   export_transfer,
   export_picture,
   open_labels,
+  add_volume,
   import_label_table,
   export_mesh,
   save_mask,
@@ -48,7 +49,7 @@ struct UiState {
   bool sidebar_open = true;
   std::optional<bool> inspector_open;  // Until the user says, it is open where there is room.
   std::optional<glm::dvec3> pointed;   // The world position under the mouse.
-  bool awaits_slice = false;           // One is being read in the background.
+  bool awaits_pane = false;            // A slice or the second 3D view is unfinished.
   double wheel_rests_at = 0;           // On ImGui's clock.
 
   // Turns of the wheel in quick succession are one gesture, as a drag is.

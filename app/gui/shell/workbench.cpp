@@ -125,7 +125,8 @@ Actions Workbench::actions() {
   Action lab{"View", "Upload lab", {GLFW_KEY_L, GLFW_MOD_CONTROL}, {}, false, true};
   if (const Document* document = session_.document()) {
     lab.run = [this, document] {
-      lab_.open(*device_, document->source(), document->edited_entry().selection);
+      const CacheEntry& entry = document->edited_entry();
+      lab_.open(*device_, entry.source, entry.selection);
     };
   }
   all.push_back(lab);
@@ -172,7 +173,7 @@ void Workbench::draw_sidebar(Rect rect, Document& document) {
   const bool idle =
       (!ui_.shows_volume || presenter_.settled() || presenter_.samples_taken() > 1) && !ui_.interacting();
   if (ui_.tab == Tab::look)
-    look_panel(document, ui_, gallery_, editor_, idle ? &presenter_.renderer() : nullptr);
+    look_panel(session_, ui_, gallery_, editor_, idle ? &presenter_.renderer() : nullptr);
   if (ui_.tab == Tab::light) light_panel(document, presenter_.samples_taken());
   if (ui_.tab == Tab::labels || (ui_.tab == Tab::look && document.edited().look == Look::labels))
     labels_.draw(session_, ui_);
@@ -251,7 +252,7 @@ void Workbench::draw(const FrameInput& input) {
   const bool drawing =
       session_.document() != nullptr &&
       ((ui_.shows_volume && !presenter_.settled()) || presenter_.samples_taken() != samples_in_sidebar ||
-       ui_.awaits_slice || is_probing(session_.document()->lease));
+       ui_.awaits_pane || is_probing(session_.document()->lease));
   unfinished_ = ((gallery_.take_wants_frame() || drawing) && !ImGui::IsAnyMouseDown()) || ui_.wheeling() ||
                 ui_.previews_film;
 }

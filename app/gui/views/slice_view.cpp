@@ -128,8 +128,9 @@ void SliceView::follow_mouse(const SliceShot& shot, const ViewArea& area, Docume
   follow_wheel(shot, pointed, document);
 }
 
-void SliceView::update_picture(const SliceShot& shot, const Document& document, Renderer& renderer) {
-  Subject subject{document.lease.revision(), shot, document.shown()};
+void SliceView::update_picture(const SliceShot& shot, Side side, const Document& document,
+                               Renderer& renderer) {
+  Subject subject{document.lease.revision(), shot, seen_on(side, document.shown())};
   const SliceSettings& slices = document.scene.annotations.slices;
   subject.scene.camera = {};
   subject.scene.timeline = {};
@@ -166,11 +167,12 @@ void SliceView::update_picture(const SliceShot& shot, const Document& document, 
       });
 }
 
-void SliceView::draw(Pane pane, const ViewArea& area, Document& document, Renderer& renderer, UiState& ui) {
+void SliceView::draw(Pane pane, Side side, const ViewArea& area, Document& document, Renderer& renderer,
+                     UiState& ui) {
   const VolumeInfo& volume = document.info();
   Annotations& annotations = document.scene.annotations;
   SliceShot shot(pane, annotations.slices, volume, area.image);
-  const std::string name(shot.frame.name);
+  const std::string name = (side == Side::right ? "right " : "") + std::string(shot.frame.name);
   const Rect corner{{area.rect.high.x - px(32), area.rect.low.y + px(2)},
                     {area.rect.high.x, area.rect.low.y + px(30)}};
   ImGui::SetCursorScreenPos(area.rect.low);
@@ -184,8 +186,8 @@ void SliceView::draw(Pane pane, const ViewArea& area, Document& document, Render
     pointed_at = ImGui::IsItemHovered() || ImGui::IsItemActive();
     shot = SliceShot(pane, annotations.slices, volume, area.image);
   }
-  update_picture(shot, document, renderer);
-  ui.awaits_slice = ui.awaits_slice || reading_.pending();
+  update_picture(shot, side, document, renderer);
+  ui.awaits_pane = ui.awaits_pane || reading_.pending();
 
   canvas().PushClipRect(area.rect.low, area.rect.high, true);
   canvas().AddRectFilled(area.rect.low, area.rect.high, colour::well);

@@ -13,7 +13,7 @@ namespace pitchlight::gui {
 // One of the three slices through the crosshair.
 class SliceView {
  public:
-  void draw(Pane pane, const ViewArea& area, Document& document, Renderer& renderer, UiState& ui);
+  void draw(Pane pane, Side side, const ViewArea& area, Document& document, Renderer& renderer, UiState& ui);
 
  private:
   // All that the picture depends on.
@@ -28,7 +28,7 @@ class SliceView {
   void follow_drag(const SliceShot& shot, const ViewArea& area, Document& document, const UiState& ui);
   void follow_wheel(const SliceShot& shot, glm::dvec3 pointed, Document& document);
   void follow_mouse(const SliceShot& shot, const ViewArea& area, Document& document, UiState& ui);
-  void update_picture(const SliceShot& shot, const Document& document, Renderer& renderer);
+  void update_picture(const SliceShot& shot, Side side, const Document& document, Renderer& renderer);
 
   double wheel_remainder_ = 0;
   bool turns_ = false;  // The drag has hold of a line of the crosshair.

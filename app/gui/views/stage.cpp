@@ -114,35 +114,50 @@ void Stage::keep_in_view(Document& document, double aspect) {
   if (was_saved) document.saved.scene.camera = camera;
 }
 
+Presenter& Stage::presenter_for(Side side, Presenter& first) {
+  if (side != Side::right) return first;
+  if (!second_presenter_)
+    second_presenter_.emplace(*first.renderer().device(), first.path().kind() == PixelPath::Kind::host_copy);
+  return *second_presenter_;
+}
+
 void Stage::draw_views(Rect rect, Session& session, Presenter& presenter, UiState& ui) {
   Document& document = *session.document();
   const SliceSettings& slices = document.scene.annotations.slices;
   const SliceSettings layout = slices.shown ? slices : SliceSettings{.panes = {Pane::volume}};
-  const std::vector<Tile> tiles =
-      pane_tiles(layout, {static_cast<int>(rect.width()), static_cast<int>(rect.height())},
-                 std::max(1, static_cast<int>(px(2))));
+  const std::vector<View> views =
+      views_of(document.scene, layout, {static_cast<int>(rect.width()), static_cast<int>(rect.height())},
+               std::max(1, static_cast<int>(px(2))));
   const auto area_of = [&](const Tile& tile) {
     const glm::vec2 low(tile.x, tile.y),
         high = low + glm::max(glm::vec2(tile.size.width, tile.size.height), 1.0F);
     return ViewArea({rect.low + ImVec2(low.x, low.y), rect.low + ImVec2(high.x, high.y)});
   };
   ui.all_panes = ViewArea(rect).image;
-  ui.first_pane = session.view_size = area_of(tiles.front()).image;
+  ui.first_pane = session.view_size = area_of(views.front().tile).image;
+  if (is_side_by_side(document.scene)) ui.first_pane.width *= 2;
+  if (!is_side_by_side(document.scene)) second_presenter_.reset();
   ui.shows_volume = false;
   if (session.gpu_lost()) return;
   try {
-    for (std::size_t i = 0; i < tiles.size(); ++i) {
-      const ViewArea area = area_of(tiles[i]);
-      if (layout.panes[i] != Pane::volume) {
-        slices_.at(static_cast<std::size_t>(layout.panes[i]))
-            .draw(layout.panes[i], area, document, presenter.renderer(), ui);
+    for (const auto& [pane, side, tile] : views) {
+      const ViewArea area = area_of(tile);
+      const std::size_t place = side == Side::right ? 1 : 0;
+      if (pane != Pane::volume) {
+        slices_.at(place)
+            .at(static_cast<std::size_t>(pane))
+            .draw(pane, side, area, document, presenter.renderer(), ui);
         continue;
       }
       ui.shows_volume = true;
       session.view_size = area.image;
       keep_in_view(document, area.image.aspect());
-      volume_.draw(area, session, presenter, ui);
-      if (document.lease.plan().streams() && document.ready()) draw_detail(area.rect, presenter);
+      Presenter& own = presenter_for(side, presenter);
+      const Scene before = place == 1 ? document.scene : Scene();
+      volumes_.at(place).draw(side, area, session, own, ui);
+      if (document.lease.plan().streams() && document.ready()) draw_detail(area.rect, own);
+      // The left view has been drawn already, and has yet to follow what the mouse did in the right one.
+      if (place == 1) ui.awaits_pane = ui.awaits_pane || !own.settled() || before != document.scene;
     }
   } catch (const Error& error) {
     session.notice = {error.what(), true};
@@ -194,7 +209,7 @@ void Stage::draw(Rect rect, Session& session, Presenter& presenter, UiState& ui)
   }
   begin_region("stage", rect, session.document() != nullptr ? colour::line : colour::well);
   ui.pointed.reset();
-  ui.awaits_slice = false;
+  ui.awaits_pane = false;
   if (session.document() != nullptr) {
     draw_views(rect, session, presenter, ui);
   } else {

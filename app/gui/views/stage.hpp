@@ -29,10 +29,13 @@ class Stage {
 
   void keep_in_view(Document& document, double aspect);
   void draw_views(Rect rect, Session& session, Presenter& presenter, UiState& ui);
+  Presenter& presenter_for(Side side, Presenter& first);
   void draw_notice(Rect rect, Session& session);
 
-  VolumeView volume_;
-  std::array<SliceView, 3> slices_;
+  // The second are for the right side of two.
+  std::array<VolumeView, 2> volumes_;
+  std::array<std::array<SliceView, 3>, 2> slices_;
+  std::optional<Presenter> second_presenter_;
   TimelineBar timeline_;
   std::optional<Fit> fit_;
   std::string timed_notice_;

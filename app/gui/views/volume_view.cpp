@@ -139,7 +139,7 @@ void VolumeView::follow_mouse(const ViewArea& area, Document& document, Renderer
   if ((hovered && drag_ == Drag::none) || drag_ == Drag::ruler || (drag_ == Drag::orbit && !dragged_far_)) {
     if (!picked_) picked_.emplace(renderer.device());
     ui.pointed =
-        pick(renderer, document.lease, document.shown(), area.image, glm::floor(area.mouse()), *picked_);
+        pick(renderer, document.lease, seen(document), area.image, glm::floor(area.mouse()), *picked_);
   }
   if (ImGui::IsItemActivated()) {
     drag_ = begin_drag(area, document, ui);
@@ -186,28 +186,29 @@ void VolumeView::explain_blank(const ViewArea& area, const Document& document, c
   why_blank_.clear();
   if (!presenter.settled() || ui.interacting() || !document.ready() || document.playback.playing) return;
   explained_frame_ = presenter.frames_drawn();
-  why_blank_ = why_invisible(presenter.renderer(), document.lease, document.scene, area.image);
+  why_blank_ = why_invisible(presenter.renderer(), document.lease, seen(document), area.image);
 }
 
-void VolumeView::draw(const ViewArea& area, Session& session, Presenter& presenter, UiState& ui) {
+void VolumeView::draw(Side side, const ViewArea& area, Session& session, Presenter& presenter, UiState& ui) {
   Document& document = *session.document();
+  side_ = side;
+  const char* name = side == Side::right ? "right view" : "view";
   ImGui::SetCursorScreenPos(area.rect.low);
-  ImGui::InvisibleButton("view", area.rect.high - area.rect.low,
+  ImGui::InvisibleButton(name, area.rect.high - area.rect.low,
                          ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight |
                              ImGuiButtonFlags_MouseButtonMiddle);
-  landmark("view");
+  landmark(name);
   follow_mouse(area, document, presenter.renderer(), ui);
-  const Scene& scene = document.scene;
+  const Scene scene = seen(document);
   const VolumeInfo& volume = document.info();
   const SliceSettings& slices = scene.annotations.slices;
-  Drawing overlays =
-      overlays_of(scene, volume, document.data_range(), area.image, document.lease.label_ids());
+  Drawing overlays = overlays_of(scene, volume, area.image, legend_of(document.lease));
   const WorldPen pen{overlays, scene.camera, volume, area};
   if (slices.shown) add_crosshair(slices, pen);
   if (ui.tool == Tool::crop) crop_.draw(scene, pen);
   if (ui.tool == Tool::clip) clip_.draw(scene, pen);
   const Depths depths = std::ranges::any_of(overlays, has_depth) ? Depths::hiding : Depths::none;
-  presenter.update(document.lease, document.shown(), area.image, depths, ui.interacting());
+  presenter.update(document.lease, scene, area.image, depths, ui.interacting());
   explain_blank(area, document, presenter, ui);
 
   canvas().PushClipRect(area.rect.low, area.rect.high, true);

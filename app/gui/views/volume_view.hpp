@@ -13,7 +13,7 @@ namespace pitchlight::gui {
 // The 3D picture, its overlays and handles, and the mouse on it.
 class VolumeView {
  public:
-  void draw(const ViewArea& area, Session& session, Presenter& presenter, UiState& ui);
+  void draw(Side side, const ViewArea& area, Session& session, Presenter& presenter, UiState& ui);
 
  private:
   enum class Drag { none, orbit, pan, zoom, crop, clip, ruler, scissors, light };
@@ -26,6 +26,9 @@ class VolumeView {
   void explain_blank(const ViewArea& area, const Document& document, const Presenter& presenter,
                      const UiState& ui);
 
+  Scene seen(const Document& document) const { return seen_on(side_, document.shown()); }
+
+  Side side_ = Side::both;
   Drag drag_ = Drag::none;
   bool dragged_far_ = false;
   CropHandles crop_;

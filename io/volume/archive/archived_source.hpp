@@ -27,6 +27,7 @@ class ArchivedSource final : public VolumeSource {
   Size3 chunk_size() const override { return content_->chunk_size(); }
   std::vector<Level> levels() const override;
   std::shared_ptr<LevelStore> level_store() const override { return level_store_; }
+  SharedSource overlaps() const override { return content_->overlaps(); }
 
   const std::filesystem::path& archive() const;
   const VolumeSource& content() const { return *content_; }

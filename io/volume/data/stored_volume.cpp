@@ -31,6 +31,18 @@ void gather(const std::byte* from, std::uint64_t stride, std::uint64_t width, st
   by_width.at(std::countr_zero(width))(from, stride, out);
 }
 
+StoredVolume sets_of(StoredVolume ids) {
+  Strides& strides = ids.strides;
+  for (std::uint64_t* stride : {&strides.x, &strides.y, &strides.z, &strides.channel, &strides.frame})
+    *stride = *stride / ids.type.bytes * sizeof(std::uint16_t);
+  ids.info.type = VoxelType::uint16;
+  ids.type = stored_type(ids.info.type);
+  ids.bytes = ids.overlaps.value().bytes;
+  ids.info.label_sets = std::move(ids.overlaps.value().sets);
+  ids.overlaps.reset();
+  return ids;
+}
+
 }  // namespace
 
 std::uint64_t StoredVolume::set_packed(std::string_view axes, const std::filesystem::path& path) {
@@ -59,6 +71,7 @@ std::uint64_t StoredVolume::set_packed(std::string_view axes, const std::filesys
 
 StoredSource::StoredSource(StoredVolume volume)
     : volume_(std::move(volume)), widened_(stored_type(volume_.info.type) != volume_.type) {
+  if (volume_.overlaps) overlaps_ = std::make_shared<StoredSource>(sets_of(volume_));
   if (!volume_.chunks.empty()) {
     chunked_ = chunked_source(volume_);
     levels_ = chunked_levels(volume_);

@@ -20,6 +20,12 @@ struct Strides {
   std::uint64_t x = 0, y = 0, z = 0, channel = 0, frame = 0;
 };
 
+// Of segments that share voxels. Each voxel, in the order of the volume's own, is a uint16 place in `sets`.
+struct Overlaps {
+  std::shared_ptr<const Bytes> bytes;
+  std::vector<std::vector<std::uint64_t>> sets;
+};
+
 // What every reader makes of a file: a description, and where the voxels lie in a run of bytes.
 struct StoredVolume {
   VolumeInfo info;  // Its type follows from `type`, in set_packed().
@@ -32,6 +38,7 @@ struct StoredVolume {
   std::vector<ChunkedArray> chunks;
   std::vector<std::filesystem::path> files;  // Headers and data.
   std::shared_ptr<LevelStore> level_store;   // Null where the voxels are in memory.
+  std::optional<Overlaps> overlaps;
 
   ArrayAxes array;                    // As the file lists them. Empty where `info` and `strides` tell it all.
   std::string doubt_on_axes;          // A sentence on why the axes may be wrong. Empty where they are sure.
@@ -57,6 +64,7 @@ class StoredSource final : public VolumeSource {
   std::shared_ptr<LevelStore> level_store() const override { return volume_.level_store; }
   Size3 chunk_size() const override { return chunked_ ? chunked_->chunk_size() : Size3{1, 1, 1}; }
   std::vector<Level> levels() const override { return levels_; }
+  SharedSource overlaps() const override { return overlaps_; }
 
   const StoredVolume& volume() const { return volume_; }
 
@@ -69,6 +77,7 @@ class StoredSource final : public VolumeSource {
   bool widened_;
   std::shared_ptr<const VolumeSource> chunked_;  // Null unless the volume has chunks.
   std::vector<Level> levels_;
+  SharedSource overlaps_;
 };
 
 }  // namespace pitchlight::io

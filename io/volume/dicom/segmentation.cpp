@@ -14,6 +14,7 @@
 #include <vector>
 
 #include "io/base/text.hpp"
+#include "io/volume/data/segment_painter.hpp"
 #include "io/volume/dicom/plane_bytes.hpp"
 #include "io/volume/dicom/segment_grid.hpp"
 #include "io/volume/dicom/segment_list.hpp"
@@ -96,37 +97,23 @@ class Frames {
   std::optional<StoredSource> source_;            // Of the frames that are not packed bits.
 };
 
-class Painter {
+class Segments {
  public:
-  Painter(const Stack& stack, const SegmentGrid& grid, const Progress& progress)
+  Segments(const Stack& stack, const SegmentGrid& grid, const Progress& progress)
       : grid_(grid), frames_(stack, progress) {
     // In order, so that the ids do not depend on which thread is first.
     for (const Slice& slice : stack.slices) {
       for (const Plane& plane : slice)
         id_of(*plane.file, is_of_type(*plane.file, "LABELMAP") ? 0 : number_of(plane));
     }
-    for_each_run(progress.share(0, 2), [&](std::uint64_t, std::uint64_t, std::uint64_t pixels,
-                                           std::uint16_t id) { voxels_[id] += pixels; });
   }
 
-  std::vector<LabelInfo> labels() const { return segments_.labels(); }
+  std::vector<LabelInfo> labels() const { return list_.labels(); }
 
-  // Returns whether any segments overlap.
-  template <class Id>
-  bool paint(std::span<std::byte> out, const Progress& progress) {
-    Id* const ids = reinterpret_cast<Id*>(out.data());
-    const std::uint64_t slice_voxels = out.size() / sizeof(Id) / grid_.slices.size();
-    std::atomic<bool> overlap = false;
-    for_each_run(progress.share(1, 2),
-                 [&](std::uint64_t z, std::uint64_t first, std::uint64_t pixels, std::uint16_t own) {
-                   bool met = false;
-                   for (Id& id : std::span(ids + z * slice_voxels + first, pixels)) {
-                     met = met || (id != 0 && id != own);
-                     if (id == 0 || voxels_[own] < voxels_[id]) id = static_cast<Id>(own);
-                   }
-                   if (met) overlap = true;
-                 });
-    return overlap;
+  void paint(SegmentPainter& painter, std::uint64_t slice_voxels, const Progress& progress) {
+    for_each_run(progress, [&](std::uint64_t z, std::uint64_t first, std::uint64_t pixels, std::uint16_t id) {
+      painter.paint(z * slice_voxels + first, pixels, id);
+    });
   }
 
  private:
@@ -136,7 +123,7 @@ class Painter {
 
   std::uint16_t id_of(const DicomFile& file, std::uint32_t number) {
     const std::scoped_lock lock(mutex_);
-    return segments_.id_of(file, number);
+    return list_.id_of(file, number);
   }
 
   // Calls `visit(z, first_pixel, pixels, id)` on all cores. One thread has all the frames of a slice.
@@ -161,9 +148,7 @@ class Painter {
   const SegmentGrid& grid_;
   Frames frames_;
   std::mutex mutex_;
-  SegmentList segments_;
-  std::vector<std::atomic<std::uint64_t>> voxels_ =
-      std::vector<std::atomic<std::uint64_t>>(UINT16_MAX + 1);  // By id.
+  SegmentList list_;
 };
 
 VolumeInfo describe(const Stack& stack, const SegmentGrid& grid) {
@@ -209,16 +194,14 @@ StoredVolume open_segmentation(const Stack& stack, const Progress& progress) {
   const SegmentGrid grid = fit_segment_grid(stack.slices);
   StoredVolume volume{.info = describe(stack, grid), .order = std::endian::native};
   require_memory(volume.set_packed("xyzct", path), path);
-  Painter painter(stack, grid, progress);
+  Segments segments(stack, grid, progress);
   VolumeInfo& info = volume.info;
-  info.label_info = painter.labels();
+  SegmentPainter painter(info, path);
+  segments.paint(painter, info.size.x * info.size.y, progress);
+  info.label_info = segments.labels();
   const bool wide = !info.label_info.empty() && info.label_info.back().id > UINT8_MAX;
   volume.type = stored_type(wide ? VoxelType::uint16 : VoxelType::uint8);
-  const auto buffer = std::make_shared<Buffer>(volume.set_packed("xyzct", path), path);
-  if (wide ? painter.paint<std::uint16_t>(buffer->span(), progress)
-           : painter.paint<std::uint8_t>(buffer->span(), progress))
-    info.notes.emplace_back("Some segments overlap. There the smaller one is shown.");
-  volume.bytes = buffer;
+  painter.finish(volume);
   std::set<std::filesystem::path> files;
   for (const Slice& slice : stack.slices) {
     for (const Plane& plane : slice) files.insert(plane.file->path);

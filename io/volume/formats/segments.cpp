@@ -4,14 +4,14 @@
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
-#include <atomic>
 #include <cmath>
 #include <map>
-#include <type_traits>
+#include <set>
 #include <utility>
 
 #include "io/base/folder.hpp"
 #include "io/base/text.hpp"
+#include "io/volume/data/segment_painter.hpp"
 #include "io/volume/formats/nrrd/header_text.hpp"
 
 namespace pitchlight::io {
@@ -84,33 +84,18 @@ bool holds_ids(const std::vector<Segment>& segments) {
   return std::ranges::all_of(segments, [](const Segment& segment) { return std::in_range<Id>(segment.id); });
 }
 
-template <class Id>
-void fill_with_ids(StoredVolume& merged, const VolumeSource& source, const std::vector<Segment>& segments,
-                   const Progress& progress) {
-  merged.type = {std::is_signed_v<Id> ? NumberKind::signed_integer : NumberKind::unsigned_integer,
-                 sizeof(Id)};
-  const std::filesystem::path& path = merged.files.front();
-  const auto buffer = std::make_shared<Buffer>(merged.set_packed("xyzct", path), path);
-  std::map<std::int64_t, std::atomic<std::uint64_t>> voxels_of_id;
-  for (const Segment& segment : segments) voxels_of_id.try_emplace(segment.id);
-  for_each_run(source, segments, progress, [&](std::size_t segment, std::uint64_t, std::uint64_t voxels) {
-    voxels_of_id.at(segments[segment].id) += voxels;
-  });
-  Id* const ids = reinterpret_cast<Id*>(buffer->span().data());
-  for_each_run(source, segments, progress,
-               [&](std::size_t segment, std::uint64_t first, std::uint64_t voxels) {
-                 const auto own = static_cast<Id>(segments[segment].id);
-                 const std::uint64_t own_voxels = voxels_of_id.at(own);
-                 for (Id& id : std::span(ids + first, voxels)) {
-                   if (id == 0 || own_voxels < voxels_of_id.at(id)) id = own;
-                 }
-               });
-  merged.bytes = buffer;
+// Layers reuse values.
+void part_shared_ids(std::vector<Segment>& segments) {
+  std::int64_t last = std::max<std::int64_t>(std::ranges::max(segments, {}, &Segment::id).id, 0);
+  std::set<std::int64_t> taken;
+  for (Segment& segment : segments) {
+    if (!taken.insert(segment.id).second && last < INT64_MAX) segment.id = ++last;
+  }
 }
 
 }  // namespace
 
-std::vector<Segment> read_segments(const Input& input) {
+std::vector<Segment> read_segments(const Input& input, bool by_place) {
   std::vector<Segment> segments;
   for (auto& [index, listed] : listed_segments(input)) {
     const std::optional<std::int64_t> value = number_in(listed, index, "LabelValue", to_integer, input.path);
@@ -119,15 +104,16 @@ std::vector<Segment> read_segments(const Input& input) {
                         number_in(listed, index, "Layer", to_count, input.path).value_or(value ? 0 : index),
                         value, value.value_or(1)});
   }
-  if (std::ranges::any_of(segments, &Segment::layer)) {
-    for (std::size_t i = 0; i < segments.size(); ++i) segments[i].id = static_cast<std::int64_t>(i) + 1;
-  }
+  if (std::ranges::none_of(segments, &Segment::layer)) return segments;
+  for (std::size_t i = 0; i < segments.size() && by_place; ++i)
+    segments[i].id = static_cast<std::int64_t>(i) + 1;
+  part_shared_ids(segments);
   return segments;
 }
 
-void describe_segments(const Input& input, VolumeInfo& info) {
+void describe_segments(const Input& input, bool by_place, VolumeInfo& info) {
   if (extension_of(stem_of(input.path)) != ".seg") return;
-  for (const Segment& segment : read_segments(input)) {
+  for (const Segment& segment : read_segments(input, by_place)) {
     info.kind = DataKind::labels;
     if (segment.id <= 0) continue;
     LabelInfo& label = info.label_info.emplace_back(LabelInfo{static_cast<std::uint64_t>(segment.id)});
@@ -151,14 +137,15 @@ StoredVolume merge_layers(StoredVolume layered, const std::vector<Segment>& segm
   }
   merged.info.channels = 1;
   merged.info.rgb = false;
-  const StoredSource source(std::move(layered));
-  if (holds_ids<std::uint16_t>(segments)) {
-    fill_with_ids<std::uint16_t>(merged, source, segments, progress);
-  } else if (holds_ids<std::int32_t>(segments)) {
-    fill_with_ids<std::int32_t>(merged, source, segments, progress);
-  } else {
-    fill_with_ids<std::int64_t>(merged, source, segments, progress);
-  }
+  merged.type = stored_type(holds_ids<std::uint16_t>(segments)  ? VoxelType::uint16
+                            : holds_ids<std::int32_t>(segments) ? VoxelType::int32
+                                                                : VoxelType::int64);
+  SegmentPainter painter(merged.info, path);
+  for_each_run(StoredSource(std::move(layered)), segments, progress,
+               [&](std::size_t segment, std::uint64_t first, std::uint64_t voxels) {
+                 painter.paint(first, voxels, segments[segment].id);
+               });
+  painter.finish(merged);
   return merged;
 }
 

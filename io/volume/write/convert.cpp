@@ -94,6 +94,8 @@ std::vector<std::string> convert(const std::shared_ptr<const VolumeSource>& sour
       store != nullptr && !store->segmentations.empty())
     notes.emplace_back(
         "The segmentations in the store's labels folder were not converted. Convert each by itself.");
+  if (source->overlaps())
+    notes.emplace_back("Some segments overlap. In the output, the smallest of them has the shared voxels.");
   if (steps_move(*source))
     notes.emplace_back(
         "The time steps lie in different places, and the output puts them all where the first is.");

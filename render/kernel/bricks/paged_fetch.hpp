@@ -29,6 +29,7 @@ struct PagedFetch {
   const PageView* pages;
   RayLog* log;
   float jitter;
+  const Affine* to_volume = nullptr;  // Null where its coordinates are the volume's.
 
   PITCHLIGHT_CALLED float operator()(Vec3 point) const {
     const BrickPlace place = find_brick(*pages, *log, point, [](const BrickPlace&) {});
@@ -65,9 +66,9 @@ struct PagedFetch {
             static_cast<float>(cell.stride) * stretch.pace, offset};
   }
 
-  // For a layer that is drawn alone.
+  // For a layer that is marched by itself.
   PITCHLIGHT_KERNEL Segment segment(const SkipGridView& grid, const Ray& ray, float tick) const {
-    log->move_to(ray.at(tick));
+    log->move_to(to_volume != nullptr ? (*to_volume)(ray.at(tick)) : ray.at(tick));
     if (log->ended()) return {true, longest_ray, most_stride};
     if (!has_cells()) {
       const CellSegment dense = CellSegment::at(grid, ray, tick);

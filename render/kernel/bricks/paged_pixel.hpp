@@ -14,13 +14,29 @@ struct PagedStack {
   StackTextures<Pool> pools;
   const StackTextures<PageView>* pages;
   Detailing detailing;
+  const FieldList* list;  // Null for a layer that is drawn alone, with no light fields.
+};
 
-  PITCHLIGHT_KERNEL StackTextures<PagedFetch<Pool>> fetches(RayLog& log, float jitter) const {
-    StackTextures<PagedFetch<Pool>> all{{}, {pools.labels, &pages->labels, &log, jitter}};
-    PITCHLIGHT_UNROLL
-    for (int i = 0; i < most_fields; ++i) all.fields[i] = {pools.fields[i], &pages->fields[i], &log, jitter};
-    return all;
+template <class Pool>
+class PagedFields {
+ public:
+  static constexpr bool usual = false;
+
+  PITCHLIGHT_KERNEL PagedFields(const PagedStack<Pool>& paged, RayLog& log, float jitter)
+      : paged_(paged), labels_{paged.pools.labels, &paged.pages->labels, &log, jitter} {}
+
+  PITCHLIGHT_KERNEL const LayerParams& layer(int field) const { return paged_.list->layers[field]; }
+  PITCHLIGHT_KERNEL const GridPlace& place(int field) const { return paged_.list->places[field]; }
+  PITCHLIGHT_KERNEL PagedFetch<Pool> fetch(int field) const {
+    return {paged_.pools.fields[field], &paged_.pages->fields[field], labels_.log, labels_.jitter,
+            place(field).own ? &place(field).to_volume : nullptr};
   }
+  PITCHLIGHT_KERNEL const PagedFetch<Pool>& labels() const { return labels_; }
+  PITCHLIGHT_KERNEL RayLog& log() const { return *labels_.log; }
+
+ private:
+  const PagedStack<Pool>& paged_;
+  PagedFetch<Pool> labels_;
 };
 
 // Calls `draw(log, jitter)` for a pixel of the tile, and hatches it if its rays met a brick that is
@@ -60,8 +76,8 @@ template <class Pool, class Draw>
 PITCHLIGHT_KERNEL void paged_medium_pixel(const StackParams& stack, const PagedStack<Pool>& paged,
                                           const FilmView& film, int x, int y, const Draw& draw) {
   logged_pixel(stack.view, paged.detailing, film, x, y, [&](RayLog& log, float jitter) {
-    const auto fetches = paged.fetches(log, jitter);
-    draw(Medium<PagedFetch<Pool>>{stack, fetches});
+    const PagedFields<Pool> fields(paged, log, jitter);
+    draw(Medium<PagedFields<Pool>>{stack, fields});
   });
 }
 
@@ -71,8 +87,8 @@ PITCHLIGHT_KERNEL std::uint16_t paged_light_texel(const StackParams& stack, cons
                                                   const Texel& texel) {
   RayLog log(paged.detailing, 0);
   log.move_to({});
-  const auto fetches = paged.fetches(log, 0);
-  return texel(Medium<PagedFetch<Pool>>{stack, fetches});
+  const PagedFields<Pool> fields(paged, log, 0);
+  return texel(Medium<PagedFields<Pool>>{stack, fields});
 }
 
 }  // namespace pitchlight::kernel
