@@ -93,9 +93,9 @@ SceneFile Session::scene_file() {
 }
 
 void Session::open(const fs::path& path, const OpenOptions& options, const Opening& opening, bool play) {
-  if (trace::is_record_file(path)) {
+  if (holds_trace(path)) {
     return attempt([&] {
-      opened_trace = trace::record_from_json(read_whole_file(path, trace::most_record_bytes));
+      opened_trace = open_trace(path);
       if (!current_ && !pending_) start({});
     });
   }

@@ -2,12 +2,12 @@
 
 #include <variant>
 
+#include "app/capture/capture_folder.hpp"
 #include "app/engine/open/kept_views.hpp"
 #include "app/engine/open/opening.hpp"
 #include "app/session/file_watch.hpp"
 #include "app/session/recent_files.hpp"
 #include "app/session/streaming.hpp"
-#include "cuda/trace/record.hpp"
 #include "io/looks/transfer_file.hpp"
 #include "io/volume/open_volume.hpp"
 
@@ -100,7 +100,7 @@ class Session {
   bool follows_file = true;
   bool exporting = false;  // An export needs the memory, so nothing plays or is loaded unasked.
   Question question;
-  std::optional<trace::Record> opened_trace;  // For the window to take.
+  std::optional<OpenTrace> opened_trace;  // For the window to take.
   std::optional<Notice> notice;
 
  private:

@@ -1,4 +1,4 @@
-pitchlight_layer(trace SOURCES *.cpp
+pitchlight_layer(trace SOURCES *.cpp judge/*.cpp
   PUBLIC pitchlight_render pitchlight_copy_rules pitchlight_os PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
 
 if(PITCHLIGHT_HAS_CUDA)
@@ -15,7 +15,8 @@ endif()
 # Loaded into other people's programs, so it links nothing of ours and exports one symbol.
 file(GLOB sources CONFIGURE_DEPENDS injection/*.cpp)
 add_library(pitchlight_injection MODULE ${sources})
-target_include_directories(pitchlight_injection SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS} ${PITCHLIGHT_CUPTI_INCLUDE})
+target_include_directories(pitchlight_injection SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS} ${PITCHLIGHT_CUPTI_INCLUDE}
+  ${xxhash_INCLUDE_DIRS})
 target_link_libraries(pitchlight_injection PRIVATE
   pitchlight_options pitchlight_copy_rules ${PITCHLIGHT_CUPTI_LIBRARY} Threads::Threads ${CMAKE_DL_LIBS})
 set_target_properties(pitchlight_injection PROPERTIES

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -37,6 +39,8 @@ struct Totals {
   std::uint64_t processes = 0;  // That started CUDA.
   std::uint64_t allocations = 0, copies = 0, textures = 0;
   std::uint64_t unlisted_calls = 0;  // Judged, but left out of a record that had grown too long.
+  // By function. Records from before these were counted do not say.
+  std::optional<std::map<std::string, std::uint64_t>> unjudged_calls;
 
   bool operator==(const Totals&) const = default;
 };
@@ -51,6 +55,7 @@ struct Record {
   std::vector<std::string> notes;  // What kept the tracer from seeing.
 
   std::size_t errors() const;
+  void add(const copy3d::Finding& finding, std::size_t call);  // Counts it if that place has it already.
   bool operator==(const Record&) const = default;
 };
 
@@ -58,8 +63,9 @@ inline constexpr int record_version = 1;
 inline constexpr std::uint64_t most_record_bytes = std::uint64_t{64} << 20;
 inline constexpr std::string_view record_extension = ".pltrace";
 inline constexpr std::string_view blind_spots =
-    "The tracer cannot see the size of pageable host buffers, what kernels do (coordinates, texture "
-    "handles), the order of work on streams, or copies inside graphs and batches.";
+    "The tracer cannot see what kernels do with their arguments, the order of work inside graphs, or the "
+    "size "
+    "of host buffers that are not from malloc.";
 
 std::string to_json(const Record& record);
 Record record_from_json(std::string_view text);  // Throws InputError.
@@ -67,8 +73,10 @@ Record record_from_json(std::string_view text);  // Throws InputError.
 // By its extension or, whatever it is called, by how it begins.
 bool is_record_file(const std::filesystem::path& path);
 
-std::string summary_of(
-    const Record& record);  // "1 error and 0 suspicions in 3 allocations, 2 copies and 1 texture."
+// "1 error and 0 suspicions in 3 allocations, 2 copies and 1 texture. 0 calls were not judged."
+std::string summary_of(const Record& record);
 std::string report_of(const Record& record);
+std::string counted(std::uint64_t count, std::string_view one,
+                    std::string_view many);  // "1 copy", "2,000 copies"
 
 }  // namespace pitchlight::trace

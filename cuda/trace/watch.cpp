@@ -2,13 +2,14 @@
 
 #include <dlfcn.h>
 #include <fcntl.h>
+#include <fmt/core.h>
 #include <unistd.h>
 
 #include <csignal>
 #include <cstring>
 #include <system_error>
 
-#include "cuda/trace/analyser.hpp"
+#include "cuda/trace/judge/analyser.hpp"
 #include "os/signals.hpp"
 #include "render/base/errors.hpp"
 
@@ -41,9 +42,11 @@ class JournalFile {
     std::string_view rest = unread_;
     for (Event event; rest.size() >= sizeof event;) {
       std::memcpy(&event, rest.data(), sizeof event);
-      if (rest.size() - sizeof event < event.text_size) break;
-      analyser.take(event, std::string(rest.substr(sizeof event, event.text_size)));
-      rest.remove_prefix(sizeof event + event.text_size);
+      const std::size_t data_start = sizeof event + event.text_size;
+      if (rest.size() < data_start + event.data_size) break;
+      analyser.take(event, std::string(rest.substr(sizeof event, event.text_size)),
+                    rest.substr(data_start, event.data_size));
+      rest.remove_prefix(data_start + event.data_size);
     }
     unread_.erase(0, unread_.size() - rest.size());
     // Gives the space back where the file system can, so that a long run does not fill the disk.
@@ -113,15 +116,20 @@ std::filesystem::path find_injection_library() {
       "again.");
 }
 
-Record watch(const std::vector<std::string>& command, const std::filesystem::path& library) {
+Capture watch(const std::vector<std::string>& command, const std::filesystem::path& library,
+              const std::optional<CaptureRequest>& request) {
   JournalFile journal;
-  Analyser analyser;
+  Analyser analyser(request.has_value());
+  const std::string capture = !request ? ""
+                                       : fmt::format("{} {} {} {}", request->limit, request->first,
+                                                     request->last, request->voxels.string());
   std::optional<Ending> ending;
   {
     const HeldSignals signals;
     Process program({.words = command,
                      .environment = {"CUDA_INJECTION64_PATH=" + library.string(),
-                                     std::string(journal_variable) + '=' + journal.path()}});
+                                     std::string(journal_variable) + '=' + journal.path(),
+                                     std::string(capture_variable) + '=' + capture}});
     for (ending = program.poll(); !ending; ending = program.poll()) {
       // Reading in batches keeps us off the file's lock while the program writes.
       signals.pass_on(program.id(),
@@ -130,10 +138,10 @@ Record watch(const std::vector<std::string>& command, const std::filesystem::pat
   }
   while (journal.read_into(analyser) == chunk_bytes) {
   }
-  Record record = analyser.finish(command, *ending);
+  Capture result = analyser.finish(command, *ending);
   if (!journal.ends_cleanly())
-    record.notes.emplace_back("The last calls were lost. Is the temporary folder full?");
-  return record;
+    result.record.notes.emplace_back("The last calls were lost. Is the temporary folder full?");
+  return result;
 }
 
 }  // namespace pitchlight::trace

@@ -1,9 +1,12 @@
-pitchlight_tests(trace RUNS_PROGRAM LINK pitchlight_trace pitchlight_lab)
+pitchlight_layer(fake_capture SOURCES fake/*.cpp PUBLIC pitchlight_app GTest::gmock)
+pitchlight_tests(trace RUNS_PROGRAM LINK pitchlight_fake_capture)
 target_compile_definitions(trace_tests PRIVATE TRACE_TESTS_DIR="${CMAKE_CURRENT_SOURCE_DIR}"
   HAS_TRACER=$<TARGET_EXISTS:pitchlight_injection>)
 if(NOT TARGET pitchlight_injection)
   return()
 endif()
+
+target_sources(trace_tests PRIVATE ${PROJECT_SOURCE_DIR}/cuda/trace/injection/host_memory.cpp)
 
 # Programs to be traced, built in the ways that people build theirs.
 function(traced_program name source)
@@ -17,3 +20,6 @@ traced_program(traced_static runtime_mistakes.cpp CUDA::cudart_static)
 traced_program(traced_per_thread runtime_mistakes.cpp CUDA::cudart)
 target_compile_definitions(traced_per_thread PRIVATE CUDA_API_PER_THREAD_DEFAULT_STREAM)
 traced_program(traced_driver driver_mistakes.cpp CUDA::cuda_driver)
+traced_program(traced_silent silent_mistakes.cu CUDA::cudart_static CUDA::cuda_driver)
+traced_program(traced_voxels voxel_mistakes.cu CUDA::cudart_static)
+traced_program(traced_scan damage_scan.cpp CUDA::cudart_static)

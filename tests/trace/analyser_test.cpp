@@ -1,5 +1,3 @@
-#include "cuda/trace/analyser.hpp"
-
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
@@ -7,6 +5,7 @@
 
 #include "render/base/errors.hpp"
 #include "tests/support/scratch.hpp"
+#include "tests/trace/traced_fixture.hpp"
 
 namespace pitchlight::testing {
 namespace {
@@ -16,55 +15,6 @@ using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 using ::testing::IsEmpty;
 using ::testing::ThrowsMessage;
-
-constexpr std::uint64_t host = 0x1000, pitched = 0x7000'0000, array = 0xa0;
-
-// A program with a float32 volume of 60x50x40 on the host, in pitched memory and in an array.
-class Traced : public ::testing::Test {
- protected:
-  Traced() {
-    analyser.take({.what = What::attached}, "");
-    analyser.take(
-        {.what = What::allocate, .handle = pitched, .size = 1'024'000, .pitch = 512, .extent = {240, 50, 40}},
-        "cudaMalloc3D");
-    make_array(60);
-  }
-  void make_array(std::uint64_t width) {
-    analyser.take({.what = What::allocate_array, .handle = array, .extent = {width, 50, 40}},
-                  "cudaMalloc3DArray");
-  }
-  void flat_fill(std::uint64_t bytes) {
-    analyser.take(
-        {.what = What::flat_copy, .site = 1, .extent = {bytes, 1, 1}, .src = {host}, .dst = {pitched}},
-        "cudaMemcpy");
-    analyser.take({.what = What::returned}, "");
-  }
-  void copy(Place src, Place dst, copy3d::Triple extent, std::optional<int> status = 0) {
-    analyser.take({.what = What::copy_3d,
-                   .site = 2,
-                   .extent = extent,
-                   .src = src,
-                   .dst = dst,
-                   .units = copy3d::Api::runtime},
-                  "cudaMemcpy3D");
-    if (status) analyser.take({.what = What::returned, .status = *status}, "");
-  }
-  void upload(std::uint64_t pointer, std::uint64_t pitch, std::uint64_t width = 60, int status = 0) {
-    copy({pointer, 0, pitch, 50}, {.array = array}, {width, 50, 40}, status);
-  }
-  // A suspicion has a question mark.
-  std::vector<std::string> rules(Ending ending = {}) {
-    record = Analyser(analyser).finish({"program"}, ending);
-    std::vector<std::string> names;
-    names.reserve(record.findings.size());
-    for (const RecordedFinding& entry : record.findings)
-      names.push_back(entry.finding.rule + (entry.finding.certain ? "" : "?"));
-    return names;
-  }
-
-  Analyser analyser;
-  Record record;
-};
 
 TEST_F(Traced, AFlatFillReadByThePitchIsAnErrorOfTheFill) {
   flat_fill(480'000);
@@ -160,6 +110,7 @@ TEST(TraceRecord, Version1OpensAndDamageIsNamed) {
   const Record record = record_from_json(text);
   ASSERT_EQ(record.errors(), 1);
   EXPECT_EQ(record.findings[0].finding.rule, "flat-copy-of-pitched");
+  EXPECT_EQ(to_json(record), text);
   EXPECT_THAT(record.calls.at(record.findings[0].call).stack.at(0), HasSubstr("runtime_mistakes.cpp:"));
 
   const auto changed = [&](const std::string& from, const std::string& to) {

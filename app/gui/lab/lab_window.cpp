@@ -14,7 +14,6 @@ namespace pitchlight::gui {
 namespace {
 
 constexpr const char* free_play_id = "free-play";
-constexpr double radians_a_pixel = 0.01;
 
 void draw_origin(const lab::Lab& lab) {
   const VolumeInfo& info = lab.subject().info();
@@ -225,21 +224,16 @@ void LabWindow::draw_pictures(const lab::Case& which, const lab::Result& result)
   const int rounds = ready ? session_->simulated_rounds() : 0;
   for (const bool got : {true, false}) {
     if (!got) ImGui::SameLine(0, px(8));
-    hot_spot(got ? "picture got" : "picture meant", size, "Drag to turn both.");
-    if (ImGui::IsItemActive()) {
-      const ImVec2 moved = ImGui::GetIO().MouseDelta;
-      session_->turn += glm::dvec2(-moved.x, moved.y) * radians_a_pixel;
-    }
-    const Rect frame{ImGui::GetItemRectMin(), ImGui::GetItemRectMax()};
-    const ImVec2 half = ImVec2(1, 1) * (std::min(size.x, size.y) / 2);
-    canvas().AddRectFilled(frame.low, frame.high, colour::well, px(6));
-    if (ready) canvas().AddImage((got ? got_ : meant_).id(), frame.centre() - half, frame.centre() + half);
     const std::string arrived = rounds > 0                ? fmt::format("Round {}", rounds)
                                 : result.actual || !ready ? "What arrived"
                                                           : "What would arrive";
     const std::string meant =
         rounds > 0 ? fmt::format("What was meant at round {}", which.tried.reading.rounds) : "What was meant";
-    draw_text(frame.low + px(10, 8), got ? arrived : meant, colour::muted);
+    turnable_picture(got ? "picture got" : "picture meant", size,
+                     !ready ? nullptr
+                     : got  ? &got_
+                            : &meant_,
+                     got ? arrived : meant, session_->turn);
   }
 }
 

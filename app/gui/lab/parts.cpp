@@ -8,6 +8,7 @@ namespace pitchlight::gui {
 namespace {
 
 constexpr std::size_t context_lines = 3;
+constexpr double radians_a_pixel = 0.01;
 
 void code_cell(const std::string& line, bool marked, ImU32 mark) {
   ImGui::TableNextColumn();
@@ -59,6 +60,20 @@ void draw_listings(const lab::Case& which, bool whole) {
     ImGui::EndTable();
   }
   ImGui::PopStyleVar();
+}
+
+void turnable_picture(const char* id, ImVec2 size, const Texture* picture, std::string_view title,
+                      glm::dvec2& turn) {
+  hot_spot(id, size, "Drag to turn.");
+  if (ImGui::IsItemActive()) {
+    const ImVec2 moved = ImGui::GetIO().MouseDelta;
+    turn += glm::dvec2(-moved.x, moved.y) * radians_a_pixel;
+  }
+  const Rect frame{ImGui::GetItemRectMin(), ImGui::GetItemRectMax()};
+  const ImVec2 half = ImVec2(1, 1) * (std::min(size.x, size.y) / 2);
+  canvas().AddRectFilled(frame.low, frame.high, colour::well, px(6));
+  if (picture != nullptr) canvas().AddImage(picture->id(), frame.centre() - half, frame.centre() + half);
+  draw_text(frame.low + px(10, 8), title, colour::muted);
 }
 
 bool close_button() {

@@ -13,12 +13,12 @@
 #include "app/gui/dialogs/opening_notes.hpp"
 #include "app/gui/inspector/inspector.hpp"
 #include "app/gui/lab/lab_window.hpp"
-#include "app/gui/lab/trace_view.hpp"
 #include "app/gui/panels/label_panel.hpp"
 #include "app/gui/panels/panels.hpp"
 #include "app/gui/panels/select_panel.hpp"
 #include "app/gui/shell/bars.hpp"
 #include "app/gui/shell/test_report.hpp"
+#include "app/gui/trace/trace_view.hpp"
 #include "app/gui/views/stage.hpp"
 #include "app/gui/widgets/widgets.hpp"
 #include "app/session/looks.hpp"
@@ -116,7 +116,8 @@ bool Workbench::busy() {
   const Document* document = session_.document();
   const bool waits_for_user = document != nullptr && document->lease.first().contents() == nullptr &&
                               document->lease.first().monitor->pace() == Pace::stepped;
-  return unfinished_ || (session_.load_status() && !waits_for_user) || dialogs_.busy() || lab_.busy();
+  return unfinished_ || (session_.load_status() && !waits_for_user) || dialogs_.busy() || lab_.busy() ||
+         trace_.busy();
 }
 
 Actions Workbench::actions() {
@@ -232,7 +233,8 @@ void Workbench::draw(const FrameInput& input) {
   const float left = std::round(px(sidebar)), right = std::round(size.x - px(inspector));
   const float top = std::round(top_bar(actions(), session_, left)), bottom = std::round(size.y - px(28));
   dialogs_.draw(session_, ui_, actions());
-  if (auto record = std::exchange(session_.opened_trace, std::nullopt)) trace_.open(std::move(*record));
+  if (auto record = std::exchange(session_.opened_trace, std::nullopt))
+    trace_.open(*device_, std::move(*record));
   // One sheet at a time.
   if (!dialogs_.any_open()) trace_.is_open() ? trace_.draw() : lab_.draw();
 

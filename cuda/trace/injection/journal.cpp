@@ -3,8 +3,6 @@
 #include <dlfcn.h>
 #include <execinfo.h>
 #include <link.h>
-#include <pthread.h>
-#include <sys/mman.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
@@ -36,33 +34,16 @@ std::string describe(std::span<void* const> frames) {
   return text;
 }
 
-struct Stack {
-  std::uintptr_t low = 0;
-  std::size_t size = 0;
-};
-
-Stack own_stack() {
-  pthread_attr_t attributes;
-  if (pthread_getattr_np(pthread_self(), &attributes) != 0) return {};
-  void* low = nullptr;
-  std::size_t size = 0;
-  pthread_attr_getstack(&attributes, &low, &size);
-  pthread_attr_destroy(&attributes);
-  return {reinterpret_cast<std::uintptr_t>(low), size};
-}
-
-void* to_pointer(std::uint64_t address) {
-  return reinterpret_cast<void*>(address);  // NOLINT(performance-no-int-to-ptr): only the kernel follows it.
-}
-
 }  // namespace
 
-void Journal::write(Event event, std::string_view text) const {
+void Journal::write(Event event, std::string_view text, std::string_view data) const {
+  event.data_size = static_cast<std::uint32_t>(data.size());
   event.text_size = static_cast<std::uint32_t>(text.size());
   event.process = getpid();
   event.thread = gettid();
   // One appending write, so that events from different threads and processes never interleave.
-  const std::array parts{iovec{&event, sizeof event}, iovec{const_cast<char*>(text.data()), text.size()}};
+  const std::array parts{iovec{&event, sizeof event}, iovec{const_cast<char*>(text.data()), text.size()},
+                         iovec{const_cast<char*>(data.data()), data.size()}};
   // The traced program must go on whether or not the journal can be written.
   [[maybe_unused]] const ssize_t written = writev(descriptor_, parts.data(), parts.size());
 }
@@ -78,18 +59,6 @@ std::uint64_t Journal::current_site() {
   }
   write({.what = What::site, .site = site}, describe(frames));
   return site;
-}
-
-void inspect_host_pointer(Place& place) {
-  if (place.pointer == 0) return;
-  thread_local const Stack stack = own_stack();
-  place.on_stack = place.pointer - stack.low < stack.size;
-  // The kernel reads the word, so that a wild or a device pointer cannot crash us before the call does.
-  std::uintptr_t word = 0;
-  const iovec to{&word, sizeof word}, from{to_pointer(place.pointer), sizeof word};
-  if (process_vm_readv(getpid(), &to, 1, &from, 1, 0) != sizeof word || word == 0) return;
-  unsigned char resident = 0;
-  place.holds_address = mincore(to_pointer(word - word % getpagesize()), 1, &resident) == 0;
 }
 
 }  // namespace pitchlight::trace

@@ -14,7 +14,7 @@ class Journal {
  public:
   explicit Journal(int descriptor) : descriptor_(descriptor) {}
 
-  void write(Event event, std::string_view text) const;
+  void write(Event event, std::string_view text, std::string_view data = {}) const;
 
   // A number for the caller's stack. The stack itself is written the first time that it is seen.
   std::uint64_t current_site();
@@ -24,8 +24,5 @@ class Journal {
   std::mutex mutex_;
   std::unordered_set<std::uint64_t> sites_;
 };
-
-// Notes whether the place looks like the address of a pointer.
-void inspect_host_pointer(Place& place);
 
 }  // namespace pitchlight::trace

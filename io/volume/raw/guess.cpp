@@ -133,6 +133,10 @@ class Search {
 
 }  // namespace
 
+std::vector<std::uint64_t> likely_lengths(const std::vector<double>& evidence) {
+  return likely_widths(without_echoes(evidence));
+}
+
 std::vector<LayoutGuess> guess_layouts(const Bytes& bytes, const Progress& progress) {
   const std::vector<SampleBlock> blocks = sample_blocks(bytes);
   Search search(bytes);

@@ -17,4 +17,7 @@ struct LayoutGuess {
 // with the file's. Empty where the bytes show no rows, as for noise or a constant.
 std::vector<LayoutGuess> guess_layouts(const Bytes& bytes, const Progress& progress = {});
 
+// For a caller that knows more of the bytes. `evidence` is a StrideFinder's, for widths or for heights.
+std::vector<std::uint64_t> likely_lengths(const std::vector<double>& evidence);
+
 }  // namespace pitchlight::io

@@ -41,7 +41,9 @@ int main(int argc, char** argv) {
 
   CUDA_RESOURCE_DESC resource{};
   resource.res.array.hArray = copy.dstArray;
-  const CUDA_TEXTURE_DESC wrapping{.flags = mistake == "wrap" ? 0U : CU_TRSF_NORMALIZED_COORDINATES};
+  const CUDA_TEXTURE_DESC wrapping{
+      .addressMode = {CU_TR_ADDRESS_MODE_WRAP, CU_TR_ADDRESS_MODE_CLAMP, CU_TR_ADDRESS_MODE_CLAMP},
+      .flags = mistake == "wrap" ? 0U : CU_TRSF_NORMALIZED_COORDINATES};
   CUtexObject texture = 0;
   return cuTexObjectCreate(&texture, &resource, &wrapping, nullptr);
 }

@@ -59,6 +59,7 @@ struct Side {
   std::uint64_t ysize = 0;
   Triple position;
   Named named = Named::one;
+  std::uint64_t xsize = 0;  // CUDA ignores it, but it shows how wide the caller thought a row was.
 
   bool operator==(const Side&) const = default;
 };

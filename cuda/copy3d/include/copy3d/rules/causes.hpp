@@ -40,14 +40,10 @@ inline Finding pitch_cause(const Call& call, End end) {
 inline Finding position_cause(const Call& call, const Call& right, End end) {
   const Triple given = call.side(end).position, meant = right.side(end).position;
   const std::uint64_t element = call.side(end).memory.element_size.value();
-  const Fields names = fields_of(call, end);
   if (given.y == meant.y && given.z == meant.z) {
     if (call.counts_elements() && given.x == times(meant.x, element)) return position_in_bytes(call, end);
-    if (!call.counts_elements() && times(given.x, element) == meant.x) {
-      return {"position-in-elements", names.x,
-              text(names.x, " is ", given.x, ", a count of elements. In this call x counts bytes."),
-              set_to(names.x, meant.x)};
-    }
+    if (!call.counts_elements() && times(given.x, element) == meant.x)
+      return position_in_elements(call, end, Bytes{element});
   }
   const std::string field = prefix(end) + "Pos";
   const auto triple = [](Triple at) { return text("(", at.x, ", ", at.y, ", ", at.z, ")"); };

@@ -15,6 +15,16 @@ constexpr bool is_element_size(std::uint64_t whole, std::uint64_t part) {
                        whole == times(part, 16));
 }
 
+// A pitch equal to the width is in the wrong unit, or else the width is. The buffer's size can tell which.
+inline bool pitch_is_right(const Call& call, End end) {
+  const Side& side = call.side(end);
+  if (side.memory.is_array() || side.pitch.value() != call.extent.x) return false;
+  if (call.x_unit() * side.xsize == side.pitch) return true;
+  const std::uint64_t rows = times(call.extent.y, call.extent.z);
+  return side.memory.pitch == Bytes{} && side.memory.capacity && side.pitch * rows <= *side.memory.capacity &&
+         call.row() * rows > *side.memory.capacity;
+}
+
 // The width is a whole row in bytes, of the array or of the allocation on the other side.
 inline bool width_looks_like_bytes(const Call& call) {
   const Bytes unit = call.x_unit(), width{call.extent.x};
@@ -22,7 +32,7 @@ inline bool width_looks_like_bytes(const Call& call) {
   bool too_wide = false, is_a_pitch = false;
   for (const End end : both_ends) {
     const Side& side = call.side(end);
-    if (width == side.memory.row()) return true;
+    if (width == side.memory.row() || pitch_is_right(call, end)) return true;
     too_wide |= side.memory.is_array() && call.extent.x > side.memory.size.width.value();
     is_a_pitch |= !side.memory.is_array() && width == side.pitch;
   }
@@ -31,11 +41,40 @@ inline bool width_looks_like_bytes(const Call& call) {
              (call.src.memory.is_array() ? call.src : call.dst).memory.size.width.value();
 }
 
+// For a width that looks like bytes. The array is often allocated with the very same extent.
+inline Finding width_in_bytes(const Call& call) {
+  Finding finding = extent_in_bytes(call);
+  const Elements array_width = (call.dst.memory.is_array() ? call.dst : call.src).memory.size.width;
+  if (array_width.value() == call.extent.x) {
+    finding.message += text(" The array was allocated ", array_width, " wide, which is the same mistake.");
+    finding.fix += " Give the array that width too.";
+  }
+  return finding;
+}
+
+// An overrun, blamed on ysize if the buffer holds the copy's slices and too little else to be a taller
+// volume.
+inline Finding overrun_cause(const Call& call, End end) {
+  Finding finding = outside_allocation(call, end);
+  const Side& side = call.side(end);
+  Call packed = call;
+  packed.side(end).ysize = plus(side.position.y, call.extent.y);
+  if (side.pitch == Bytes{} || side.ysize <= packed.side(end).ysize || overruns(packed, end)) return finding;
+  const std::uint64_t slices = plus(side.position.z, call.extent.z);
+  const std::uint64_t rows = side.memory.capacity->value() / side.pitch.value() / slices;
+  const std::string field = fields_of(call, end).ysize;
+  return {"wrong-ysize", field,
+          text(field, " is ", side.ysize, ", but the ", noun(end), " has room for only ", rows,
+               " rows in each of ", slices, " slices. ", finding.message),
+          text("Set ", field, " to the number of rows in one slice of the buffer, probably ",
+               packed.side(end).ysize, ".")};
+}
+
 // The mistakes behind a refusal. Each guess is undone in turn, and whatever CUDA still refuses is added.
 inline std::vector<Finding> likely_causes(Call call) {
   std::vector<Finding> findings;
   if (width_looks_like_bytes(call)) {
-    findings.push_back(extent_in_bytes(call));
+    findings.push_back(width_in_bytes(call));
     call.extent.x /= call.x_unit().value();
   }
   for (const End end : both_ends) {
@@ -60,7 +99,12 @@ inline std::vector<Finding> likely_causes(Call call) {
       side.position.x /= unit.value();
     }
   }
-  if (const auto refusal = refusal_of(call)) findings.push_back(refusal->finding);
+  const auto refusal = refusal_of(call);
+  if (!refusal) return findings;
+  findings.push_back(refusal->finding);
+  for (const End end : both_ends) {
+    if (refusal->finding == outside_allocation(call, end)) findings.back() = overrun_cause(call, end);
+  }
   return findings;
 }
 
@@ -91,13 +135,13 @@ inline void suspect_linear_side(const Call& call, End end, std::vector<Finding>&
   const bool steps_rows = steps_slices || call.extent.y > 1 || side.position.y > 0;
   const Memory& other = call.side(end == End::src ? End::dst : End::src).memory;
   const std::string pitch = fields_of(call, end).pitch;
-  if (overruns(call, end)) findings.push_back(outside_allocation(call, end));
+  if (overruns(call, end)) findings.push_back(overrun_cause(call, end));
   if (!steps_rows) return;
   if (memory.pitch != Bytes{}) {
-    // A multiple of the pitch is a way to skip rows.
+    // A multiple of the pitch is a way to skip rows, and a multiple of the height to skip slices.
     if (side.pitch.value() % memory.pitch.value() != 0) findings.push_back(suspected(wrong_pitch(call, end)));
     if (side.pitch == memory.pitch && steps_slices && memory.size.depth > 1 &&
-        side.ysize != memory.size.height) {
+        side.ysize % memory.size.height != 0) {
       findings.push_back(suspected(wrong_ysize(call, end)));
     }
   } else if (other.is_array() && side.pitch.value() % other.element_size.value() != 0) {
@@ -120,7 +164,7 @@ inline std::vector<Finding> suspicions(const Call& call) {
     return {suspected(empty_extent(call, "Give the number of slices: 1 for a single one."))};
   }
   std::vector<Finding> findings;
-  if (width_looks_like_bytes(call)) findings.push_back(suspected(extent_in_bytes(call)));
+  if (width_looks_like_bytes(call)) findings.push_back(suspected(width_in_bytes(call)));
   for (const End end : both_ends) {
     const Side& side = call.side(end);
     // Every row of a known allocation, but only a half, a quarter... of each.

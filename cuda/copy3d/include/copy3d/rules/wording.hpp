@@ -103,6 +103,14 @@ inline Finding position_in_bytes(const Call& call, End end) {
           set_to(field, x / call.x_unit().value())};
 }
 
+inline Finding position_in_elements(const Call& call, End end, Bytes element_size) {
+  const std::string field = fields_of(call, end).x;
+  const std::uint64_t x = call.side(end).position.x;
+  return {"position-in-elements", field,
+          text(field, " is ", x, ", a count of elements. In this call x counts bytes."),
+          set_to(field, (element_size * x).value())};
+}
+
 inline Finding outside_allocation(const Call& call, End end) {
   const Memory& memory = call.side(end).memory;
   return {

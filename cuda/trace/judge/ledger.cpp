@@ -1,8 +1,8 @@
-#include "cuda/trace/ledger.hpp"
+#include "cuda/trace/judge/ledger.hpp"
 
 #include <algorithm>
 
-#include "cuda/trace/call_sites.hpp"
+#include "cuda/trace/judge/call_sites.hpp"
 
 namespace pitchlight::trace {
 namespace {
@@ -57,6 +57,7 @@ Record Ledger::finish() {
     record_.calls[index].count = std::max<std::uint64_t>(record_.calls[index].count, 1);
   }
   Record record = record_;
+  record.totals.unjudged_calls = unjudged_;
   record.findings.clear();
   for (const bool certain : {true, false}) {
     std::ranges::copy_if(record_.findings, std::back_inserter(record.findings),

@@ -1,4 +1,4 @@
-#include "cuda/trace/call_sites.hpp"
+#include "cuda/trace/judge/call_sites.hpp"
 
 #include <fmt/core.h>
 
