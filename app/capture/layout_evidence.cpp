@@ -62,7 +62,9 @@ class LayoutSearch {
     const bool far_off =
         std::max(own, given) - std::min(own, given) > 2 && (same_width || height == told_.height);
     // A multiple of the real distance skips rows or slices on purpose, unless the axes are merely swapped.
-    if (given % own == 0 && !swaps_axes(found)) return std::nullopt;
+    const std::uint64_t multiple = (given + own / 2) / own,
+                        off = std::max(given, multiple * own) - std::min(given, multiple * own);
+    if (multiple > 1 && off <= 2 * multiple && !swaps_axes(found)) return std::nullopt;
     return (ratio < smoother && fits_buffer(found)) || (ratio < far_smoother && far_off)
                ? std::optional(found)
                : std::nullopt;
@@ -70,7 +72,9 @@ class LayoutSearch {
 
   bool swaps_axes(Layout layout) const {
     const auto sides = [](Size3 size) { return std::array{size.x, size.y, size.z}; };
-    return std::ranges::is_permutation(sides(size_of(layout)), sides(size_of(told_)));
+    const bool packed = rows_ == trace::Rows::packed(rows_.size);
+    return packed && !only_it_fills_buffer(layout) &&
+           std::ranges::is_permutation(sides(size_of(layout)), sides(size_of(told_)));
   }
 
  private:
@@ -112,13 +116,15 @@ class LayoutSearch {
     return best;
   }
 
-  bool fits_buffer(Layout layout) const {
-    const auto is_capacity = [&](Layout any) {
+  bool only_it_fills_buffer(Layout layout) const {
+    const auto fills = [&](Layout any) {
       return capacity_ - any.slice() * rows_.size.z * voxel_ < malloc_slack;
     };
-    return (told_.slice() * rows_.size.z % layout.slice() == 0 &&
-            (swaps_axes(layout) || layout.slice() == told_.slice())) ||
-           (is_capacity(layout) && !is_capacity(told_));
+    return fills(layout) && !fills(told_);
+  }
+
+  bool fits_buffer(Layout layout) const {
+    return swaps_axes(layout) || layout.slice() == told_.slice() || only_it_fills_buffer(layout);
   }
 
   const io::Bytes& source_;

@@ -11,7 +11,7 @@
 namespace pitchlight {
 namespace {
 
-constexpr double like_a_picture = 0.5, like_noise = 0.15;
+constexpr double like_a_picture = 0.25, like_noise = 0.05;
 constexpr double fewest_changes = 200;
 
 // How much more often a voxel is nearer in value to its neighbour than to one far away: 0 for noise, and 1 at
@@ -45,9 +45,10 @@ std::optional<double> coherence(const std::vector<io::SampleBlock>& blocks, io::
 
 std::optional<io::VoxelCoding> first_coherent(const std::vector<io::SampleBlock>& blocks,
                                               std::vector<io::CodingGuess> guesses) {
-  // Any wide type also passes for several channels of bytes.
-  std::ranges::stable_partition(guesses,
-                                [](const io::CodingGuess& guess) { return guess.coding.channels == 1; });
+  // Any wide type also passes for several channels of bytes, and a zero byte for the other byte order.
+  std::ranges::stable_sort(guesses, {}, [](const io::CodingGuess& guess) {
+    return std::pair(guess.coding.channels > 1, guess.coding.order == std::endian::big);
+  });
   for (const io::CodingGuess& guess : guesses) {
     if (coherence(blocks, guess.coding) > like_a_picture) return guess.coding;
   }

@@ -64,7 +64,10 @@ TEST(Evidence, NamesTheDatasOwnLayout) {
               AllOf(StartsWith("data-slice-height"), HasSubstr("47 rows high")));
   EXPECT_THAT(upload_as(std::vector<double>(data.begin(), data.end()), size),
               AllOf(StartsWith("data-type"), HasSubstr("like float64")));
-  EXPECT_THAT(upload_as(data, size, {copy3d::Number::unsigned_integer, 8}),
+  std::vector<float> counts = data;
+  for (float& value : counts) value = std::floor(value);
+  EXPECT_EQ(upload_as(counts, size), "");
+  EXPECT_THAT(upload_as(counts, size, {copy3d::Number::unsigned_integer, 8}),
               AllOf(StartsWith("data-type"), HasSubstr("like float32")));
 }
 

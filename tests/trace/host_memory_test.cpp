@@ -10,7 +10,7 @@ namespace pitchlight::testing {
 namespace {
 
 std::uint64_t heap_bytes_at(const void* pointer) {
-  return trace::heap_bytes_at(reinterpret_cast<std::uintptr_t>(pointer));
+  return trace::heap_bytes_at(reinterpret_cast<std::uintptr_t>(pointer), UINT64_MAX);
 }
 
 TEST(HostMemory, FindsTheSizeOfABlockFromMalloc) {

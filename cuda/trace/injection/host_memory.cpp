@@ -7,7 +7,10 @@
 
 #include <algorithm>
 #include <array>
+#include <fstream>
 #include <optional>
+#include <string>
+#include <vector>
 
 #include "cuda/trace/injection/driver.hpp"
 
@@ -35,7 +38,8 @@ struct BlockHeader {
   std::uint64_t before = 0, size_and_flags = 0;
 
   std::uint64_t size() const { return size_and_flags & ~std::uint64_t{7}; }  // With the header.
-  bool follows_used_block() const { return (size_and_flags & 1U) != 0; }
+  // In a heap, a block may also use the first word of the next one's header.
+  std::uint64_t usable() const { return size() - (has_own_mapping() ? sizeof(BlockHeader) : sizeof before); }
   bool has_own_mapping() const { return (size_and_flags & 2U) != 0; }
   bool fits_a_heap() const {
     return !has_own_mapping() && size() >= 2 * sizeof(BlockHeader) && size() % sizeof(BlockHeader) == 0 &&
@@ -50,32 +54,40 @@ std::optional<BlockHeader> header_at(std::uint64_t address) {
 }
 
 // A large block is whole pages, and its header says how far into the first of them it lies.
-std::uint64_t mapped_block_bytes(std::uint64_t address, const BlockHeader& header) {
+bool is_mapped_block(std::uint64_t address, const BlockHeader& header) {
   const std::uint64_t page = getpagesize();
   const bool plausible = (header.size_and_flags & 7U) == 2 && header.size() >= page &&
                          header.before <= address && (address - header.before) % page == 0 &&
                          (address + header.size()) % page == 0;
-  return plausible && is_mapped(address - header.before, header.before + header.size())
-             ? header.size() - sizeof header
-             : 0;
+  return plausible && is_mapped(address - header.before, header.before + header.size());
 }
 
-// Data can look like one header, so the blocks that follow must make sense too, and not be a repeated value.
-std::uint64_t heap_block_bytes(std::uint64_t address, const BlockHeader& first) {
-  constexpr int blocks_to_follow = 12;
-  const auto heap_end = reinterpret_cast<std::uintptr_t>(sbrk(0));
-  const std::uint64_t usable = first.size() - sizeof first.before;
-  BlockHeader header = first;
-  bool varied = false;
-  for (int i = 0; i < blocks_to_follow && header.fits_a_heap(); ++i) {
-    address += header.size();
-    if (address == heap_end) return i > 0 ? usable : 0;
-    const std::optional<BlockHeader> next = header_at(address);
-    if (!next || (!next->follows_used_block() && (i == 0 || next->before != header.size()))) return 0;
-    varied = varied || next->size() != header.size();
-    header = *next;
+std::uint64_t heap_start() {
+  std::ifstream maps("/proc/self/maps");
+  for (std::string line; std::getline(maps, line);) {
+    if (line.ends_with("[heap]")) return std::stoull(line, nullptr, 16);
   }
-  return varied && header.fits_a_heap() ? usable : 0;
+  return 0;
+}
+
+// Data can look like a header, so one is believed only if the blocks from the start of the heap lead to it.
+bool begins_heap_block(std::uint64_t address) {
+  constexpr std::uint64_t most_blocks = 200'000, window_headers = 4096;
+  static const std::uint64_t start = heap_start();
+  if (start == 0 || address >= reinterpret_cast<std::uintptr_t>(sbrk(0))) return false;
+  std::vector<BlockHeader> window;
+  std::uint64_t at = start, window_start = start;
+  for (std::uint64_t i = 0; i < most_blocks && at < address; ++i) {
+    if (at - window_start >= window.size() * sizeof(BlockHeader)) {
+      window_start = at;
+      window.resize(std::min(window_headers, (address - at) / sizeof(BlockHeader)));
+      if (!read_host(at, std::as_writable_bytes(std::span(window)))) return false;
+    }
+    const BlockHeader& header = window[(at - window_start) / sizeof(BlockHeader)];
+    if (!header.fits_a_heap()) return false;
+    at += header.size();
+  }
+  return at == address;
 }
 
 }  // namespace
@@ -100,25 +112,28 @@ void inspect_host_pointer(Place& place) {
                         is_mapped(word, 1);
 }
 
-std::uint64_t heap_bytes_at(std::uint64_t pointer) {
-  thread_local std::array<Range, 8> large_blocks;  // The latest first.
-  for (const Range& block : large_blocks) {
+std::uint64_t heap_bytes_at(std::uint64_t pointer, std::uint64_t enough) {
+  thread_local std::array<Range, 8> known_blocks;  // The latest first.
+  for (const Range& block : known_blocks) {
     if (!block.holds(pointer)) continue;
     const std::uint64_t address = block.low - sizeof(BlockHeader);
     const std::optional<BlockHeader> header = header_at(address);
-    if (header && mapped_block_bytes(address, *header) == block.size) return block.low + block.size - pointer;
+    // A heap keeps the header of a freed block, so that says nothing of a pointer further in.
+    const bool current =
+        header && header->usable() == block.size && (header->has_own_mapping() || pointer == block.low);
+    if (current) return block.low + block.size - pointer;
   }
   if (pointer == 0 || pointer % sizeof(BlockHeader) != 0) return 0;
   const std::uint64_t address = pointer - sizeof(BlockHeader);
   const std::optional<BlockHeader> header = header_at(address);
   if (!header) return 0;
-  if (!header->has_own_mapping()) return heap_block_bytes(address, *header);
-  const std::uint64_t size = mapped_block_bytes(address, *header);
-  if (size != 0) {
-    std::shift_right(large_blocks.begin(), large_blocks.end(), 1);
-    large_blocks.front() = {pointer, size};
-  }
-  return size;
+  const bool believed = header->has_own_mapping() ? is_mapped_block(address, *header)
+                                                  : header->fits_a_heap() && header->usable() < enough &&
+                                                        begins_heap_block(address);
+  if (!believed) return 0;
+  std::shift_right(known_blocks.begin(), known_blocks.end(), 1);
+  known_blocks.front() = {pointer, header->usable()};
+  return header->usable();
 }
 
 }  // namespace pitchlight::trace

@@ -17,6 +17,7 @@ void inspect_host_pointer(Place& place);
 // From `pointer` to the end of the block that glibc's malloc gave out, or 0 if that is not certain. The block
 // is recognised by its header, so `pointer` must be its start, or lie in a large block whose start was seen
 // before.
-std::uint64_t heap_bytes_at(std::uint64_t pointer);
+// Making sure of a small block takes time, so it is not done for one that seems to have `enough` bytes.
+std::uint64_t heap_bytes_at(std::uint64_t pointer, std::uint64_t enough);
 
 }  // namespace pitchlight::trace

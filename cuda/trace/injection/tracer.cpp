@@ -137,7 +137,9 @@ void Tracer::begin_write(Thread& thread, Event& write, const char* function) {
     if (place->pointer == 0 || write.family == Family::symbol || allocations_.holding(place->pointer))
       continue;
     if (write.shape != Shape::flat) inspect_host_pointer(*place);
-    if (!place->on_stack) place->heap_bytes = heap_bytes_at(place->pointer);
+    if (!place->on_stack)
+      place->heap_bytes =
+          heap_bytes_at(place->pointer, write.shape == Shape::flat ? write.extent.x : UINT64_MAX);
   }
   pinned_.watch(write, allocations_);
   journal_.write(write, function);
