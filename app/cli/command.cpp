@@ -92,6 +92,7 @@ int dispatch(const std::vector<Command>& commands, int argc, char** argv) {
   for (const Command& command : commands) {
     CLI::App& parser = command.name.empty() ? program : *program.add_subcommand(command.name);
     parser.description(command.summary);
+    if (!command.example.empty()) parser.footer("Example:\n  " + command.example);
     for (const Option& option : command.options) add_option(parser, option);
     if (command.name.empty()) chosen = &command;
   }

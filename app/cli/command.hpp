@@ -30,6 +30,7 @@ struct Command {
   std::string summary;
   std::vector<Option> options;
   std::function<int()> run;  // Owns whatever the options write to, and returns the exit status.
+  std::string example;       // A command line, for the end of its help.
 };
 
 Option flag(std::string name, std::string help, bool& target);

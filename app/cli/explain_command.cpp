@@ -5,11 +5,12 @@
 #include <optional>
 #include <span>
 
+#include "app/capture/saved_voxels.hpp"
 #include "app/cli/command.hpp"
 #include "app/cli/explain_allocations.hpp"
 #include "app/cli/options/values.hpp"
 #include "copy3d/rules.hpp"
-#include "copy3d/texture_rules.hpp"
+#include "copy3d/type_names.hpp"
 #include "io/base/json_writer.hpp"
 #include "render/base/errors.hpp"
 
@@ -26,18 +27,27 @@ constexpr std::uint64_t most_rows = std::uint64_t{1} << 28;
 
 struct SideOptions {
   Space space = Space::pageable;
-  std::optional<VoxelType> type;
+  std::optional<copy3d::Format> type;
   std::optional<Size3> size, position, origin;
   std::optional<std::uint64_t> pitch, height, real_pitch;
 };
 
 struct Options {
-  std::optional<VoxelType> type;
+  std::optional<copy3d::Format> type;
   std::optional<Size3> size, region, extent;
   std::optional<copy3d::Kind> kind;
   SideOptions src, dst;
   bool json = false;
 };
+
+copy3d::Format parse_type(std::string_view text) {
+  if (const auto format = copy3d::format_named(text == "float16" ? "half" : text)) return *format;
+  try {
+    return format_of(io::VoxelCoding{parse_voxel_type(text)});
+  } catch (const UsageError&) {
+    refuse_value(text, "a type such as float, unsigned char, float4, half or uint16");
+  }
+}
 
 Space parse_space(std::string_view text) {
   if (text == "host") return Space::pageable;
@@ -71,9 +81,9 @@ copy3d::Memory memory_of(const Options& options, const SideOptions& side, std::s
     throw UsageError(fmt::format(
         "An array has no pitch or height: leave out --{0}-pitch, --{0}-height and --{0}-real-pitch.", name));
   }
-  const copy3d::Memory memory = copy3d::memory_of(
-      side.space, Bytes{bytes_of(side.type.value_or(*options.type))},
-      extent_of(side.size.value_or(*options.size), "size"), Bytes{side.real_pitch.value_or(0)});
+  const copy3d::Memory memory = copy3d::memory_of(side.space, side.type.value_or(*options.type).size(),
+                                                  extent_of(side.size.value_or(*options.size), "size"),
+                                                  Bytes{side.real_pitch.value_or(0)});
   if (side.real_pitch && *side.real_pitch < memory.row().value()) {
     throw InputError(fmt::format("--{}-real-pitch is {}, but a row takes {} bytes.", name, *side.real_pitch,
                                  memory.row().value()));
@@ -114,8 +124,10 @@ copy3d::Judgement judge(const Options& options, const copy3d::Memory& src, const
     const Size3 at = given.position.value_or(Size3{});
     side.position = {at.x, at.y, at.z};
     if (!side.memory.is_array()) continue;
-    // Any element size will do: float64 is stored as two channels of 32 bits.
-    if (auto array = copy3d::judge_array({}, side.memory.size); array.verdict != copy3d::Verdict::ok)
+    // An element of 64 bits is stored as two channels of 32.
+    copy3d::Format format = given.type.value_or(*options.type);
+    if (format.bits == 64) format = {format.number, 32, 2 * format.channels};
+    if (auto array = copy3d::judge_array(format, side.memory.size); array.verdict != copy3d::Verdict::ok)
       return array;
   }
   return copy3d::judge(call, aim);
@@ -251,7 +263,7 @@ void add_side_options(std::vector<Option>& list, const std::string& prefix, Side
        parsed(name + "-origin", "X,Y,Z", "The voxel at which the region was meant to start", side.origin,
               parse_size),
        parsed(name + "-size", "XxYxZ", "This side's size, if it is not --size", side.size, parse_size),
-       parsed(name + "-type", "TYPE", "This side's type, if it is not --type", side.type, parse_voxel_type)});
+       parsed(name + "-type", "TYPE", "This side's type, if it is not --type", side.type, parse_type)});
 }
 
 }  // namespace
@@ -259,8 +271,9 @@ void add_side_options(std::vector<Option>& list, const std::string& prefix, Side
 Command explain_command() {
   const auto options = std::make_shared<Options>();
   std::vector<Option> list{
-      required(
-          parsed("--type", "TYPE", "The voxels' type, such as float32", options->type, parse_voxel_type)),
+      required(parsed("--type", "TYPE",
+                      "The voxels' type, such as float, unsigned char, float4, half or uint16", options->type,
+                      parse_type)),
       required(parsed("--size", "XxYxZ", "The volume's size in voxels", options->size, parse_size)),
       required(parsed("--from", "PLACE", "host, pinned, device or array", options->src.space, parse_space)),
       required(parsed("--to", "PLACE", "host, pinned, device or array", options->dst.space, parse_space)),
@@ -273,11 +286,13 @@ Command explain_command() {
   add_side_options(list, "src", options->src);
   add_side_options(list, "dst", options->dst);
   list.push_back(flag("--json", "Print one JSON object", options->json));
-  return {"explain", "Judge one cudaMemcpy3D from its numbers, with no GPU", std::move(list), [options] {
+  return {"explain", "Judge one cudaMemcpy3D from its numbers, with no GPU", std::move(list),
+          [options] {
             const std::vector<Reading> readings = readings_of(*options);
             (options->json ? print_json : print_text)(*options, readings);
             return readings.front().judgement.verdict == copy3d::Verdict::ok ? exit_done : exit_finding;
-          }};
+          },
+          "pitchlight explain --type float --size 60x50x40 --from host --to array --extent 240,50,40"};
 }
 
 }  // namespace pitchlight::cli

@@ -21,6 +21,9 @@ struct Case {
   std::optional<Experiment> right;  // What to write instead. Right paths have none.
 };
 
+// The one to show a newcomer.
+inline constexpr std::string_view first_case_id = "flat-copy-whole-volume";
+
 std::vector<Case> right_paths(const Subject& subject, const Gpu& gpu);
 
 // In both, the classics come first.

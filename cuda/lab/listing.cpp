@@ -32,17 +32,19 @@ void add_allocation(Lines& lines, const Experiment& experiment, std::size_t inde
                            name, bits(0), bits(1), bits(2), bits(3),
                            kinds.at(static_cast<std::size_t>(buffer.format.number))));
     lines.push_back(format("cudaArray_t {};", name));
-    lines.push_back(format("CHECK(cudaMalloc3DArray(&{0}, &{0}_format, {{{1}, {2}, {3}}}));", name,
-                           size.width.value(), size.height, size.depth));
+    lines.push_back(format("CHECK(cudaMalloc3DArray(&{0}, &{0}_format, make_cudaExtent({1}, {2}, {3})));",
+                           name, size.width.value(), size.height, size.depth));
     return;
   }
   if (buffer.storage == Storage::pitched_device) {
     lines.push_back(format("cudaPitchedPtr {};", name));
-    lines.push_back(format("CHECK(cudaMalloc3D(&{}, {{{}, {}, {}}}));", name, row, size.height, size.depth));
+    lines.push_back(
+        format("CHECK(cudaMalloc3D(&{}, make_cudaExtent({}, {}, {})));", name, row, size.height, size.depth));
     return;
   }
   const std::string bytes = format("{}.pitch * {} * {}", name, size.height, size.depth);
-  lines.push_back(format("cudaPitchedPtr {} = {{nullptr, {}, {}, {}}};", name, pitch, row, size.height));
+  lines.push_back(format("cudaPitchedPtr {} = make_cudaPitchedPtr(nullptr, {}, {}, {});", name, pitch,
+                         size.width.value(), size.height));
   if (buffer.storage == Storage::pageable) {
     lines.push_back(format("{}.ptr = host_memory({});", name, bytes));
   } else {
@@ -60,16 +62,15 @@ void add_side(Lines& lines, const Experiment& experiment, const Step& step, copy
     lines.push_back(format("{}Array = {};", field, name));
     if (side.named == copy3d::Named::both) lines.push_back(format("{}Ptr = p.srcPtr;", field));
   } else {
-    lines.push_back(
-        format("{}Ptr.ptr = {}{}.ptr;", field, source && step.address_of_pointer ? "&" : "", name));
-    lines.push_back(side.pitch == side.memory.pitch
-                        ? format("{}Ptr.pitch = {}.pitch;  // {}", field, name, side.pitch.value())
-                        : format("{}Ptr.pitch = {};", field, side.pitch.value()));
-    if (source && step.xsize) lines.push_back(format("{}Ptr.xsize = {};", field, *step.xsize));
-    lines.push_back(format("{}Ptr.ysize = {};", field, side.ysize));
+    const bool own_pitch = side.pitch == side.memory.pitch;
+    lines.push_back(format("{}Ptr = make_cudaPitchedPtr({}{}.ptr, {}, {}, {});", field,
+                           source && step.address_of_pointer ? "&" : "", name,
+                           own_pitch ? name + ".pitch" : std::to_string(side.pitch.value()),
+                           source && step.xsize ? *step.xsize : side.memory.size.width.value(), side.ysize));
   }
   const auto [x, y, z] = side.position;
-  if (side.position != copy3d::Triple{}) lines.push_back(format("{}Pos = {{{}, {}, {}}};", field, x, y, z));
+  if (side.position != copy3d::Triple{})
+    lines.push_back(format("{}Pos = make_cudaPos({}, {}, {});", field, x, y, z));
 }
 
 void add_step(Lines& lines, const Experiment& experiment, const Step& step) {
@@ -87,9 +88,8 @@ void add_step(Lines& lines, const Experiment& experiment, const Step& step) {
   }
   lines.emplace_back("p = {};");
   for (const copy3d::End end : copy3d::both_ends) add_side(lines, experiment, step, end);
-  lines.push_back(format("p.extent.width = {};", step.call.extent.x));
-  lines.push_back(format("p.extent.height = {};", step.call.extent.y));
-  lines.push_back(format("p.extent.depth = {};", step.call.extent.z));
+  const auto [width, height, depth] = step.call.extent;
+  lines.push_back(format("p.extent = make_cudaExtent({}, {}, {});", width, height, depth));
   lines.push_back(format("p.kind = {};", name_of(step.call.kind)));
   if (step.asks_for_error_twice) {
     lines.emplace_back("cudaMemcpy3D(&p);");
@@ -105,6 +105,10 @@ Lines texture_lines(const Reading& reading) {
   constexpr std::array modes{"Wrap", "Clamp", "Mirror", "Border"};
   const copy3d::Sampling& sampling = reading.sampling;
   Lines lines{
+      "cudaResourceDesc resource = {};",
+      "resource.resType = cudaResourceTypeArray;",
+      "resource.res.array.array = array;",
+      "cudaTextureDesc t = {};",
       format("for (auto& mode : t.addressMode) mode = cudaAddressMode{};",
              modes.at(static_cast<std::size_t>(sampling.address[0]))),
       format("t.filterMode = cudaFilterMode{};", sampling.linear ? "Linear" : "Point"),
@@ -123,6 +127,7 @@ Lines fetch_lines(const Experiment& experiment) {
     return reading.sampling.normalized_coordinates ? format("({}) / {}", index, side) : index;
   };
   Lines lines{
+      "const int i = blockIdx.x, j = blockIdx.y, k = blockIdx.z;  // In the kernel.",
       format("float x = {}, y = {}, z = {};",
              coordinate(reading.shift == 0 ? "i" : format("i + {}", reading.shift), "W"),
              coordinate("j", "H"), coordinate("k", "D")),
@@ -134,6 +139,17 @@ Lines fetch_lines(const Experiment& experiment) {
                              neighbour_weight, at));
     }
   }
+  return lines;
+}
+
+Lines declarations_of(const Experiment& experiment) {
+  Lines lines{"#define CHECK(call) if ((call) != cudaSuccess) exit(2)",
+              format("constexpr size_t W = {}, H = {}, D = {};", experiment.size.width.value(),
+                     experiment.size.height, experiment.size.depth)};
+  if (std::ranges::count(experiment.buffers, Storage::pageable, &Buffer::storage) > 0)
+    lines.emplace_back("void* host_memory(size_t bytes);  // From calloc.");
+  if (std::ranges::count(experiment.steps, Action::produce, &Step::action) > 0)
+    lines.emplace_back("__global__ void produce(const void* from, void* to, size_t bytes);  // Slow.");
   return lines;
 }
 
@@ -172,7 +188,7 @@ std::vector<ComparedLine> aligned(const Lines& tried, const Lines& right) {
 
 Lines Listing::all() const {
   Lines lines;
-  for (const Lines* part : {&allocations, &steps, &texture, &fetch})
+  for (const Lines* part : {&declarations, &allocations, &steps, &texture, &fetch})
     lines.insert(lines.end(), part->begin(), part->end());
   return lines;
 }
@@ -191,7 +207,7 @@ std::string channel_type_name(Format format) {
 }
 
 Listing listing_of(const Experiment& experiment) {
-  Listing listing;
+  Listing listing{declarations_of(experiment)};
   // Pitched memory comes first, since a host buffer may borrow its pitch.
   for (const bool pitched : {true, false}) {
     for (std::size_t i = 0; i < experiment.buffers.size(); ++i) {
@@ -199,6 +215,11 @@ Listing listing_of(const Experiment& experiment) {
         add_allocation(listing.allocations, experiment, i);
     }
   }
+  if (std::ranges::any_of(experiment.steps, &Step::on_stream)) {
+    listing.steps = {"cudaStream_t non_blocking;",
+                     "CHECK(cudaStreamCreateWithFlags(&non_blocking, cudaStreamNonBlocking));"};
+  }
+  listing.steps.emplace_back("cudaMemcpy3DParms p;");
   for (const Step& step : experiment.steps) add_step(listing.steps, experiment, step);
   if (experiment.ends_in_array()) {
     listing.texture = texture_lines(experiment.reading);

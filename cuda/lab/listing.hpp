@@ -7,8 +7,9 @@ namespace pitchlight::lab {
 
 using Lines = std::vector<std::string>;
 
-// One field to a line, so that comparing two listings marks fields.
+// One member to a line, so that comparing two listings marks members.
 struct Listing {
+  Lines declarations;  // Of what the rest uses. A whole program has the definitions instead.
   Lines allocations, steps, texture;
   Lines
       fetch;  // In the kernel, for voxel (i, j, k). Like `texture`, empty unless the last buffer is an array.

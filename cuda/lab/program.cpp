@@ -83,10 +83,9 @@ std::string definitions(const Experiment& experiment, const Listing& listing) {
                                  slack.value());
   if (std::ranges::count(experiment.steps, Action::produce, &Step::action) > 0) text += producer;
   if (experiment.ends_in_array()) {
-    text +=
-        "\n__global__ void read_voxels(cudaTextureObject_t texture, cudaPitchedPtr out) {\n"
-        "  const int i = blockIdx.x, j = blockIdx.y, k = blockIdx.z;\n" +
-        indented(listing.fetch) + "  ((Found*)((char*)out.ptr + (k * H + j) * out.pitch))[i] = value;\n}\n";
+    text += "\n__global__ void read_voxels(cudaTextureObject_t texture, cudaPitchedPtr out) {\n" +
+            indented(listing.fetch) +
+            "  ((Found*)((char*)out.ptr + (k * H + j) * out.pitch))[i] = value;\n}\n";
   }
   return text;
 }
@@ -113,25 +112,16 @@ std::string filling(const Experiment& experiment) {
     text += format("  transfer({{{}}}, {}, {{{}, {}, {}}}, false);\n", from,
                    array ? "{}, " + name : name + ", nullptr", array ? width.value() : row, height, depth);
   }
-  text += "  CHECK(cudaDeviceSynchronize());\n\n";
-  if (std::ranges::any_of(experiment.steps, &Step::on_stream)) {
-    text +=
-        "  cudaStream_t non_blocking;\n  CHECK(cudaStreamCreateWithFlags(&non_blocking, "
-        "cudaStreamNonBlocking));\n";
-  }
-  return text + "  cudaMemcpy3DParms p;\n";
+  return text + "  CHECK(cudaDeviceSynchronize());\n\n";
 }
 
 std::string reading_back(const Experiment& experiment, const Listing& listing) {
   std::string text = "  CHECK(cudaDeviceSynchronize());\n\n";
   if (experiment.ends_in_array()) {
-    text +=
-        "  cudaResourceDesc resource = {};\n  resource.resType = cudaResourceTypeArray;\n  "
-        "resource.res.array.array = array;\n"
-        "  cudaTextureDesc t = {};\n" +
-        indented(listing.texture) +
-        "  cudaPitchedPtr target;\n  CHECK(cudaMalloc3D(&target, {W * sizeof(Found), H, D}));\n"
-        "  read_voxels<<<dim3(W, H, D), 1>>>(texture, target);\n";
+    text += indented(listing.texture) +
+            "  cudaPitchedPtr target;\n  CHECK(cudaMalloc3D(&target, make_cudaExtent(W * sizeof(Found), H, "
+            "D)));\n"
+            "  read_voxels<<<dim3(W, H, D), 1>>>(texture, target);\n";
     if (experiment.reading.rounds > 1) {
       text += format(
           "  for (int round = 1; round < {}; ++round) {{\n    transfer(target, {{}}, array, {{W, H, D}}, "

@@ -135,6 +135,25 @@ TEST(Explain, BlamesTheExtentAndNotThePitch) {
   EXPECT_THAT(outcome.out, Not(HasSubstr("pitch")));
 }
 
+TEST(Explain, TakesTheTypesOfC) {
+  for (const auto& [type, row] : std::map<std::string, int>{{"float", 240},
+                                                            {"unsigned short", 120},
+                                                            {"float4", 960},
+                                                            {"half", 120},
+                                                            {"uchar4", 240},
+                                                            {"double", 480}}) {
+    EXPECT_THAT(explain("--type " + type + " --size 60x50x40 --from host --to array").out,
+                HasSubstr("rows of " + std::to_string(row) + " bytes"))
+        << type;
+  }
+  EXPECT_THAT(explain("--type float3 --size 60x50x40 --from host --to array").out,
+              HasSubstr("[channel-format]"));
+  EXPECT_THAT(explain("--type float5 --size 60x50x40 --from host --to array").err,
+              HasSubstr("such as float,"));
+  const std::string help = explain("--help").out, start = "Example:\n  pitchlight explain ";
+  EXPECT_THAT(explain(help.substr(help.find(start) + start.size())).out, HasSubstr("[extent-in-bytes]"));
+}
+
 TEST(Explain, RefusesNumbersThatDescribeNoMemory) {
   const std::string start = "--type float32 --from device --to array ";
   EXPECT_THAT(explain(start + "--size 60x0x40").err, HasSubstr("holds no voxels"));

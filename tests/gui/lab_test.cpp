@@ -2,6 +2,8 @@
 
 #include "tests/gui/window_driver.hpp"
 #include "tests/support/ball_file.hpp"
+#include "tests/trace/fake/fake_capture.hpp"
+#include "tests/trace/programs/lumps.hpp"
 
 namespace pitchlight::testing {
 namespace {
@@ -13,7 +15,11 @@ constexpr ImageSize roomy{1320, 980};
 TEST(LabWindow, ShowsThePathsAndAMistakeBesideWhatWasMeant) {
   const Scratch scratch;
   WindowDriver window({ball::write(scratch)}, roomy);
-  window.key("ctrl+l");
+  window.key("i");
+  window.click("Open the upload lab");
+  EXPECT_THAT(window.text_after("result "), ::testing::StartsWith("silently-wrong"));
+  EXPECT_TRUE(window.shows("memory drawing"));
+  window.click("All, side by side");
   EXPECT_EQ(window.text_after("path pinned-to-array "), "ok");
   EXPECT_EQ(window.text_after("path simulation "), "ok");
 
@@ -67,6 +73,37 @@ TEST(TraceView, OpensByArgumentAndByDrop) {
   window.click("Close");
   window.drop(scratch.write("short.pltrace", record.substr(0, 100)));
   EXPECT_THAT(window.text_after("failure "), HasSubstr("trace record is damaged"));
+}
+
+TEST(TraceView, StepsThroughACaptureAndColoursWhatWasNeverWritten) {
+  const Scratch scratch;
+  FakeCapture capture(scratch / "run", {31, 23, 19});
+  const std::vector<float> data = lumps(31, 23, 19);
+  for (const std::uint64_t z : {0, 5}) {
+    capture.copy({.extent = {31, 23, 5},
+                  .src = {FakeCapture::host, 0, 124, 23, {0, 0, z}},
+                  .dst = {.array = FakeCapture::array, .position = {0, 0, z}},
+                  .units = copy3d::Api::runtime},
+                 std::as_bytes(std::span(data)));
+  }
+  capture.finish();
+
+  WindowDriver window({scratch / "run"}, roomy);
+  EXPECT_EQ(window.text_after("step "), "3");
+  EXPECT_EQ(window.text_after("marks "), std::to_string(31 * 23 * 14) + " 0");
+  const Image drawn = window.picture("picture after"), sliced = window.picture("slice after");
+  window.key("Right");
+  EXPECT_EQ(window.text_after("marks "), std::to_string(31 * 23 * 9) + " 0");
+  EXPECT_NE(window.picture("slice after"), sliced);
+  const Image marked = window.picture("picture after");
+  EXPECT_NE(marked, drawn);
+  window.click("Colour the damage");
+  EXPECT_NE(window.picture("picture after"), marked);
+  window.click(window.where("timeline").at({0.1, 0.5}));
+  EXPECT_EQ(window.text_after("call "), "cudaMalloc3D");
+  EXPECT_FALSE(window.shows("picture after"));
+  window.click("Close");
+  EXPECT_EQ(window.quit().status, 0);
 }
 
 }  // namespace

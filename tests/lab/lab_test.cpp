@@ -6,6 +6,7 @@
 #include "copy3d/model.hpp"
 #include "cuda/lab/listing.hpp"
 #include "cuda/lab/prediction.hpp"
+#include "cuda/lab/row_map.hpp"
 #include "tests/lab/small_subject.hpp"
 #include "tests/support/scratch.hpp"
 
@@ -50,13 +51,27 @@ TEST(Lab, CountsTheDamage) {
     EXPECT_EQ(lab.run(case_named(lab, id)).predicted.wrong_voxels, count) << id;
 }
 
-TEST(Lab, MarksOnlyTheFieldThatDiffers) {
+TEST(Lab, MarksOnlyTheLineThatDiffers) {
   const Lab lab = small_lab();
   std::vector<ComparedLine> lines = compare_listings(case_named(lab, "extent-in-bytes"));
   std::erase_if(lines, [](const ComparedLine& line) { return !line.differs(); });
   ASSERT_EQ(lines.size(), 1);
-  EXPECT_EQ(lines[0].tried, "p.extent.width = 240;");
-  EXPECT_EQ(lines[0].right, "p.extent.width = 60;");
+  EXPECT_EQ(lines[0].tried, "p.extent = make_cudaExtent(240, 50, 40);");
+  EXPECT_EQ(lines[0].right, "p.extent = make_cudaExtent(60, 50, 40);");
+}
+
+TEST(Lab, MapsWhereEachRowWent) {
+  const Lab lab = small_lab();
+  using ::testing::Contains;
+  const RowMap flat = map_rows(case_named(lab, "flat-copy-whole-volume"));
+  EXPECT_THAT(flat.meant.pieces, Contains(RowPiece{1, 0, 240, 1}));
+  EXPECT_THAT(flat.went.pieces, Contains(RowPiece{0, 240, 240, 1}));
+  EXPECT_THAT(flat.went.pieces, Contains(RowPiece{1, 0, 208, 2, 32}));
+  EXPECT_THAT(map_rows(case_named(lab, "tight-pitch")).went.pieces,
+              Contains(RowPiece{1, 0, 240, std::nullopt, 240}));
+  EXPECT_THAT(map_rows(case_named(lab, "ysize-too-large")).went.pieces, Contains(RowPiece{50, 0, 240, 51}));
+  EXPECT_TRUE(map_rows(case_named(lab, "extent-in-bytes")).went.pieces.empty());
+  for (const Case& which : lab.cases()) EXPECT_FALSE(map_rows(which).meant.pieces.empty()) << which.id;
 }
 
 TEST(Lab, TenRoundsWithoutTheHalfMoveAVoxelByFive) {
@@ -96,7 +111,7 @@ TEST(LabCommand, LabelsPredictionsAndWritesPictures) {
       run_pitchlight({"lab", "tight-pitch", "--backend", "cpu", "--pictures", scratch / "new"});
   EXPECT_EQ(text.status, 0) << text.err;
   EXPECT_THAT(text.out, HasSubstr("Predicted by the CPU model, not run"));
-  EXPECT_THAT(text.out, HasSubstr("- p.srcPtr.pitch = 240;"));
+  EXPECT_THAT(text.out, HasSubstr("- p.srcPtr = make_cudaPitchedPtr(staging.ptr, 240, 60, 50);"));
   EXPECT_THAT(read_file(scratch / "new/tight-pitch.png"), ::testing::StartsWith("\x89PNG"));
 
   const auto json =

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "app/gui/lab/free_play_form.hpp"
+#include "app/gui/lab/memory_drawing.hpp"
 #include "app/gui/lab/parts.hpp"
 #include "app/gui/shell/window.hpp"
 #include "cuda/lab/listing.hpp"
@@ -81,6 +82,7 @@ void LabWindow::draw_list(const lab::Lab& lab) {
     page_ = id;
     copied_.clear();
   };
+  item("Start here", std::string(lab::first_case_id));
   item("Free play", free_play_id);
   std::string_view shelf;
   for (const lab::Case& which : lab.cases()) {
@@ -88,7 +90,7 @@ void LabWindow::draw_list(const lab::Lab& lab) {
       heading(shelf = shelf_of(which));
       if (which.group == lab::Group::right_path) item("All, side by side", "");
     }
-    item(which.title, which.id);
+    if (which.id != lab::first_case_id) item(which.title, which.id);
   }
 }
 
@@ -147,9 +149,18 @@ void LabWindow::copy_button(const char* label, const lab::Experiment& experiment
 
 void LabWindow::draw_case(const lab::Case& which) {
   text(which.title, colour::text, Font::title);
+  if (which.id == lab::first_case_id) {
+    wrapped(
+        "Start here. The GPU pads each row of a volume, and the distance from one row to the next is called "
+        "the pitch. "
+        "Most broken uploads disagree with CUDA about where a row begins. Each case on the left makes one "
+        "mistake, and shows what it does.",
+        colour::muted);
+  }
   wrapped(which.reason);
   gap(2);
   draw_result(which);
+  draw_memory(which);
   gap(2);
   if (button("Run again")) session_->forget(which.id);
   copy_button("Copy as C++", which.tried);
@@ -183,6 +194,7 @@ void LabWindow::draw_free_play(const lab::Lab& lab) {
   const lab::Case which = play_->to_case();
   copy_button("Copy as C++", which.tried);
   if (session_->entry(free_play_id) != nullptr) draw_result(which);
+  draw_memory(which);
 }
 
 void LabWindow::draw_result(const lab::Case& which) {
@@ -220,7 +232,7 @@ void LabWindow::draw_pictures(const lab::Case& which, const lab::Result& result)
   const ImVec2 room = ImGui::GetContentRegionAvail();
   const ImVec2 size{
       std::max((room.x - px(8)) / 2, 1.0F),
-      std::clamp(room.y - px(which.group == lab::Group::free_play ? 8 : 260), px(200), px(380))};
+      std::clamp(room.y - px(which.group == lab::Group::free_play ? 170 : 400), px(200), px(380))};
   const int rounds = ready ? session_->simulated_rounds() : 0;
   for (const bool got : {true, false}) {
     if (!got) ImGui::SameLine(0, px(8));

@@ -23,8 +23,8 @@ class LabWindow {
   void copy_button(const char* label, const lab::Experiment& experiment);
 
   bool open_ = false, whole_listing_ = false;
-  std::string page_;    // A case's id, or empty for the right paths side by side.
-  std::string copied_;  // The button whose program is on the clipboard.
+  std::string page_{lab::first_case_id};  // A case's id, or empty for the right paths side by side.
+  std::string copied_;                    // The button whose program is on the clipboard.
   std::optional<lab::FreePlay> play_;
   Texture got_, meant_;
   std::uint64_t uploaded_ = 0;

@@ -92,6 +92,7 @@ class Workbench {
   void follow_input(const FrameInput& input);
   void draw_sidebar(Rect rect, Document& document);
   void draw_inspector(Rect rect);
+  void open_lab();
   void set_title();
 
   Window& window_;
@@ -120,15 +121,16 @@ bool Workbench::busy() {
          trace_.busy();
 }
 
+void Workbench::open_lab() {
+  const Document* document = session_.document();
+  lab_.open(*device_, document->source(), document->edited_entry().selection);
+}
+
 Actions Workbench::actions() {
   Actions all = workbench_actions(session_, ui_, inspector_shown());
   all.push_back({"File", "Quit", {GLFW_KEY_Q, GLFW_MOD_CONTROL}, [this] { quit(); }, false, true});
   Action lab{"View", "Upload lab", {GLFW_KEY_L, GLFW_MOD_CONTROL}, {}, false, true};
-  if (const Document* document = session_.document()) {
-    lab.run = [this, document] {
-      lab_.open(*device_, document->source(), document->edited_entry().selection);
-    };
-  }
+  if (session_.document() != nullptr) lab.run = [this] { open_lab(); };
   all.push_back(lab);
   return all;
 }
@@ -196,6 +198,9 @@ void Workbench::draw_inspector(Rect rect) {
   std::optional<Index3> probed;
   if (document != nullptr && document->scene.annotations.slices.crosshair)
     probed = voxel_at(document->info(), *document->scene.annotations.slices.crosshair);
+  if (document != nullptr &&
+      button("Open the upload lab", "Try right and wrong uploads of this volume (Ctrl+L)."))
+    open_lab();
   if (const auto pace = inspector_.draw(session_, presenter_, probed);
       pace && session_.streaming() != nullptr)
     session_.streaming()->upload_again(*pace);
