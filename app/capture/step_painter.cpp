@@ -58,14 +58,14 @@ StepPainter::StepPainter(const Device& device, const MarkedVolume& typical)
   scene_ = first_scene(scalar, values);
   scene_.background = backdrop;
   scene_.annotations = {};
-  // A haze that the voxels show through, even if all of them are marked.
+  // Gaps are a haze that the rest shows through. Wrong voxels are denser, so that a few of them stand out.
   const auto longest = static_cast<double>(std::max({typical.size.x, typical.size.y, typical.size.z}));
   for (const auto& [mark, colour] : marks) {
     Layer& layer = scene_.layers.emplace_back();
     layer.channel = scene_.layers.size() - 1;
     layer.transfer = {.colours = {{0, colour}},
                       .opacities = {{0, 0}, {1, 0.75}},
-                      .opacity_unit = longest,
+                      .opacity_unit = mark == Damage::differs ? longest / 8 : longest,
                       .lighting = {.shade = false}};
   }
 }

@@ -111,7 +111,7 @@ TEST(LabCommand, LabelsPredictionsAndWritesPictures) {
       run_pitchlight({"lab", "tight-pitch", "--backend", "cpu", "--pictures", scratch / "new"});
   EXPECT_EQ(text.status, 0) << text.err;
   EXPECT_THAT(text.out, HasSubstr("Predicted by the CPU model, not run"));
-  EXPECT_THAT(text.out, HasSubstr("- p.srcPtr = make_cudaPitchedPtr(staging.ptr, 240, 60, 50);"));
+  EXPECT_THAT(text.out, HasSubstr("- p.srcPtr = make_cudaPitchedPtr(source.ptr, 240, 60, 50);"));
   EXPECT_THAT(read_file(scratch / "new/tight-pitch.png"), ::testing::StartsWith("\x89PNG"));
 
   const auto json =

@@ -12,7 +12,7 @@ void join(Clock& clock, const Clock& earlier) {
 
 bool includes(const auto& clock, Moment work) {
   const auto found = clock.find(work.stream);
-  return found != clock.end() && found->second >= work.count;
+  return (found != clock.end() ? found->second : 0) >= work.count;
 }
 
 }  // namespace
