@@ -13,12 +13,12 @@
 #include "app/gui/dialogs/opening_notes.hpp"
 #include "app/gui/inspector/inspector.hpp"
 #include "app/gui/lab/lab_window.hpp"
-#include "app/gui/lab/trace_view.hpp"
 #include "app/gui/panels/label_panel.hpp"
 #include "app/gui/panels/panels.hpp"
 #include "app/gui/panels/select_panel.hpp"
 #include "app/gui/shell/bars.hpp"
 #include "app/gui/shell/test_report.hpp"
+#include "app/gui/trace/trace_view.hpp"
 #include "app/gui/views/stage.hpp"
 #include "app/gui/widgets/widgets.hpp"
 #include "app/session/looks.hpp"
@@ -92,6 +92,7 @@ class Workbench {
   void follow_input(const FrameInput& input);
   void draw_sidebar(Rect rect, Document& document);
   void draw_inspector(Rect rect);
+  void open_lab();
   void set_title();
 
   Window& window_;
@@ -116,19 +117,21 @@ bool Workbench::busy() {
   const Document* document = session_.document();
   const bool waits_for_user = document != nullptr && document->lease.first().contents() == nullptr &&
                               document->lease.first().monitor->pace() == Pace::stepped;
-  return unfinished_ || (session_.load_status() && !waits_for_user) || dialogs_.busy() || lab_.busy();
+  return unfinished_ || (session_.load_status() && !waits_for_user) || dialogs_.busy() || lab_.busy() ||
+         trace_.busy();
+}
+
+void Workbench::open_lab() {
+  const Document* document = session_.document();
+  const CacheEntry& entry = document->edited_entry();
+  lab_.open(*device_, entry.source, entry.selection);
 }
 
 Actions Workbench::actions() {
   Actions all = workbench_actions(session_, ui_, inspector_shown());
   all.push_back({"File", "Quit", {GLFW_KEY_Q, GLFW_MOD_CONTROL}, [this] { quit(); }, false, true});
   Action lab{"View", "Upload lab", {GLFW_KEY_L, GLFW_MOD_CONTROL}, {}, false, true};
-  if (const Document* document = session_.document()) {
-    lab.run = [this, document] {
-      const CacheEntry& entry = document->edited_entry();
-      lab_.open(*device_, entry.source, entry.selection);
-    };
-  }
+  if (session_.document() != nullptr) lab.run = [this] { open_lab(); };
   all.push_back(lab);
   return all;
 }
@@ -196,6 +199,9 @@ void Workbench::draw_inspector(Rect rect) {
   std::optional<Index3> probed;
   if (document != nullptr && document->scene.annotations.slices.crosshair)
     probed = voxel_at(document->info(), *document->scene.annotations.slices.crosshair);
+  if (document != nullptr &&
+      button("Open the upload lab", "Try right and wrong uploads of this volume (Ctrl+L)."))
+    open_lab();
   if (const auto pace = inspector_.draw(session_, presenter_, probed);
       pace && session_.streaming() != nullptr)
     session_.streaming()->upload_again(*pace);
@@ -233,7 +239,8 @@ void Workbench::draw(const FrameInput& input) {
   const float left = std::round(px(sidebar)), right = std::round(size.x - px(inspector));
   const float top = std::round(top_bar(actions(), session_, left)), bottom = std::round(size.y - px(28));
   dialogs_.draw(session_, ui_, actions());
-  if (auto record = std::exchange(session_.opened_trace, std::nullopt)) trace_.open(std::move(*record));
+  if (auto record = std::exchange(session_.opened_trace, std::nullopt))
+    trace_.open(*device_, std::move(*record));
   // One sheet at a time.
   if (!dialogs_.any_open()) trace_.is_open() ? trace_.draw() : lab_.draw();
 
