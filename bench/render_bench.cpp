@@ -35,7 +35,16 @@ class Contest {
   }
 
   // Into the device's own memory, as in the window.
-  FrameTimes draw(const Scene& scene) { return renderer_->render(scene, lease_, {setup_.image}, film_); }
+  FrameTimes draw(const Scene& scene) {
+    return renderer_->render(scene, lease_, {.image = setup_.image, .uses_extras = true}, film_);
+  }
+
+  // As the window does after its first picture. Returns the bytes that this took for each byte of voxels.
+  double use_spare_memory() {
+    lease_.cache()->use_spare_memory(lease_, view(0));
+    return static_cast<double>(lease_.cache()->account().extra_bytes) /
+           static_cast<double>(source_->info().stored_bytes());
+  }
 
   double draw_plain(const Scene& scene, float step = plain_step, Image* picture = nullptr) {
     // An entry a value holds a ramp exactly; a spike's corrected opacity curves between them.
@@ -61,7 +70,10 @@ class Contest {
         [&](const Scene& scene) { return *baseline_->count_product_fetches(scene, setup_.image); });
   }
 
-  Image product_picture(const Scene& scene) { return renderer_->render(scene, lease_, {setup_.image}); }
+  Image product_picture(const Scene& scene) {
+    draw(scene);
+    return film_.image();
+  }
 
   // The same views of the volume as the window would stream it, once each has its bricks.
   std::pair<double, double> bricked_ms_and_db() {
@@ -131,22 +143,29 @@ class Contest {
 
 Table race(const Setup& setup, std::string name, const std::vector<BenchScene>& scenes) {
   Table table{std::move(name)};
-  double log_sum = 0;
+  double log_sum = 0, lean_log_sum = 0;
   for (const BenchScene& scene : scenes) {
     if (scene.factor > 1 && !setup.device.is_gpu()) continue;
     Contest contest(setup, scene);
-    const double plain = contest.plain_ms(), product = contest.product_ms();
+    const double plain = contest.plain_ms(), lean = contest.product_ms(), extra = contest.use_spare_memory();
+    const double product = extra > 0 ? contest.product_ms() : lean;
     log_sum += std::log(plain / product);
+    lean_log_sum += std::log(plain / lean);
     Row row{{"scene", scene.name},
             {"plain_ms", plain},
             {"pitchlight_ms", product},
             {"speedup", plain / product},
-            {"worst_db", contest.worst_db()}};
+            {"worst_db", contest.worst_db()},
+            {"extra_bytes_per_byte", extra},
+            {"lean_ms", lean},
+            {"lean_speedup", plain / lean}};
     if (const auto fetches = contest.product_fetches())
-      row.push_back({"gigafetches_per_s", *fetches / product / 1e6});
+      row.push_back({"gigafetches_per_s", *fetches / lean / 1e6});
     table.rows.push_back(std::move(row));
   }
-  table.summary = {{"geometric_mean_speedup", std::exp(log_sum / static_cast<double>(table.rows.size()))}};
+  const auto count = static_cast<double>(table.rows.size());
+  table.summary = {{"geometric_mean_speedup", std::exp(log_sum / count)},
+                   {"geometric_mean_lean_speedup", std::exp(lean_log_sum / count)}};
   return table;
 }
 
@@ -205,6 +224,7 @@ Table bench_light(const Setup& setup) {
   for (const BenchScene& scene : main_scenes()) {
     if (scene.factor > 1 && !setup.device.is_gpu()) continue;
     Contest contest(setup, scene);
+    contest.use_spare_memory();
     const double without = contest.product_ms(), with = contest.product_ms(shadowed);
     Scene edited = contest.view(0);
     shadowed(edited);

@@ -14,7 +14,8 @@ struct Setup {
   int views;                            // Around the circle.
   std::optional<std::uint64_t> budget;  // Bytes, for stores.
   std::filesystem::path store;
-  double device_ms = 0;  // What starting the device took.
+  std::filesystem::path scene;  // A saved one, for convergence and export. May be empty.
+  double device_ms = 0;         // What starting the device took.
 };
 
 // On the CPU, each leaves out the scenes of 1024 cubed.

@@ -8,6 +8,8 @@ target_compile_options(pitchlight_options INTERFACE
   # GCC 12 reports overlapping copies inside std::string that cannot happen (GCC bug 105329).
   "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-restrict>"
   "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall,-Wextra>")
+# Programs are compiled as libraries are, so that one precompiled header suits both.
+set(CMAKE_CXX_COMPILE_OPTIONS_PIE ${CMAKE_CXX_COMPILE_OPTIONS_PIC})
 if(PITCHLIGHT_WERROR)
   target_compile_options(pitchlight_options INTERFACE
     "$<$<COMPILE_LANGUAGE:CXX>:-Werror>" "$<$<COMPILE_LANGUAGE:CUDA>:-Werror=all-warnings>")

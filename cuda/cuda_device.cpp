@@ -1,6 +1,7 @@
 #include "cuda/cuda_device.hpp"
 
 #include "cuda/runtime/gl_interop.hpp"
+#include "render/cache/extras.hpp"
 #include "render/frame/renderer.hpp"
 
 namespace pitchlight::cuda {
@@ -56,6 +57,11 @@ class CudaDevice final : public Device {
   std::unique_ptr<Renderer> make_renderer() const override {
     context_->bind();
     return cuda::make_renderer(shared_from_this(), *context_);
+  }
+
+  std::unique_ptr<StoredGradients> store_gradients(const Field& field) const override {
+    context_->bind();
+    return cuda::store_gradients(context_, field);
   }
 
   bool runs_opengl() const override { return device_of_gl_context() == context_->ordinal(); }

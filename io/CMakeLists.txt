@@ -7,7 +7,9 @@ target_compile_options(pitchlight_io PRIVATE -Wno-error=deprecated-declarations)
 pitchlight_add_folders(volume/dicom/decoder volume/hdf5/worker)
 
 pitchlight_layer(view_files SOURCES scene/*.cpp looks/*.cpp mesh/*.cpp picture/*.cpp
-  PUBLIC pitchlight_io PRIVATE PNG::PNG PkgConfig::stb PkgConfig::xxhash)
+  PUBLIC pitchlight_io PRIVATE PNG::PNG PkgConfig::stb PkgConfig::xxhash ${isal_LIBRARY})
+# GCC vectorises loops of unknown length only at -O3.
+set_source_files_properties(picture/png.cpp PROPERTIES COMPILE_OPTIONS -O3 SKIP_PRECOMPILE_HEADERS ON)
 pitchlight_embed(pitchlight_view_files font_regular ${FONT_REGULAR})
 pitchlight_embed(pitchlight_view_files font_strong ${FONT_STRONG})
 pitchlight_embed(pitchlight_view_files font_mono ${FONT_MONO})

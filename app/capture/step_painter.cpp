@@ -56,6 +56,7 @@ StepPainter::StepPainter(const Device& device, const MarkedVolume& typical)
   VolumeInfo scalar = source->info();
   scalar.channels = 1;
   scene_ = first_scene(scalar, values);
+  scene_.camera = zoomed(framed(scene_.camera, scalar), 1.15);
   scene_.background = backdrop;
   scene_.annotations = {};
   // Gaps are a haze that the rest shows through. Wrong voxels are denser, so that a few of them stand out.

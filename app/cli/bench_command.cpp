@@ -4,6 +4,8 @@
 
 #include "app/cli/options/device_options.hpp"
 #include "app/cli/options/values.hpp"
+#include "bench/film_bench.hpp"
+#include "bench/layer_bench.hpp"
 #include "bench/render_bench.hpp"
 #include "bench/store_bench.hpp"
 #include "io/base/text.hpp"
@@ -36,9 +38,12 @@ constexpr std::array parts{Part{"upload", bench_upload, true},
                            Part{"scenes", bench::bench_scenes, false},
                            Part{"spike", bench::bench_spike, false},
                            Part{"modes", bench::bench_modes, true},
+                           Part{"layers", bench::bench_layers, false},
                            Part{"editing", bench::bench_editing, true},
                            Part{"growth", bench::bench_growth, true},
                            Part{"light", bench::bench_light, false},
+                           Part{"convergence", bench::bench_convergence, true},
+                           Part{"export", bench::bench_export, false},
                            Part{"bricks", bench::bench_bricks, false},
                            Part{"store", bench::bench_store_views, false, true},
                            Part{"reading", bench::bench_store_reading, false, true}};
@@ -50,7 +55,7 @@ std::string part_names() {
 }
 
 struct Settings {
-  std::filesystem::path store;
+  std::filesystem::path store, scene;
   std::optional<std::filesystem::path> folder;
   std::vector<std::string> only;
   ImageSize image{1920, 1080};
@@ -103,6 +108,7 @@ int run(const Settings& settings) {
                            settings.views.value_or(device.is_gpu() ? 72 : 4),
                            settings.device.memory,
                            settings.store,
+                           settings.scene,
                            device_ms};
   std::vector<bench::Table> tables;
   for (const Part& part : chosen) {
@@ -129,6 +135,7 @@ Command bench_command() {
               "Where the engine, bonsai and heptane volumes are; without it, stand-ins are generated",
               settings->folder),
        parsed("--store", "PATH", "A large store or file, for the parts store and reading", settings->store),
+       parsed("--scene", "FILE", "A saved scene, for the parts convergence and export", settings->scene),
        parsed("--only", "PART,...", "Some of " + part_names(), settings->only, parse_parts),
        parsed("--image", "WxH", "The picture's size (1920x1080)", settings->image, parse_image_size),
        parsed("--views", "N", "Views around each scene (72 on a GPU, 4 on the CPU)", settings->views,

@@ -13,9 +13,14 @@
 namespace pitchlight::cuda {
 namespace {
 
+FieldTextures textures_of(const TextureView& field) {
+  return {field.object, field.gradients.object, field.gradients.unit};
+}
+
 StackHandles textures_of(const StackPlan& plan, const kernel::FieldList* list) {
-  StackHandles handles{{{}, plan.textures.labels.object}, plan.fields, list};
-  for (int i = 0; i < plan.params.count; ++i) handles.textures.fields[i] = plan.textures.fields[i].object;
+  StackHandles handles{{{}, textures_of(plan.textures.labels)}, plan.fields, list};
+  for (int i = 0; i < plan.params.count; ++i)
+    handles.textures.fields[i] = textures_of(plan.textures.fields[i]);
   return handles;
 }
 
@@ -33,8 +38,10 @@ PagedHandles pools_of(const StackPlan& plan, const kernel::Detailing& detailing,
 }
 
 bool has_usual_fields(const StackPlan& plan) {
-  return plan.params.count <= kernel::few_fields && !plan.params.several_grids &&
-         std::all_of(plan.fields.layers, plan.fields.layers + plan.params.count, kernel::is_plain);
+  const auto is_usual = [](const kernel::LayerParams& layer) { return is_plain(layer) && layer.interpolate; };
+  const kernel::StackParams& stack = plan.params;
+  return stack.count <= kernel::few_fields && !stack.several_grids && stack.colour_fields == 0 &&
+         std::all_of(plan.fields.layers, plan.fields.layers + stack.count, is_usual);
 }
 
 class CudaRenderer final : public Renderer {
@@ -120,7 +127,7 @@ class CudaRenderer final : public Renderer {
                            const kernel::FilmView& film, cudaStream_t queue) {
     const kernel::LayerParams& layer = plan.fields.layers[0];
     if (plan.pages == nullptr) {
-      const cudaTextureObject_t values = plan.textures.fields[0].object;
+      const FieldTextures values = textures_of(plan.textures.fields[0]);
       plan.uses_light_fields() ? launch_key_lit(band, layer, values, fields, film, queue)
                                : launch_march(band.view, layer, values, film, queue);
     } else if (plan.suits_level_march(film)) {
@@ -161,6 +168,8 @@ class CudaRenderer final : public Renderer {
                        queue);
       });
     });
+    if (plan.painter == Painter::paths)
+      launch_developing(plan.params, plan.run.first + plan.run.count, whole, queue);
   }
 
   const Context& context_;

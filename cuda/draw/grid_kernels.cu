@@ -32,13 +32,14 @@ __global__ void classify_cells(SkipGridView grid, kernel::CellRules rules, kerne
 }
 
 template <int Axis>
-__global__ void spread_cells(SkipGridView grid, const Cell* __restrict__ from, Cell* __restrict__ to) {
+__global__ void spread_cells(SkipGridView grid, bool has_levels, const Cell* __restrict__ from,
+                             Cell* __restrict__ to) {
   const Int3 cell = thread_position();
   if (cell.x >= grid.size.x || cell.y >= grid.size.y) return;
   const std::size_t offset = grid.offset_of(cell);
   const int positions[] = {cell.x, cell.y, cell.z}, counts[] = {grid.size.x, grid.size.y, grid.size.z};
   const int pitches[] = {1, grid.size.x, grid.size.x * grid.size.y};
-  to[offset] = kernel::spread_cell(from + offset, pitches[Axis], positions[Axis], counts[Axis]);
+  to[offset] = kernel::spread_cell(from + offset, pitches[Axis], positions[Axis], counts[Axis], has_levels);
 }
 
 }  // namespace
@@ -65,10 +66,11 @@ void launch_classify_cells(const SkipGridView& grid, const kernel::CellRules& ru
                            cudaStream_t stream) {
   constexpr dim3 block(32, 8);
   const dim3 blocks(blocks_for(grid.size.x, block.x), blocks_for(grid.size.y, block.y), grid.size.z);
+  const bool has_levels = rules.peaks.per_value > 0;
   classify_cells<<<blocks, block, 0, stream>>>(grid, rules, transfer, scratch);
-  spread_cells<0><<<blocks, block, 0, stream>>>(grid, scratch, cells);
-  spread_cells<1><<<blocks, block, 0, stream>>>(grid, cells, scratch);
-  spread_cells<2><<<blocks, block, 0, stream>>>(grid, scratch, cells);
+  spread_cells<0><<<blocks, block, 0, stream>>>(grid, has_levels, scratch, cells);
+  spread_cells<1><<<blocks, block, 0, stream>>>(grid, has_levels, cells, scratch);
+  spread_cells<2><<<blocks, block, 0, stream>>>(grid, has_levels, scratch, cells);
   check_launch("A skipping grid kernel");
 }
 

@@ -8,14 +8,14 @@ namespace {
 // Caps a thread at 64 registers: fewer would spill, and more would leave too few warps to hide the fetches.
 constexpr int resident_blocks = 8;
 
-template <kernel::Marcher Kind, class Depth>
+template <kernel::Marcher Kind, class Depth, class Fetch>
 __global__ void __launch_bounds__(block_threads, resident_blocks)
-    march(kernel::View view, kernel::LayerParams layer, cudaTextureObject_t values, kernel::FilmView film) {
+    march(kernel::View view, kernel::LayerParams layer, Fetch fetch, kernel::FilmView film) {
   const auto [x, y] = thread_pixel();
   if (x >= view.width || y >= view.height) return;
   assume_usual<Depth>(layer, film);
-  kernel::march_pixel<Kind, Depth>(view, layer, kernel::PointSampler<ValueFetch>{{values}},
-                                   kernel::Headlamp{}, film, x, y);
+  kernel::march_pixel<Kind, Depth>(view, layer, kernel::PointSampler<Fetch>{fetch}, kernel::Headlamp{}, film,
+                                   x, y);
 }
 
 __global__ void sample_plane(kernel::PlaneParams plane, cudaTextureObject_t values, float* samples) {
@@ -32,12 +32,18 @@ cudaError_t probe_kernels() {
   return cudaFuncGetAttributes(&attributes, sample_plane);
 }
 
-void launch_march(const kernel::View& view, const kernel::LayerParams& layer, cudaTextureObject_t values,
+void launch_march(const kernel::View& view, const kernel::LayerParams& layer, const FieldTextures& textures,
                   const kernel::FilmView& film, cudaStream_t stream) {
   visit_depth(layer, film, [&]<class Depth>(Depth) {
     kernel::visit_marcher(layer.marcher, [&](auto kind) {
-      march<decltype(kind)::value, Depth>
-          <<<pixel_blocks(view), block_threads, 0, stream>>>(view, layer, values, film);
+      constexpr kernel::Marcher chosen = decltype(kind)::value;
+      const auto launch = [&]<class Fetch>(Fetch fetch) {
+        march<chosen, Depth><<<pixel_blocks(view), block_threads, 0, stream>>>(view, layer, fetch, film);
+      };
+      if constexpr (chosen == kernel::Marcher::lit || chosen == kernel::Marcher::general) {
+        if (textures.gradients != 0) return launch(FieldFetch<Stored::surely>{textures});
+      }
+      launch(ValueFetch{textures.values});
     });
   });
   check_launch("The marching kernel");

@@ -1,10 +1,27 @@
 #pragma once
 
+#include "cuda/draw/field_textures.hpp"
 #include "cuda/runtime/launch.cuh"
 #include "render/kernel/pixel.hpp"
 
 // How the kernels that draw share out a tile's pixels.
 namespace pitchlight::cuda {
+
+enum class Stored { perhaps, surely };
+
+// Reads a field, and its stored gradients.
+template <Stored Gradients = Stored::perhaps>
+struct FieldFetch {
+  FieldTextures textures;
+
+  __device__ float operator()(kernel::Vec3 point) const { return ValueFetch{textures.values}(point); }
+
+  __device__ kernel::Vec3 differences(kernel::Vec3 point) const {
+    if (Gradients == Stored::perhaps && textures.gradients == 0) return kernel::differences_of(*this, point);
+    const float4 stored = tex3D<float4>(textures.gradients, point.x, point.y, point.z);
+    return kernel::Vec3{stored.x, stored.y, stored.z} * textures.gradient_unit;
+  }
+};
 
 // A warp covers a compact patch of pixels, and each four of its threads a square, as texture units expect.
 inline constexpr int warp_width = 8, warp_height = 32 / warp_width;

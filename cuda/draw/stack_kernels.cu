@@ -14,17 +14,18 @@ namespace {
 using kernel::Int3;
 using kernel::Medium;
 using kernel::StackParams;
+using Usual = kernel::UsualFields<FieldFetch<>>;
 
 // Calls `launch` with the fields, as UsualFields where they are.
 template <class Launch>
 void visit_fields(const StackParams& stack, const StackHandles& handles, Launch launch) {
   const auto with = [&](auto fields) {
-    fields.textures.labels.texture = handles.textures.labels;
-    for (int i = 0; i < stack.count; ++i) fields.textures.fields[i].texture = handles.textures.fields[i];
+    fields.textures.labels = {handles.textures.labels};
+    for (int i = 0; i < stack.count; ++i) fields.textures.fields[i] = {handles.textures.fields[i]};
     launch(fields);
   };
-  if (handles.list != nullptr) return with(kernel::DenseFields<ValueFetch>{handles.list, {}});
-  kernel::UsualFields<ValueFetch> usual{};
+  if (handles.list != nullptr) return with(kernel::DenseFields<FieldFetch<>>{handles.list, {}});
+  Usual usual{};
   std::copy_n(handles.on_host.layers, stack.count, usual.layers);
   with(usual);
 }
@@ -50,12 +51,12 @@ __global__ void fill_beam(kernel::KeyLight key, ValueFetch density, cudaSurfaceO
 
 template <kernel::Marcher Kind, class Depth>
 __global__ void __launch_bounds__(block_threads, 6)
-    march_key_lit(kernel::View view, kernel::LayerParams layer, kernel::KeyLight key, ValueFetch values,
+    march_key_lit(kernel::View view, kernel::LayerParams layer, kernel::KeyLight key, FieldFetch<> values,
                   Lights fields, kernel::FilmView film) {
   const auto [x, y] = thread_pixel();
   if (x >= view.width || y >= view.height) return;
   assume_usual<Depth>(layer, film);
-  kernel::march_pixel<Kind, Depth>(view, layer, kernel::PointSampler<ValueFetch>{values},
+  kernel::march_pixel<Kind, Depth>(view, layer, kernel::PointSampler<FieldFetch<>>{values},
                                    kernel::KeyLamp<ValueFetch>{key, fields}, film, x, y);
 }
 
@@ -67,12 +68,27 @@ __global__ void __launch_bounds__(block_threads, 4)
     kernel::layered_pixel(Medium<Fields>{stack, layers}, fields, film, x, y);
 }
 
+// The same for the commonest frames, with no code for the others.
+template <bool Reduced, bool Labels, int Blocks>
+__global__ void __launch_bounds__(block_threads, Blocks)
+    march_head_lit_layers(StackParams stack, Usual layers, kernel::FilmView film) {
+  const auto [x, y] = thread_pixel();
+  if (x >= stack.view.width || y >= stack.view.height) return;
+  stack.labels.shown = Labels;
+  kernel::layered_pixel(Medium<Usual>{stack, layers}, kernel::Headlamp{}, Reduced, film, x, y);
+}
+
 template <class Fields>
 __global__ void __launch_bounds__(block_threads, 4)
     trace_paths(StackParams stack, Fields layers, int first, int count, kernel::FilmView film) {
   const auto [x, y] = thread_pixel();
   if (x < stack.view.width && y < stack.view.height)
     kernel::trace_pixel(Medium<Fields>{stack, layers}, film, x, y, first, count);
+}
+
+__global__ void develop_paths(kernel::View view, kernel::Studio studio, int samples, kernel::FilmView film) {
+  const auto [x, y] = thread_pixel();
+  if (x < view.width && y < view.height) kernel::develop_pixel(view, studio, film, x, y, samples);
 }
 
 }  // namespace
@@ -102,13 +118,13 @@ void launch_beam_field(const kernel::KeyLight& key, const LightHandles& fields, 
   check_launch("The shadow kernel");
 }
 
-void launch_key_lit(const StackParams& stack, const kernel::LayerParams& layer, cudaTextureObject_t values,
+void launch_key_lit(const StackParams& stack, const kernel::LayerParams& layer, const FieldTextures& textures,
                     const LightHandles& fields, const kernel::FilmView& film, cudaStream_t stream) {
   visit_depth(layer, film, [&]<class Depth>(Depth) {
     const auto march = layer.marcher == kernel::Marcher::general
                            ? march_key_lit<kernel::Marcher::general, kernel::DepthFinder>
                            : march_key_lit<kernel::Marcher::lit, Depth>;
-    march<<<pixel_blocks(stack.view), block_threads, 0, stream>>>(stack.view, layer, stack.key, {values},
+    march<<<pixel_blocks(stack.view), block_threads, 0, stream>>>(stack.view, layer, stack.key, {textures},
                                                                   fetches_of(fields), film);
   });
   check_launch("The marching kernel");
@@ -116,7 +132,16 @@ void launch_key_lit(const StackParams& stack, const kernel::LayerParams& layer, 
 
 void launch_layers(const StackParams& stack, const StackHandles& handles, const LightHandles& fields,
                    const kernel::FilmView& film, cudaStream_t stream) {
-  visit_fields(stack, handles, [&](auto layers) {
+  const bool reduced = kernel::reduces(stack, handles.on_host.layers[0]), labels = stack.labels.shown;
+  visit_fields(stack, handles, [&]<class Fields>(Fields layers) {
+    if constexpr (Fields::usual) {
+      if (!stack.key.shadows && !stack.key.occlusion && !(reduced && labels)) {
+        const auto march = reduced  ? march_head_lit_layers<true, false, 8>
+                           : labels ? march_head_lit_layers<false, true, 4>
+                                    : march_head_lit_layers<false, false, 5>;
+        return march<<<pixel_blocks(stack.view), block_threads, 0, stream>>>(stack, layers, film);
+      }
+    }
     march_layers<<<pixel_blocks(stack.view), block_threads, 0, stream>>>(stack, layers, fetches_of(fields),
                                                                          film);
   });
@@ -129,6 +154,13 @@ void launch_paths(const StackParams& stack, const StackHandles& handles, int fir
     trace_paths<<<pixel_blocks(stack.view), block_threads, 0, stream>>>(stack, layers, first, count, film);
   });
   check_launch("The path tracing kernel");
+}
+
+void launch_developing(const StackParams& stack, int samples, const kernel::FilmView& film,
+                       cudaStream_t stream) {
+  develop_paths<<<pixel_blocks(stack.view), block_threads, 0, stream>>>(stack.view, stack.studio, samples,
+                                                                        film);
+  check_launch("The kernel that filters noise");
 }
 
 }  // namespace pitchlight::cuda

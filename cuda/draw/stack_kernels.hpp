@@ -2,6 +2,7 @@
 
 #include <cuda_runtime_api.h>
 
+#include "cuda/draw/field_textures.hpp"
 #include "render/kernel/film_view.hpp"
 #include "render/kernel/stack_params.hpp"
 
@@ -9,7 +10,7 @@
 namespace pitchlight::cuda {
 
 struct StackHandles {
-  kernel::StackTextures<cudaTextureObject_t> textures;
+  kernel::StackTextures<FieldTextures> textures;
   const kernel::FieldList& on_host;
   const kernel::FieldList* list;  // Null for the fields that kernel::UsualFields can hold.
 };
@@ -36,7 +37,7 @@ void launch_beam_field(const kernel::KeyLight& key, const LightHandles& fields, 
 
 // The stack's one field under the key light.
 void launch_key_lit(const kernel::StackParams& stack, const kernel::LayerParams& layer,
-                    cudaTextureObject_t values, const LightHandles& fields, const kernel::FilmView& film,
+                    const FieldTextures& textures, const LightHandles& fields, const kernel::FilmView& film,
                     cudaStream_t stream);
 
 void launch_layers(const kernel::StackParams& stack, const StackHandles& handles, const LightHandles& fields,
@@ -45,5 +46,7 @@ void launch_layers(const kernel::StackParams& stack, const StackHandles& handles
 // Adds `count` samples, from sample `first` on.
 void launch_paths(const kernel::StackParams& stack, const StackHandles& handles, int first, int count,
                   const kernel::FilmView& film, cudaStream_t stream);
+void launch_developing(const kernel::StackParams& stack, int samples, const kernel::FilmView& film,
+                       cudaStream_t stream);
 
 }  // namespace pitchlight::cuda

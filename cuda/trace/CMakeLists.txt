@@ -20,7 +20,6 @@ target_include_directories(pitchlight_injection SYSTEM PRIVATE ${CUDAToolkit_INC
 target_link_libraries(pitchlight_injection PRIVATE
   pitchlight_options pitchlight_copy_rules ${PITCHLIGHT_CUPTI_LIBRARY} Threads::Threads ${CMAKE_DL_LIBS})
 set_target_properties(pitchlight_injection PROPERTIES
-  OUTPUT_NAME pitchlight-trace LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} INSTALL_RPATH_USE_LINK_PATH ON
-  CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+  OUTPUT_NAME pitchlight-trace LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} INSTALL_RPATH_USE_LINK_PATH ON)
 add_dependencies(pitchlight_trace pitchlight_injection)
 install(TARGETS pitchlight_injection LIBRARY DESTINATION lib/pitchlight)

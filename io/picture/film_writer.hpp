@@ -9,13 +9,14 @@
 
 namespace pitchlight {
 
-// Takes frames one after another, each as bands of rows from the top. Leaves nothing behind unless finished.
+// Takes frames one after another, each as bands of rows from the top. It encodes them meanwhile, and leaves
+// nothing behind unless finished.
 class FilmWriter {
  public:
   virtual ~FilmWriter() = default;
 
   virtual void begin_frame(const PngOptions& /*options*/) {}
-  virtual void append(const Image& band) = 0;
+  virtual void append(Image band) = 0;
   virtual void end_frame() {}
   virtual void finish(const std::stop_token& stop) = 0;
 };

@@ -1,10 +1,13 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdlib>
+#include <list>
 #include <ranges>
 
 #include "io/base/whole_file.hpp"
+#include "io/picture/band_worker.hpp"
 #include "io/picture/film_writer.hpp"
 #include "os/signals.hpp"
 
@@ -63,16 +66,21 @@ class NumberedFrames final : public FilmWriter {
   }
 
   ~NumberedFrames() override {
-    frame_.reset();
+    frames_.clear();
     const auto postponed = postpone_ending();
     remove_waiting_room();
   }
 
-  void begin_frame(const PngOptions& options) override { frame_.emplace(waiting(count_++), size_, options); }
-  void append(const Image& band) override { frame_->append(band); }
-  void end_frame() override { frame_->finish(); }
+  void begin_frame(const PngOptions& options) override {
+    wait_for_all_but(std::clamp(std::thread::hardware_concurrency(), 1U, 16U));
+    const auto png = std::make_shared<PngWriter>(waiting(count_++), size_, options);
+    frames_.emplace_back([png](const Image& band) { png->append(band); }, [png] { png->finish(); });
+  }
+  void append(Image band) override { frames_.back().push(std::move(band)); }
+  void end_frame() override { frames_.back().close(); }
 
   void finish(const std::stop_token& stop) override {
+    wait_for_all_but(0);
     const std::vector<fs::path> older = replaceable_frames(count_);
     if (stop.stop_requested()) throw Cancelled();
     const auto postponed = postpone_ending();
@@ -87,6 +95,10 @@ class NumberedFrames final : public FilmWriter {
   }
 
  private:
+  void wait_for_all_but(std::size_t count) {
+    for (; frames_.size() > count; frames_.pop_front()) frames_.front().wait();
+  }
+
   fs::path waiting(int frame) const { return waiting_room_ / numbered_frame_path(path_, frame).filename(); }
 
   std::vector<fs::path> replaceable_frames(int frames) const {
@@ -106,7 +118,7 @@ class NumberedFrames final : public FilmWriter {
 
   fs::path path_, waiting_room_;
   ImageSize size_;
-  std::optional<PngWriter> frame_;
+  std::list<BandWorker> frames_;  // That are still being written.
   int count_ = 0;
   std::optional<SignalCleanup> cleanup_;
 };

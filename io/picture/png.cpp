@@ -1,9 +1,11 @@
 #include "io/picture/png.hpp"
 
+#include <isa-l/igzip_lib.h>
 #include <png.h>
 
 #include <algorithm>
 #include <cstdio>
+#include <cstring>
 #include <span>
 #include <vector>
 
@@ -62,7 +64,22 @@ struct PngWriter::State {
   png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, nullptr, jump_quietly, ignore_warning);
   png_infop info = png_create_info_struct(png);
 
-  explicit State(const std::filesystem::path& path) : file(path) {}
+  // libpng frames the chunks, but its zlib would take ten times as long over the pixels as ISA-L does.
+  isal_zstream stream{};
+  std::vector<std::uint8_t> tables = std::vector<std::uint8_t>(ISAL_DEF_LVL2_DEFAULT);
+  std::vector<std::uint8_t> packed = std::vector<std::uint8_t>(1 << 16);
+  std::vector<std::uint8_t> above, row, filtered;  // Without any alpha that is not kept.
+  bool alpha = false;
+
+  explicit State(const std::filesystem::path& path) : file(path) {
+    isal_deflate_init(&stream);
+    stream.level = 2;
+    stream.level_buf = tables.data();
+    stream.level_buf_size = static_cast<std::uint32_t>(tables.size());
+    stream.gzip_flag = IGZIP_ZLIB;
+    stream.next_out = packed.data();
+    stream.avail_out = static_cast<std::uint32_t>(packed.size());
+  }
   ~State() { png_destroy_write_struct(&png, &info); }
 
   template <class Calls>
@@ -70,6 +87,37 @@ struct PngWriter::State {
     if (info == nullptr || !succeeds(png, calls)) throw Error("The picture could not be encoded as PNG.");
     file.append(encoded);
     encoded.clear();
+  }
+
+  void write_chunk(const char* name, std::size_t bytes) {
+    encode([&] { png_write_chunk(png, reinterpret_cast<png_const_bytep>(name), packed.data(), bytes); });
+  }
+
+  // Each byte less the one above it.
+  void filter(const Rgba8* pixels) {
+    if (alpha) {
+      std::memcpy(row.data(), pixels, row.size());
+    } else {
+      for (std::size_t at = 0; at < row.size(); at += 3) std::memcpy(&row[at], pixels++, 3);
+    }
+    filtered.resize(filtered.size() + 1 + row.size(), PNG_FILTER_VALUE_UP);
+    std::ranges::transform(row, above, filtered.end() - std::ssize(row), std::minus<std::uint8_t>());
+    std::swap(row, above);
+  }
+
+  void deflate(bool last) {
+    stream.next_in = filtered.data();
+    stream.avail_in = static_cast<std::uint32_t>(filtered.size());
+    stream.end_of_stream = last ? 1 : 0;
+    for (bool more = true; more;) {
+      if (isal_deflate(&stream) != COMP_OK) throw Error("The picture could not be compressed.");
+      more = last ? stream.internal_state.state != ZSTATE_END : stream.avail_in > 0;
+      if (stream.avail_out > 0 && (more || !last)) continue;
+      write_chunk("IDAT", packed.size() - stream.avail_out);
+      stream.next_out = packed.data();
+      stream.avail_out = static_cast<std::uint32_t>(packed.size());
+    }
+    filtered.clear();
   }
 };
 
@@ -85,9 +133,6 @@ PngWriter::PngWriter(const std::filesystem::path& path, ImageSize size, const Pn
     png_set_IHDR(png, state_->info, size.width, size.height, 8,
                  options.alpha ? PNG_COLOR_TYPE_RGBA : PNG_COLOR_TYPE_RGB, PNG_INTERLACE_NONE,
                  PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
-    // Several times quicker than the defaults, for files about a tenth larger.
-    png_set_compression_level(png, 3);
-    png_set_filter(png, 0, PNG_FILTER_UP);
     png_text text{};
     text.compression = PNG_ITXT_COMPRESSION_NONE;
     text.key = const_cast<char*>(png_scene_keyword.data());
@@ -96,19 +141,25 @@ PngWriter::PngWriter(const std::filesystem::path& path, ImageSize size, const Pn
       png_set_text(png, state_->info, &text, 1);
     }
     png_write_info(png, state_->info);
-    if (!options.alpha) png_set_filler(png, 0, PNG_FILLER_AFTER);
   });
+  state_->alpha = options.alpha;
+  state_->above = state_->row =
+      std::vector<std::uint8_t>(static_cast<std::size_t>(size.width) * (options.alpha ? 4 : 3));
 }
 
 PngWriter::~PngWriter() = default;
 
 void PngWriter::append(const Image& band) {
-  for (int y = 0; y < band.size.height; ++y)
-    state_->encode([&] { png_write_row(state_->png, &band.at(0, y).r); });
+  constexpr std::size_t piece_bytes = 128 << 10;  // It stays in a core's cache.
+  for (int y = 0; y < band.size.height; ++y) {
+    state_->filter(&band.at(0, y));
+    if (state_->filtered.size() >= piece_bytes) state_->deflate(false);
+  }
 }
 
 void PngWriter::finish() {
-  state_->encode([&] { png_write_end(state_->png, nullptr); });
+  state_->deflate(true);
+  state_->write_chunk("IEND", 0);
   state_->file.commit();
 }
 

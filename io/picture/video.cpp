@@ -6,6 +6,7 @@
 
 #include "io/base/text.hpp"
 #include "io/base/whole_file.hpp"
+#include "io/picture/band_worker.hpp"
 #include "io/picture/film_writer.hpp"
 #include "os/process.hpp"
 
@@ -42,7 +43,26 @@ class Ffmpeg {
     }
   }
 
-  void append(const Image& band) {
+  // The socket is shut first, since the worker may be waiting for ffmpeg to read.
+  ~Ffmpeg() {
+    if (input_.get() >= 0) shutdown(input_.get(), SHUT_RDWR);
+  }
+  Ffmpeg(const Ffmpeg&) = delete;
+  Ffmpeg& operator=(const Ffmpeg&) = delete;
+
+  void append(Image band) { worker_.push(std::move(band)); }
+
+  void finish(const std::stop_token& stop) {
+    worker_.wait();
+    input_.reset();
+    while (!stop.stop_requested() && !process_->poll())
+      std::this_thread::sleep_for(std::chrono::milliseconds(20));
+    if (stop.stop_requested()) throw Cancelled();
+    if (process_->wait().status != 0) report_failure();
+  }
+
+ private:
+  void send_band(const Image& band) {
     std::string_view bytes(reinterpret_cast<const char*>(band.pixels.data()),
                            band.pixels.size() * sizeof(Rgba8));
     while (!bytes.empty()) {
@@ -52,15 +72,6 @@ class Ffmpeg {
     }
   }
 
-  void finish(const std::stop_token& stop) {
-    input_.reset();
-    while (!stop.stop_requested() && !process_->poll())
-      std::this_thread::sleep_for(std::chrono::milliseconds(20));
-    if (stop.stop_requested()) throw Cancelled();
-    if (process_->wait().status != 0) report_failure();
-  }
-
- private:
   [[noreturn]] void report_failure() const {
     throw Error("ffmpeg could not write the film: " +
                 io::printable(io::trimmed(messages_.read().substr(0, 400))));
@@ -69,6 +80,7 @@ class Ffmpeg {
   Descriptor input_;
   MemoryFile messages_;
   std::optional<Process> process_;
+  BandWorker worker_{[this](const Image& band) { send_band(band); }, [] {}};
 };
 
 Words from_raw_frames(ImageSize size, double rate, Words encoding) {
@@ -89,7 +101,7 @@ class Mp4 final : public FilmWriter {
                                  "16", "-movflags", "+faststart", "-f", "mp4"}),
                 file_) {}
 
-  void append(const Image& band) override { ffmpeg_.append(band); }
+  void append(Image band) override { ffmpeg_.append(std::move(band)); }
 
   void finish(const std::stop_token& stop) override {
     ffmpeg_.finish(stop);
@@ -111,7 +123,7 @@ class Gif final : public FilmWriter {
         palette_(path),
         ffmpeg_(from_raw_frames(size, rate, {"-pix_fmt", "bgr0", "-c:v", "ffv1", "-f", "nut"}), frames_) {}
 
-  void append(const Image& band) override { ffmpeg_.append(band); }
+  void append(Image band) override { ffmpeg_.append(std::move(band)); }
 
   void finish(const std::stop_token& stop) override {
     ffmpeg_.finish(stop);

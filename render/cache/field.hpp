@@ -18,6 +18,12 @@ struct Contents {
   ValueRange bulk;  // Physical values, less the wild ones.
 };
 
+// A field's central differences, as a texture on a GPU.
+struct GradientView {
+  std::uint64_t object = 0;  // 0 for none.
+  float unit = 0;            // The difference of texture values that it stores as 1.
+};
+
 // How a renderer of the same device reads a field.
 struct TextureView {
   const std::byte* texels = nullptr;  // On the CPU.
@@ -25,6 +31,7 @@ struct TextureView {
   kernel::Int3 size{};
   VoxelType texel = VoxelType::uint8;
   bool interpolate = false;
+  GradientView gradients;
 };
 
 // One scalar volume in a device's memory, with the range of values in each of its cells. It does not draw.

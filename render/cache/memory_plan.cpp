@@ -169,6 +169,17 @@ MemoryPlan best_plan(const VoxelRequest& request, const MemoryLimits& limits) {
 
 }  // namespace
 
+std::uint64_t array_bytes(Size3 size, std::uint64_t texel_bytes, const MemoryLimits& limits) {
+  if (!limits.on_gpu) return size.voxels() * texel_bytes;
+  // An array is made of tiles whose shape the driver keeps to itself.
+  const auto padded = [](std::uint64_t count, std::uint64_t tile) {
+    return round_up(count, std::min(std::bit_ceil(count), tile));
+  };
+  return round_up(size.x * texel_bytes, 64) * padded(std::max<std::uint64_t>(size.y, 8), 128) *
+             padded(size.z, 32) +
+         allocation_slack(limits);
+}
+
 std::uint64_t field_bytes(Size3 size, VoxelType stored, const std::optional<PoolShape>& pool,
                           const MemoryLimits& limits) {
   const std::uint64_t texel = bytes_of(texel_type(stored));
@@ -178,16 +189,7 @@ std::uint64_t field_bytes(Size3 size, VoxelType stored, const std::optional<Pool
            pool->lanes * pool->batch * kernel::brick_voxels * bytes_of(stored) + ranges +
            2 * allocation_slack(limits);
   }
-  std::uint64_t texels = size.voxels() * texel;
-  if (limits.on_gpu) {
-    // An array is made of tiles whose shape the driver keeps to itself.
-    const auto padded = [](std::uint64_t count, std::uint64_t tile) {
-      return round_up(count, std::min(std::bit_ceil(count), tile));
-    };
-    texels =
-        round_up(size.x * texel, 64) * padded(std::max<std::uint64_t>(size.y, 8), 128) * padded(size.z, 32);
-  }
-  return texels + ranges + 2 * allocation_slack(limits);
+  return array_bytes(size, texel, limits) + ranges + allocation_slack(limits);
 }
 
 MemoryPlan plan_memory(const VoxelRequest& request, const MemoryLimits& limits, const MemoryPlan* earlier) {

@@ -35,6 +35,8 @@ struct MemoryPlan {
 MemoryPlan plan_memory(const VoxelRequest& request, const MemoryLimits& limits,
                        const MemoryPlan* earlier = nullptr);
 
+std::uint64_t array_bytes(Size3 size, std::uint64_t texel_bytes, const MemoryLimits& limits);
+
 // The most that one field takes.
 std::uint64_t field_bytes(Size3 size, VoxelType stored, const std::optional<PoolShape>& pool,
                           const MemoryLimits& limits);

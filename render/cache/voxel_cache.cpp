@@ -60,6 +60,12 @@ void examine(CacheEntry& entry, const LeasedField* before, const Progress& progr
     entry.numbers->number_of(id);
 }
 
+bool takes_gradients(const Layer& layer) {
+  const TransferFunction& transfer = layer.transfer;
+  return layer.visible && layer.look == Look::values && transfer.interpolate &&
+         (transfer.lighting.shade || !transfer.gradient_opacities.empty());
+}
+
 void place(std::vector<LeasedField>& fields, const VoxelRequest& request) {
   for (LeasedField& leased : fields) {
     leased.info = request.placed(leased.name, leased.entry->info, fields.front().entry->info);
@@ -92,7 +98,7 @@ class Lease::Pins {
 MemoryPlan VoxelCache::plan_for(const VoxelRequest& request, const Lease* earlier) {
   // Measured once for a source, so that its plan does not change with what other programs do.
   if (std::ranges::count(entries_, request.source_of(request.fields.front()), &CacheEntry::source) == 0) {
-    limits_ = device_->memory_limits(bytes_of(entries_));
+    limits_ = device_->memory_limits(bytes_of(entries_) + extras_.bytes());
     limits_.given = budget_ && *budget_ <= limits_.bytes;
     if (limits_.given) limits_.bytes = *budget_;
   }
@@ -140,6 +146,18 @@ std::uint64_t VoxelCache::bytes_of(const Entries& entries, bool pinned_alone) co
       bytes += field_bytes(entry->source->info().size, entry->held_type, entry->pool, limits_);
   }
   return bytes;
+}
+
+void VoxelCache::give_up_extras(const Lease& lease, const Entries& missing) {
+  if (lease.plan_.shared_bytes + bytes_of(entries_) + bytes_of(missing) + extras_.bytes() > limits_.bytes)
+    extras_.drop_if([](std::uint64_t) { return true; });
+}
+
+void VoxelCache::drop_stale_extras() {
+  extras_.drop_if([this](std::uint64_t field) {
+    return std::ranges::none_of(
+        entries_, [field](const auto& entry) { return entry->complete_ && entry->serial == field; });
+  });
 }
 
 // Hands the fields of unpinned entries to missing ones, and returns those that must go for the rest to fit.
@@ -241,7 +259,9 @@ Lease VoxelCache::load(const VoxelRequest& request, const Lease* earlier, const 
 
   lock.lock();
   await_turn(lock, lease, missing, options);
+  give_up_extras(lease, missing);
   std::vector<std::unique_ptr<Field>> evicted = make_room(lease, missing);
+  drop_stale_extras();
   uploading_ = true;
   lock.unlock();
   const auto end_turn = [](VoxelCache* cache) {
@@ -264,6 +284,7 @@ std::optional<Lease> VoxelCache::find(const VoxelRequest& request, const Lease* 
   lease.plan_ = plan_for(request, earlier);
   gather(lease, false, missing);
   if (!missing.empty() || lease.plan_.shared_bytes + bytes_of(entries_) > limits_.bytes) return std::nullopt;
+  give_up_extras(lease, {});
   place(lease.fields_, request);
   lease.refresh_ids(true);
   return lease;
@@ -297,11 +318,36 @@ void VoxelCache::trim(const Lease* shown) {
     }
   }
   std::erase(entries_, nullptr);
+  drop_stale_extras();
+}
+
+void VoxelCache::use_spare_memory(const Lease& lease, const Scene& scene) {
+  constexpr std::uint64_t most_bytes = std::uint64_t{16} << 30;  // The rest is left to other programs.
+  if (!device_->is_gpu() || !composites(scene.mode) || lease.plan().streams() || !lease.pinned()) return;
+  for (const Layer& layer : scene.layers) {
+    const LeasedField* leased = lease.find(field_of(layer));
+    const Contents* contents = leased != nullptr ? leased->entry->contents() : nullptr;
+    if (contents == nullptr || contents->has_gaps || !takes_gradients(layer) ||
+        extras_.has_tried(leased->entry->serial))
+      continue;
+    const Size3 size = leased->info.size;
+    // Held throughout, so that no load counts on this memory meanwhile.
+    const std::scoped_lock lock(mutex_);
+    const std::uint64_t bytes = array_bytes(size, StoredGradients::voxel_bytes, limits_);
+    if (uploading_ || bytes > most_bytes || !Region{{}, size}.fits_in(limits_.largest.front()) ||
+        lease.plan_.shared_bytes + bytes_of(entries_) + extras_.bytes() + 2 * bytes > limits_.bytes)
+      continue;
+    try {
+      extras_.add(leased->entry->serial, device_->store_gradients(*lease.field(*leased)), bytes);
+    } catch (const OutOfMemory&) {
+      extras_.add(leased->entry->serial, nullptr, 0);
+    }
+  }
 }
 
 MemoryAccount VoxelCache::account() {
   const std::scoped_lock lock(mutex_);
-  return {bytes_of(entries_), entries_.size(), limits_};
+  return {bytes_of(entries_), entries_.size(), limits_, extras_.bytes()};
 }
 
 }  // namespace pitchlight

@@ -4,6 +4,7 @@
 #include <mutex>
 #include <shared_mutex>
 
+#include "render/cache/extras.hpp"
 #include "render/cache/lease.hpp"
 
 namespace pitchlight {
@@ -24,6 +25,7 @@ struct MemoryAccount {
   std::uint64_t bytes = 0;  // Of the fields, by the plan's reckoning.
   std::size_t fields = 0;
   MemoryLimits limits;
+  std::uint64_t extra_bytes = 0;
 };
 
 // Keeps the renderers that share a cache's bricks out of each other's way.
@@ -52,6 +54,11 @@ class VoxelCache : public std::enable_shared_from_this<VoxelCache> {
   // Frees unpinned fields, save those that the next step of `shown` will be uploaded into.
   void trim(const Lease* shown);
 
+  // Makes the extras that would speed up this scene, as far as each takes at most half of the memory to
+  // spare.
+  void use_spare_memory(const Lease& lease, const Scene& scene);
+  const Extras& extras() const { return extras_; }
+
   MemoryAccount account();
   const std::shared_ptr<const Device>& device() const { return device_; }
   BrickTurns& brick_turns() { return brick_turns_; }
@@ -64,6 +71,8 @@ class VoxelCache : public std::enable_shared_from_this<VoxelCache> {
   MemoryPlan plan_for(const VoxelRequest& request, const Lease* earlier);
   void gather(Lease& lease, bool again, Entries& missing);
   std::uint64_t bytes_of(const Entries& entries, bool pinned_alone = false) const;
+  void give_up_extras(const Lease& lease, const Entries& missing);
+  void drop_stale_extras();
   std::vector<std::unique_ptr<Field>> make_room(const Lease& lease, const Entries& missing);
 
   void await_turn(std::unique_lock<std::mutex>& lock, const Lease& lease, const Entries& missing,
@@ -74,6 +83,7 @@ class VoxelCache : public std::enable_shared_from_this<VoxelCache> {
   std::shared_ptr<const Device> device_;
   std::optional<std::uint64_t> budget_;
   BrickTurns brick_turns_;
+  Extras extras_;
 
   std::mutex mutex_;  // Guards all below.
   std::condition_variable_any changed_;

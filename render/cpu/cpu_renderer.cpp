@@ -26,17 +26,18 @@ class CpuRenderer final : public Renderer {
                 const kernel::TransferView& transfer, kernel::Cell* cells, kernel::Cell* scratch) override {
     const Int3 size = grid.size;
     const std::ptrdiff_t row = size.x, slice = row * size.y;
+    const bool has_levels = rules.peaks.per_value > 0;
     for_each_cell(size, [&](Int3, std::size_t i) {
       scratch[i] = kernel::classify_cell(rules, transfer, grid.ranges.at(i));
     });
     for_each_cell(size, [&](Int3 cell, std::size_t i) {
-      cells[i] = kernel::spread_cell(&scratch[i], 1, cell.x, size.x);
+      cells[i] = kernel::spread_cell(&scratch[i], 1, cell.x, size.x, has_levels);
     });
     for_each_cell(size, [&](Int3 cell, std::size_t i) {
-      scratch[i] = kernel::spread_cell(&cells[i], row, cell.y, size.y);
+      scratch[i] = kernel::spread_cell(&cells[i], row, cell.y, size.y, has_levels);
     });
     for_each_cell(size, [&](Int3 cell, std::size_t i) {
-      cells[i] = kernel::spread_cell(&scratch[i], slice, cell.z, size.z);
+      cells[i] = kernel::spread_cell(&scratch[i], slice, cell.z, size.z, has_levels);
     });
   }
 
@@ -89,6 +90,10 @@ class CpuRenderer final : public Renderer {
       for_each_pixel(stack.view, [&](int x, int y) {
         kernel::trace_pixel(medium, film, x, y, plan.run.first, plan.run.count);
       });
+    } else if (rays_ == Rays::in_packets && suits_stack_packets(plan)) {
+      const StackJob job{plan, film, {stack.key, light}};
+      for_each_part({stack.view.width, stack.view.height}, 32,
+                    [&](const Tile& part) { march_stack_packets(job, part); });
     } else if (plan.painter == Painter::layers) {
       for_each_pixel(stack.view, [&, lamps = textures_of(light)](int x, int y) {
         kernel::layered_pixel(medium, lamps, film, x, y);
@@ -97,6 +102,11 @@ class CpuRenderer final : public Renderer {
       march_tile({stack.view, plan.fields.layers[0], plan.textures.fields[0], film,
                   plan.uses_light_fields() ? std::optional<HostLight>({stack.key, light}) : std::nullopt},
                  rays_);
+    }
+    if (plan.painter == Painter::paths) {
+      for_each_pixel(stack.view, [&](int x, int y) {
+        kernel::develop_pixel(stack.view, stack.studio, film, x, y, plan.run.first + plan.run.count);
+      });
     }
     return stopwatch.ms();
   }

@@ -34,12 +34,16 @@ void march_key_lit(const MarchJob& job, const Tile& part) {
   march_rays<Kind, Texel>(job, part, kernel::KeyLamp<FieldTexture>{job.light->key, fields});
 }
 
+// Vectors gather by offsets of 31 bits.
+bool suits_gathers(const TextureView& texture) {
+  const kernel::Int3 size = texture.size;
+  return bytes_of(texture.texel) * size.x * size.y * size.z + texel_padding_bytes <=
+         std::numeric_limits<std::int32_t>::max();
+}
+
 PartMarcher choose_marcher(const MarchJob& job, Rays rays) {
-  const kernel::Int3 size = job.texture.size;
-  const std::uint64_t bytes = bytes_of(job.texture.texel) * size.x * size.y * size.z + texel_padding_bytes;
   const bool composites = job.layer.marcher == Marcher::lit || job.layer.marcher == Marcher::unlit;
-  if (rays == Rays::in_packets && composites && bytes <= std::numeric_limits<std::int32_t>::max())
-    return march_packets;
+  if (rays == Rays::in_packets && composites && suits_gathers(job.texture)) return march_packets;
   if (job.light) {
     return visit_texel(job.texture.texel, [&]<class Texel>(Texel) {
       return composites ? &march_key_lit<Marcher::lit, Texel> : &march_key_lit<Marcher::general, Texel>;
@@ -64,6 +68,21 @@ void for_each_part(ImageSize size, int side, const std::function<void(const Tile
         draw({x, y, {std::min(side, size.width - x), std::min(side, size.height - y)}});
       },
       tbb::simple_partitioner());
+}
+
+bool suits_stack_packets(const StackPlan& plan) {
+  const kernel::StackParams& stack = plan.params;
+  if (plan.pages != nullptr || plan.painter == Painter::paths) return false;
+  if (stack.labels.shown && !suits_gathers(plan.textures.labels)) return false;
+  for (int field = 0; field < stack.count; ++field) {
+    const kernel::LayerParams& layer = plan.fields.layers[field];
+    if (!layer.interpolate || !suits_gathers(plan.textures.fields[field])) return false;
+    if (layer.marcher == Marcher::surface && layer.has_gaps) return false;
+    if (!composites(layer.marcher)) continue;
+    const bool has_own_packets = plan.painter == Painter::marcher && layer.marcher != Marcher::general;
+    if (has_own_packets || !is_plain(layer) || stack.colour_fields > 0) return false;
+  }
+  return true;
 }
 
 void march_tile(const MarchJob& job, Rays rays) {

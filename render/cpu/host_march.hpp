@@ -27,6 +27,12 @@ struct MarchJob {
   std::optional<HostLight> light;  // In place of the headlight.
 };
 
+struct StackJob {
+  const StackPlan& plan;
+  kernel::FilmView film;
+  HostLight light;  // Used only if the plan has light fields.
+};
+
 // Calls `draw` for the squares of a picture, on all cores.
 void for_each_part(ImageSize size, int side, const std::function<void(const Tile&)>& draw);
 
@@ -45,5 +51,10 @@ void march_tile(const MarchJob& job, Rays rays);
 // Draws part of the tile on this thread, with the widest vectors that the processor has. For the lit and
 // unlit marchers, and volumes whose byte offsets fit in 31 bits.
 void march_packets(const MarchJob& job, const Tile& part);
+
+// The same for projections, surfaces, gradient opacity and several layers, where suits_stack_packets()
+// allows.
+void march_stack_packets(const StackJob& job, const Tile& part);
+bool suits_stack_packets(const StackPlan& plan);
 
 }  // namespace pitchlight::cpu

@@ -35,6 +35,7 @@ class HostTexture {
   float operator()(kernel::Vec3 point) const {
     const Tap x = tap(point.x, size_.x), y = tap(point.y, size_.y), z = tap(point.z, size_.z);
     const Texel* corner = texels_ + z.first * slice_ + y.first * row_ + x.first;
+    if (!interpolate_) return static_cast<float>(*corner) * value_scale;
     const auto along_x = [&](const Texel* row) { return kernel::mix(row[0], row[x.next], x.fraction); };
     const auto along_y = [&](const Texel* slice) {
       return kernel::mix(along_x(slice), along_x(slice + y.next * row_), y.fraction);

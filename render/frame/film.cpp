@@ -45,6 +45,9 @@ kernel::FilmView Film::load(const FrameRequest& request, const SampleRun* run) {
     throw std::logic_error("a run of samples follows on from none");
   view.sums = sums_.reserve(*device_, area.size.pixels()) + offset_in(area);
   view.sums_pitch = area.size.width;
+  const Tile summed = run->first > 0 ? area : tile;
+  view.summed = {summed.x - tile.x, summed.y - tile.y, summed.x - tile.x + summed.size.width,
+                 summed.y - tile.y + summed.size.height};
   return view;
 }
 

@@ -15,7 +15,8 @@ struct Tile {
 };
 
 // Some of a cinematic picture's samples. Runs on one film that follow on from 0 give the same picture as one
-// run of all.
+// run of all. Noise is filtered across the edges of tiles, so after runs in tiles it takes a run of none to
+// do so.
 struct SampleRun {
   int first = 0, count = 1;
   std::optional<Tile> area;  // What the film's sums cover, if that is more than the request's tile.
@@ -38,6 +39,8 @@ struct FrameRequest {
   std::optional<Tile> area;      // What the film holds, if that is more than the tile.
   Fetching fetching = Fetching::none;
   std::uint32_t furthest_rank = 2;  // As in kernel::Detailing.
+  // It is quicker, but rounds differently. Exports do without, so that they never depend on the budget.
+  bool uses_extras = false;
 
   Tile drawn() const { return tile.value_or(Tile{0, 0, image}); }
 };

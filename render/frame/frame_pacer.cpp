@@ -84,6 +84,8 @@ void FramePacer::record(const Step& step, double march_ms) {
   if (sharp_rows_ < size_.height) return;
   sharp_rows_ = 0;
   taken_ += pass_samples_;
+  // The last rows of each band were filtered before the rows below them had their samples.
+  if (pass_samples_ > 0 && taken_ == samples_ && drawn != size_) develop_again(samples_);
   pass_due_ = pass_due_ || taken_ < samples_;
 }
 

@@ -1,6 +1,7 @@
 #include "render/frame/layer_planner.hpp"
 
 #include <algorithm>
+#include <cfloat>
 
 #include "render/frame/view_planner.hpp"
 
@@ -89,6 +90,8 @@ void LayerPlanner::set_levels(RenderMode mode, const Layer& layer, const TexelFo
     params.sign = greatest ? 1 : -1;
     params.threshold = greatest ? transfer_.varying.low : -transfer_.varying.high;
     params.ceiling = greatest ? transfer_.varying.high : -transfer_.varying.low;
+    if (const float width = params.ceiling - params.threshold; width > 1e-30f && width < 1e30f)
+      params.peaks = {params.threshold, 254 / width};
     // A ray through NaN alone must stay clear, so it has to be told from one that stays under the threshold.
     if (has_gaps && transfer_.view.tint(params.threshold * params.sign).amount > 0)
       params.threshold = -INFINITY;
@@ -129,7 +132,9 @@ LayerPlan LayerPlanner::plan(RenderMode mode, const Layer& layer, const Transfer
                              .grid = grid_of(field)};
   set_levels(mode, layer, field.format(), contents == nullptr || has_gaps, params);
   return {params,
-          {marcher, params.sign, params.threshold, params.units_per_length, stride_tolerance, stride},
+          {marcher, params.sign, params.threshold, params.units_per_length, stride_tolerance, stride,
+           params.peaks},
+          transfer_.view.majorant(-FLT_MAX, FLT_MAX),
           table_changed};
 }
 

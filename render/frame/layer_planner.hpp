@@ -11,6 +11,7 @@ namespace pitchlight {
 struct LayerPlan {
   kernel::LayerParams params{};  // The transfer view points at host memory, and the grid has no cells yet.
   kernel::CellRules rules{};
+  float densest = 0;           // No value has a greater natural extinction per opacity unit.
   bool table_changed = false;  // Since the previous plan.
 };
 

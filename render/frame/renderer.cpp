@@ -65,6 +65,8 @@ Detail Renderer::expose(const Scene& scene, const Lease& lease, const FrameReque
                         const std::function<void(const StackPlan&)>& work, bool asks) {
   try {
     if (!lease.plan().streams()) {
+      std::shared_lock<std::shared_mutex> extras;
+      if (request.uses_extras && lease.pinned()) extras = lease.cache()->extras().hold();
       work(plan(scene, lease, request));
       return {};
     }
@@ -145,6 +147,14 @@ void Renderer::finish(const Scene& scene, const Lease& lease, FrameRequest reque
     render(scene, lease, tile, film);
     return detail_;
   });
+  if (scene.mode != RenderMode::cinematic) return;
+  // Only now can noise be filtered across the edges of the tiles.
+  const SampleRun run = request.run.value_or(SampleRun{0, scene.cinematic.samples});
+  const Detail finished = detail_;
+  request.run = {run.first + run.count, 0, run.area};
+  request.fetching = Fetching::none;
+  render(scene, lease, request, film);
+  detail_ = finished;
 }
 
 Image Renderer::render(const Scene& scene, const Lease& lease, const FrameRequest& request) {

@@ -6,6 +6,7 @@
 #include <bit>
 #include <utility>
 
+#include "render/cache/voxel_cache.hpp"
 #include "render/frame/light_planner.hpp"
 #include "render/frame/renderer.hpp"
 #include "render/frame/rgb_levels.hpp"
@@ -25,7 +26,8 @@ struct Renderer::Draft {
   const FrameRequest& request;
   // Of the lease's fields. Taken once, since an upload may end at any time.
   std::vector<const Contents*> contents;
-  Box reach;  // Of all that is drawn, in the scan's index space.
+  Box reach;          // Of all that is drawn, in the scan's index space.
+  float densest = 0;  // Of all fields together, per world length.
 
   // Streamed fields are read at their finest level throughout, as dense ones are.
   bool finest() const { return request.fetching == Fetching::finishing && !lease.plan().by_levels; }
@@ -75,6 +77,7 @@ kernel::LayerParams Renderer::prepare(Draft& draft, const LeasedField& leased, c
     slot.loading.fill({0, static_cast<std::uint8_t>(params.stride)});
     slot.cells.assign(*device_, slot.loading);
     params.grid = {slot.cells.data(), {}, {1, 1, 1}};
+    params.peaks = {};
     return params;
   }
 
@@ -129,6 +132,10 @@ void Renderer::add_field(Draft& draft, const Layer& layer, const TransferFunctio
   // One colour may be faint where another makes the voxel opaque.
   pages_.fields[params.count] = prepare_pages(draft, leased, plan, own.transfer,
                                               layer.look != Look::rgb || !composites(draft.scene.mode));
+  draft.densest += plan.densest * own.units_per_length;
+  if (draft.request.uses_extras && transfer.interpolate && field.bricks() == nullptr)
+    draft.plan.textures.fields[params.count].gradients =
+        draft.lease.cache()->extras().gradients_of(leased.entry->serial);
   ++params.count;
   if (uses_light(draft.scene)) {
     draft.matter.opacities.push_back({.opacities = transfer.opacities,
@@ -282,6 +289,8 @@ StackPlan Renderer::plan(const Scene& scene, const Lease& lease, const FrameRequ
     plan.painter = Painter::paths;
     plan.run = request.run.value_or(SampleRun{0, std::clamp(scene.cinematic.samples, 1, most_samples)});
     plan_studio(scene, first.info, params);
+    constexpr float densest_haze = 1.0f / (4 * kernel::cell_voxels);
+    if (draft.densest < densest_haze && !params.labels.shown) params.studio.thin_majorant = draft.densest;
     return plan;
   }
   if (params.count == 1 && !params.labels.shown && !params.several_grids) plan.painter = Painter::marcher;

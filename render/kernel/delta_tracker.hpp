@@ -8,6 +8,8 @@ namespace pitchlight::kernel {
 // Per world length. Denser matter looks no different, and would cost a collision for each free path.
 inline constexpr float densest_traced = 12;
 
+inline constexpr float haze_free_paths = 2;  // Between two looks for empty space.
+
 struct Collision {
   Part part;
   float tick;
@@ -20,8 +22,8 @@ struct Collision {
 template <class Fields>
 class DeltaTracker {
  public:
-  PITCHLIGHT_KERNEL DeltaTracker(const Medium<Fields>& medium, const Ray& ray, Random& random)
-      : medium_(medium), ray_(ray), random_(random), depth_(random.free_depth()) {}
+  PITCHLIGHT_KERNEL DeltaTracker(const Medium<Fields>& medium, const Ray& ray, Random& random, Pair first)
+      : medium_(medium), ray_(ray), random_(random), depth_(free_depth(first.u)), chance_(first.v) {}
 
   PITCHLIGHT_KERNEL Collision run() {
     const MediumSegments<Fields> ahead(medium_, ray_);
@@ -32,7 +34,10 @@ class DeltaTracker {
       // Ticks. Carries a ray over a face despite rounding.
       const float shortest = larger(0.125f, tick * 0x1p-22f);
       if (tick >= held.end) {
-        const Segment next = ahead.for_tracking(tick);
+        Segment next = ahead.for_tracking(tick);
+        // In haze, a few null collisions cost less than a look at each cell.
+        if (const float thin = medium_.stack.studio.thin_majorant; thin > 0 && next.majorant > 0)
+          next = {false, tick + haze_free_paths / (thin * ray_.world_per_tick), 0, thin};
         held = {false, smaller(larger(next.end, tick + shortest), ray_.length), 0,
                 smaller(next.majorant, densest_traced)};
       }
@@ -54,8 +59,12 @@ class DeltaTracker {
     }
     tick += depth_ / rate;
     float total = 0;
-    hit_ = {medium_.part_past(random_.next() * segment.majorant, ray_.at(tick), total), tick};
-    if (!done()) depth_ = random_.free_depth();
+    if constexpr (Medium<Fields>::paged) medium_.fields.log().move_to(ray_.at(tick));
+    hit_ = {medium_.part_past(chance_ * segment.majorant, ray_.at(tick), total), tick};
+    if (done()) return tick;
+    depth_ = free_depth(random_.next());
+    // What is left of the number decides the next collision too, so that it stays evenly spread.
+    chance_ = smaller((chance_ * segment.majorant - total) / (segment.majorant - total), 1 - 0x1p-24f);
     return tick;
   }
 
@@ -64,6 +73,7 @@ class DeltaTracker {
   const Ray& ray_;
   Random& random_;
   float depth_;  // Optical, to the next collision.
+  float chance_;
   Collision hit_{};
 };
 

@@ -21,7 +21,8 @@ struct DenseFields {
 
 inline constexpr int few_fields = 4;
 
-// A few plain fields on one grid. They fit in a kernel's parameters, and need no code for the rare cases.
+// A few plain, interpolated channels on one grid. They fit in a kernel's parameters, and need no code for the
+// rare cases.
 template <class Fetch>
 struct UsualFields {
   static constexpr bool usual = true;

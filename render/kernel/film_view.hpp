@@ -35,7 +35,13 @@ PITCHLIGHT_KERNEL float depth_at(const View& view, const Ray& ray, float tick) {
 struct PathSums {
   Tint light;  // Its amount counts the paths that met matter.
   float depth;
-  int samples = 0;  // Counted for streamed fields, where a pixel that lacks a brick falls behind.
+  float squares = 0;  // Of each path's brightness, which tell how noisy the sum is.
+  int samples = 0;    // Counted for streamed fields, where a pixel that lacks a brick falls behind.
+};
+
+// Columns and rows, from the first pixel of a tile. The ends are excluded.
+struct PixelBounds {
+  int left, top, right, bottom;
 };
 
 // The planes of a Film, from the first pixel of the view's tile.
@@ -44,11 +50,17 @@ struct FilmView {
   float* depths;          // Null where nobody wants them.
   PathSums* sums;         // For paths.
   int pitch, sums_pitch;  // Pixels.
+  PixelBounds summed;     // Where the sums are those of this picture.
 
   // The same from some rows further down.
-  FilmView below(std::size_t rows) const {
-    return {pixels + rows * pitch, depths != nullptr ? depths + rows * pitch : nullptr,
-            sums != nullptr ? sums + rows * sums_pitch : nullptr, pitch, sums_pitch};
+  FilmView below(int rows) const {
+    const auto down = static_cast<std::size_t>(rows);
+    return {pixels + down * pitch,
+            depths != nullptr ? depths + down * pitch : nullptr,
+            sums != nullptr ? sums + down * sums_pitch : nullptr,
+            pitch,
+            sums_pitch,
+            {summed.left, summed.top - rows, summed.right, summed.bottom - rows}};
   }
 
   // `x` and `y` are within the tile.

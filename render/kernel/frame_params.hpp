@@ -80,6 +80,7 @@ struct LayerParams {
   float ceiling;    // Times `sign`: the value past which a projection sees no difference.
   float stride;     // Ticks between samples, where the grid does not choose.
   SkipGridView grid;
+  PeakLevels peaks;
 };
 
 // Most layers need no code for NaN or knots. A GPU has kernels without it, since it takes many registers.

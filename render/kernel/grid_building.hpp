@@ -45,6 +45,7 @@ struct CellRules {
   float depth_per_voxel;  // From table extinction to optical depth across a voxel of mean spacing.
   float tolerance;        // The optical depth by which one stride may be wrong.
   int longest_stride;     // Ticks.
+  PeakLevels peaks;
 
   bool operator==(const CellRules&) const = default;
 };
@@ -66,7 +67,8 @@ PITCHLIGHT_KERNEL int accurate_stride(const CellRules& rules, Roughness first, R
 }
 
 PITCHLIGHT_KERNEL Cell classify_cell(const CellRules& rules, const TransferView& transfer, ValueRange range) {
-  const auto longest = static_cast<std::uint8_t>(rules.longest_stride);
+  const bool has_levels = rules.peaks.per_value > 0;
+  const auto longest = static_cast<std::uint8_t>(has_levels ? 1 : rules.longest_stride);
   const Cell empty{most_clearance, longest};
   // A mean has to count the NaN that it leaves out.
   if (range.low > range.high) return rules.marcher == Marcher::mean ? Cell{0, longest} : empty;
@@ -76,7 +78,8 @@ PITCHLIGHT_KERNEL Cell classify_cell(const CellRules& rules, const TransferView&
     // A surface can pass through a cell that only reaches its value; a projection gains nothing there.
     const bool skip =
         rules.marcher == Marcher::surface ? greatest < rules.threshold : greatest <= rules.threshold;
-    return skip ? empty : Cell{0, longest};
+    if (skip) return empty;
+    return {0, has_levels ? static_cast<std::uint8_t>(larger(rules.peaks.of(greatest), 0) + 1.01f) : longest};
   }
   if (transfer.clear_between(range.low, range.high)) return empty;
   const Roughness first = transfer.roughness(range.low, -TransferView::sample_slack),
@@ -86,10 +89,11 @@ PITCHLIGHT_KERNEL Cell classify_cell(const CellRules& rules, const TransferView&
 
 // One axis of a separable Chebyshev distance transform. It also shortens each stride until no batch that
 // starts in the cell can reach one that needs a shorter stride. `cell` points at entry `position` of a line
-// of `count`.
-PITCHLIGHT_KERNEL Cell spread_cell(const Cell* cell, std::ptrdiff_t pitch, int position, int count) {
+// of `count`. Levels instead become the highest in their block.
+PITCHLIGHT_KERNEL Cell spread_cell(const Cell* cell, std::ptrdiff_t pitch, int position, int count,
+                                   bool has_levels = false) {
   constexpr int stride_per_cell = cell_voxels * ticks_per_voxel / batch_samples;
-  int clearance = cell->clearance, stride = cell->stride;
+  int clearance = cell->clearance, stride = has_levels ? 0 : cell->stride;
   for (int distance = 1; distance < clearance || (distance - 1) * stride_per_cell < stride; ++distance) {
     // Past an end of the line, its last cell stands in; that was seen from nearer, so it changes nothing.
     const Cell before = cell[-pitch * clamp(distance, 0, position)];
@@ -98,6 +102,10 @@ PITCHLIGHT_KERNEL Cell spread_cell(const Cell* cell, std::ptrdiff_t pitch, int p
     const int their_stride = before.stride < after.stride ? before.stride : after.stride;
     clearance = clamp(their_clearance, distance, clearance);
     stride = clamp(their_stride, (distance - 1) * stride_per_cell, stride);
+  }
+  for (int i = 0; i < block_cells && has_levels; ++i) {
+    const int level = cell[pitch * clamp(i - position % block_cells, -position, count - 1 - position)].stride;
+    stride = level > stride ? level : stride;
   }
   return {static_cast<std::uint8_t>(clearance), static_cast<std::uint8_t>(stride)};
 }

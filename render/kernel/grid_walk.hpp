@@ -12,10 +12,11 @@ inline constexpr bool is_paged = false;
 // What lies ahead of a ray, from some tick on.
 struct Segment {
   bool empty;
-  float end;           // Where it stops being empty, or else where `majorant` stops holding.
-  float stride = 0;    // Ticks between samples that is accurate here.
-  float majorant = 0;  // No extinction on it is greater. Natural, per world length. For paths alone.
-  float pace = 1;      // How many times as large as the finest level's the voxels are here.
+  float end;               // Where it stops being empty, or else where `majorant` stops holding.
+  float stride = 0;        // Ticks between samples that is accurate here.
+  float majorant = 0;      // No extinction on it is greater. Natural, per world length. For paths alone.
+  float pace = 1;          // How many times as large as the finest level's the voxels are here.
+  std::uint32_t idle = 0;  // A bit for each of several layers that a batch from here meets nothing of.
 
   PITCHLIGHT_KERNEL bool is_empty() const { return empty; }
   PITCHLIGHT_KERNEL float exit() const { return end; }
@@ -52,6 +53,24 @@ struct CellSegment {
 
   PITCHLIGHT_KERNEL bool is_empty() const { return clearance != 0; }
   PITCHLIGHT_KERNEL float exit() const { return exit_tick(*ray, index, clearance); }
+};
+
+// For a projection of extremes. A whole block is empty too, once the ray has a value that it cannot beat.
+struct PeakSegment : CellSegment {
+  bool beaten;
+
+  PITCHLIGHT_KERNEL bool is_empty() const { return clearance != 0 || beaten; }
+  PITCHLIGHT_KERNEL float exit() const {
+    // Far from anything, the cube of empty cells reaches further than the block does.
+    const bool by_block = beaten && clearance < 3;
+    const auto first = [mask = by_block ? ~(block_cells - 1U) : ~0U](float cell) {
+      return same_bits<float>(same_bits<std::uint32_t>(cell) & mask);
+    };
+    constexpr float half_cell = 0.5f * cell_voxels;
+    return exit_tick(*ray, {first(index.x), first(index.y), first(index.z)},
+                     by_block ? block_cells / 2 : clearance, by_block ? cell_margin - half_cell : cell_margin,
+                     by_block ? first_cell_centre + (block_cells - 1) * half_cell : first_cell_centre);
+  }
 };
 
 // Moves `tick` to the last one before `exit` that is `phase` of a voxel past a whole voxel from the ray's

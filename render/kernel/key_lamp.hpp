@@ -44,4 +44,15 @@ struct KeyLamp {
   }
 };
 
+// The key light where there are shadows or occlusion, and else the headlight.
+template <class Fetch>
+struct EitherLamp : KeyLamp<Fetch> {
+  PITCHLIGHT_KERNEL Vec3 shade(const View& view, const Material& material, const Ray& ray, float tick,
+                               Tint tint, Vec3 gradient) const {
+    return this->key.shadows || this->key.occlusion
+               ? KeyLamp<Fetch>::shade(view, material, ray, tick, tint, gradient)
+               : Headlamp::shade(view, material, ray, tick, tint, gradient);
+  }
+};
+
 }  // namespace pitchlight::kernel

@@ -5,6 +5,11 @@
 
 namespace pitchlight::kernel {
 
+// Half of a label's voxel, because a ray that clips a corner between two samples leaves a notch.
+PITCHLIGHT_KERNEL float label_stride(const PlacedRay& through) {
+  return clamp(0.5f / length(through.ray.step), 0.25f, float{most_stride});
+}
+
 // Reads a segmentation, whose numbers are never blended. Points are in the volume's coordinates.
 template <class Fetch>
 struct LabelSampler {
@@ -110,6 +115,34 @@ struct LabelSampler {
     const float number = fetch(p) * layer.number_scale + layer.number_bias;
     return static_cast<int>(rintf(clamp(number, 0.0f, static_cast<float>(layer.last_number))));
   }
+};
+
+// The labels along one ray. A label is lit where the ray enters it, since it has no gradient further in.
+class LabelTrail {
+ public:
+  PITCHLIGHT_KERNEL void leave() { number_ = 0; }
+
+  // The optical depth from one tick to another, and lit colour times that.
+  template <class Fetch, class Lamp>
+  PITCHLIGHT_KERNEL Tint between(const View& view, const LabelSampler<Fetch>& labels, const Lamp& lamp,
+                                 const Ray& ray, float from, float to) {
+    const Material& material = labels.layer.material;
+    const float middle = 0.5f * (from + to);
+    if (const int number = labels.number_at(ray.at(middle)); number != number_) {
+      number_ = number;
+      density_ = labels.density(number);
+      gradient_ = density_.amount > 0 && material.shaded ? labels.gradient(ray.at(middle), number) : Vec3{};
+      if (dot(gradient_, gradient_) < 1e-6f) gradient_ = ray.face;
+    }
+    if (number_ == 0 || density_.amount == 0) return {};
+    const Tint depth = density_ * ((to - from) * ray.world_per_tick);
+    return {lamp.shade(view, material, ray, middle, depth, gradient_), depth.amount};
+  }
+
+ private:
+  int number_ = 0;
+  Tint density_{};
+  Vec3 gradient_{};
 };
 
 }  // namespace pitchlight::kernel

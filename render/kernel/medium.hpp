@@ -59,7 +59,7 @@ struct Medium {
   }
 
   // Red, green and blue make one part, which is that of field 0.
-  PITCHLIGHT_KERNEL bool is_colour(int field) const { return field < stack.colour_fields; }
+  PITCHLIGHT_KERNEL bool is_colour(int field) const { return !Fields::usual && field < stack.colour_fields; }
   PITCHLIGHT_KERNEL int part_after(int field) const {
     return is_colour(field) ? stack.colour_fields : field + 1;
   }

@@ -27,6 +27,8 @@ PITCHLIGHT_KERNEL float room_around(const Medium<Fields>& medium, Vec3 point) {
   return room;
 }
 
+inline constexpr std::uint32_t idle_labels = 1U << most_fields;  // In Segment::idle.
+
 // The segments of all layers together, along one ray.
 template <class Fields>
 class MediumSegments {
@@ -38,32 +40,14 @@ class MediumSegments {
   PITCHLIGHT_KERNEL Segment for_sampling(float tick, int count) const {
     if (!move_to(tick)) return {true, longest_ray, most_stride};
     const Segment labelled = medium_.labels().segment(label_ray_, tick, cell_margin);
-    // Half of a label's voxel, because a ray that clips a corner between two samples leaves a notch.
-    const float label_stride =
-        clamp(0.5f / length(label_ray_.ray.step), 0.25f, float{most_stride}) * labelled.pace;
-    const float stride = clamp(labelled.end - tick, label_stride, most_stride * labelled.pace);
-    if (count == 0) return {labelled.empty, labelled.end, stride, 0, labelled.pace};
-    if (!shares_cells()) {
-      Segment all{labelled.empty, labelled.end,
-                  skips_by_bricks(medium_) ? larger(labelled.end - tick, label_stride) : stride, 0, INFINITY};
-      for (int field = first_opaque_field(); field < count; ++field) {
-        const Segment own = sampling_in(field, tick);
-        all = {all.empty && own.empty, smaller(own.end, all.end), smaller(own.stride, all.stride), 0,
-               smaller(own.pace, all.pace)};
-      }
-      return all;
-    }
-    const Vec3 index = medium_.layer_of(0).grid.cell_of(ray_.at(tick));
-    // The grid knows nothing of how a volume's own colours vary.
-    int clearance = most_clearance, finest = medium_.is_colour(0) ? ticks_per_voxel : most_stride;
-    for (int field = first_opaque_field(); field < count; ++field) {
-      const Cell cell = medium_.layer_of(field).grid.at(index);
-      clearance = clamp(cell.clearance, 0, clearance);
-      finest = clamp(cell.stride, 1, finest);
-    }
-    const bool empty = labelled.empty && clearance > 0;
-    return {empty, empty ? smaller(exit_tick(ray_, index, clearance), labelled.end) : tick,
-            smaller(static_cast<float>(finest), stride)};
+    const float label_room = (labelled.end - tick) * (1.0f / batch_samples);
+    Segment all{labelled.empty, labelled.end, larger(label_room, label_stride(label_ray_) * labelled.pace), 0,
+                labelled.pace};
+    if (count == 0 || !skips_by_bricks(medium_))
+      all.stride = smaller(all.stride, most_stride * labelled.pace);
+    if (count > 0) shares_cells() ? narrow_by_cells(tick, count, all) : narrow_by_each(tick, count, all);
+    if (labelled.empty && all.stride <= label_room) all.idle |= idle_labels;
+    return all;
   }
 
   // As far as one majorant holds: to just past the nearest face of a cell, or of a run of empty ones.
@@ -110,23 +94,53 @@ class MediumSegments {
   }
 
   // With alpha, the colours have no say in opacity.
-  PITCHLIGHT_KERNEL int first_opaque_field() const { return stack_.colour_fields == 4 ? 3 : 0; }
+  PITCHLIGHT_KERNEL int first_opaque_field() const { return medium_.is_colour(3) ? 3 : 0; }
 
   PITCHLIGHT_KERNEL static float majorant(const LayerParams& layer, ValueRange range) {
     return layer.transfer.majorant(range.low, range.high) * layer.units_per_length;
+  }
+
+  PITCHLIGHT_KERNEL void narrow_by_cells(float tick, int count, Segment& all) const {
+    constexpr int stride_per_cell = cell_voxels * ticks_per_voxel / batch_samples;
+    const Vec3 index = medium_.layer_of(0).grid.cell_of(ray_.at(tick));
+    const std::size_t offset = medium_.layer_of(0).grid.offset_of(index);
+    // The grid knows nothing of how a volume's own colours vary.
+    int clearance = most_clearance, finest = medium_.is_colour(0) ? ticks_per_voxel : most_stride;
+    for (int field = first_opaque_field(); field < count; ++field) {
+      const Cell cell = medium_.layer_of(field).grid.cells[offset];
+      clearance = clamp(cell.clearance, 0, clearance);
+      finest = clamp(cell.stride, 1, finest);
+      if ((cell.clearance - 1) * stride_per_cell >= finest) all.idle |= 1U << field;
+    }
+    all.empty = all.empty && clearance > 0;
+    all.end = all.empty ? smaller(exit_tick(ray_, index, clearance), all.end) : tick;
+    all.stride = smaller(static_cast<float>(finest), all.stride);
+    all.pace = 1;
+  }
+
+  PITCHLIGHT_KERNEL void narrow_by_each(float tick, int count, Segment& all) const {
+    all.pace = INFINITY;
+    for (int field = first_opaque_field(); field < count; ++field) {
+      const Segment own = sampling_in(field, tick);
+      all = {all.empty && own.empty,          smaller(own.end, all.end),
+             smaller(own.stride, all.stride), 0,
+             smaller(own.pace, all.pace),     all.idle};
+      if (own.empty && own.end >= tick + batch_samples * all.stride) all.idle |= 1U << field;
+    }
   }
 
   PITCHLIGHT_KERNEL Segment sampling_in(int field, float tick) const {
     const PlacedRay own = medium_.ray_in(field, ray_);
     const float pace = own.pace(), voxel = pace * ticks_per_voxel;
     if (tick >= own.far) return {true, longest_ray, longest_ray, 0, pace};
-    if (tick < own.near) return {true, own.near, larger(own.near - tick, 0.5f * voxel), 0, pace};
+    if (tick < own.near)
+      return {true, own.near, larger((own.near - tick) / batch_samples, 0.5f * voxel), 0, pace};
     if constexpr (Medium<Fields>::paged) {
       if (skips_by_bricks(medium_)) {
         const auto fetch = medium_.fields.fetch(field);
         const auto found = fetch.probe(own.ray, tick, cell_margin);
         return {found.empty, smaller(found.end, found.stretch.furthest_leap()),
-                smaller(found.safe_stride(tick, 1, fetch.jitter),
+                smaller(found.safe_stride(tick, batch_samples, fetch.jitter),
                         medium_.is_colour(field) ? found.stretch.voxel_ticks() : INFINITY),
                 0, found.stretch.pace};
       }

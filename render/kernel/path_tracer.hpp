@@ -1,11 +1,10 @@
 #pragma once
 
 #include "render/kernel/delta_tracker.hpp"
+#include "render/kernel/developing.hpp"
 
 // The cinematic mode. Directions and normals are unit vectors in the world; points are in the volume.
 namespace pitchlight::kernel {
-
-inline constexpr float display_gamma = 2.2f;
 
 PITCHLIGHT_KERNEL Vec3 to_linear(Vec3 colour) {
   return {powf(saturate(colour.x), display_gamma), powf(saturate(colour.y), display_gamma),
@@ -23,30 +22,33 @@ class PathTracer {
   // The light along one path through a pixel, with an amount of 1, and the depth at which it first met
   // matter; or nothing, if it passes through the volume.
   PITCHLIGHT_KERNEL PathSums sample(int column, int row) {
-    const float u = static_cast<float>(column) - 0.5f + random_.next(),
-                v = static_cast<float>(row) - 0.5f + random_.next();
+    const Pair within = random_.in_pixel();
+    const float u = static_cast<float>(column) - 0.5f + within.u,
+                v = static_cast<float>(row) - 0.5f + within.v;
     Ray ray = cast_ray(view_, view_.origin.at(u, v), view_.direction.at(u, v), view_.nearest);
     Vec3 light{}, weight{1, 1, 1};
     float depth = 0;
     for (int bounce = 0;; ++bounce) {
       const Vec3 heading = unit(view_.to_world * ray.step);
-      const Collision hit = track(ray);
+      const Collision hit = track(ray, random_.pair(Choice::flight, bounce));
       if (!hit.happened() && bounce == 0) return {};
       if (!hit.happened()) return {{light + weight * sky(heading), 1}, depth};
       if (bounce == 0) depth = depth_at(view_, ray, hit.tick);
       if (bounce == studio_.bounces) return {{light, 1}, depth};
 
-      const Scatterer at = scatterer(ray, hit, heading, bounce == 0);
+      const Pair kind = random_.pair(Choice::kind, bounce);
+      const Scatterer at = scatterer(ray, hit, heading, bounce == 0, kind.u);
       if constexpr (Medium<Fields>::paged) {
         if (bounce == 0) medium_.fields.log().scatter_at(at.point);
       }
-      const Vec3 to_key =
-          random_.around(medium_.stack.key.direction, mix(1, studio_.key_cosine, random_.next()));
+      const Pair on_key = random_.pair(Choice::key_direction, bounce);
+      const Vec3 to_key = around(medium_.stack.key.direction, mix(1, studio_.key_cosine, on_key.u), on_key.v);
       const Vec3 direct = weight * studio_.key * response(at, to_key);
-      if (direct.x + direct.y + direct.z > 0 && !track(leaving(at.point, to_key)).happened())
+      if (direct.x + direct.y + direct.z > 0 &&
+          !track(leaving(at.point, to_key), random_.pair(Choice::key_flight, bounce)).happened())
         light = light + direct;
 
-      ray = leaving(at.point, scatter(at, weight));
+      ray = leaving(at.point, scatter(at, kind.v, random_.pair(Choice::direction, bounce), weight));
       // Russian roulette: dim paths end early, and those that go on stand for them.
       const float survival = bounce < 2 ? 1 : saturate(larger(weight.x, larger(weight.y, weight.z)));
       if (random_.next() >= survival) return {{light, 1}, depth};
@@ -70,8 +72,8 @@ class PathTracer {
     return mix(studio_.ground, studio_.sky, saturate(0.5f + dot(direction, studio_.up)));
   }
 
-  PITCHLIGHT_KERNEL Collision track(const Ray& ray) {
-    return DeltaTracker<Fields>(medium_, ray, random_).run();
+  PITCHLIGHT_KERNEL Collision track(const Ray& ray, Pair first) {
+    return DeltaTracker<Fields>(medium_, ray, random_, first).run();
   }
 
   struct Boundary {
@@ -101,8 +103,8 @@ class PathTracer {
   }
 
   // Matter is a surface where it is both steep and nearly opaque at the volume's scale.
-  PITCHLIGHT_KERNEL Scatterer scatterer(const Ray& ray, const Collision& hit, Vec3 heading,
-                                        bool from_camera) {
+  PITCHLIGHT_KERNEL Scatterer scatterer(const Ray& ray, const Collision& hit, Vec3 heading, bool from_camera,
+                                        float chance) {
     constexpr float opaque_depth = 24;
     const Scatterer at{ray.at(hit.tick),
                        to_linear(hit.part.density.colour * (1 / hit.part.density.amount)),
@@ -119,8 +121,7 @@ class PathTracer {
       foot = ray.entry;
     }
     const float solidity = saturate(edge.extinction * studio_.extent * (1 / opaque_depth));
-    if (dot(edge.normal, edge.normal) == 0 || random_.next() >= edge.steepness * solidity * solidity)
-      return at;
+    if (dot(edge.normal, edge.normal) == 0 || chance >= edge.steepness * solidity * solidity) return at;
 
     const float cosine = -dot(heading, edge.normal), grazing = saturate(1 - cosine);
     const float fresnel = mix(0.04f, 1, grazing * grazing * grazing * grazing * grazing);
@@ -143,13 +144,11 @@ class PathTracer {
     return mix(at.albedo * cosine, Vec3{lobe, lobe, lobe}, at.reflectance);
   }
 
-  PITCHLIGHT_KERNEL Vec3 scatter(const Scatterer& at, Vec3& weight) {
-    const float choice = random_.next(), height = random_.next();
-    if (choice < at.reflectance)
-      return random_.around(at.mirrored, powf(height, 1 / (studio_.shininess + 1)));
+  PITCHLIGHT_KERNEL Vec3 scatter(const Scatterer& at, float chance, Pair way, Vec3& weight) const {
+    if (chance < at.reflectance) return around(at.mirrored, powf(way.u, 1 / (studio_.shininess + 1)), way.v);
     weight = weight * at.albedo;
-    return random_.around(at.is_surface ? at.normal : Vec3{0, 0, 1},
-                          at.is_surface ? sqrtf(height) : 2 * height - 1);
+    return around(at.is_surface ? at.normal : Vec3{0, 0, 1}, at.is_surface ? sqrtf(way.u) : 2 * way.u - 1,
+                  way.v);
   }
 
   const Medium<Fields>& medium_;
@@ -158,26 +157,8 @@ class PathTracer {
   Random random_;
 };
 
-// An S-curve that leaves middle grey where it is, and never quite reaches white.
-PITCHLIGHT_KERNEL float filmic(float light) {
-  const float raised = powf(smaller(light, 1e6f), 1.35f);
-  return raised / (raised + 0.45f);
-}
-
-// The paths that met matter give the colour, and their share gives its opacity, so the background stays as
-// set.
-PITCHLIGHT_KERNEL Tint exposed(const Studio& studio, Tint sum, int samples) {
-  if (sum.amount == 0) return {};
-  const auto shown = [&](float total) {
-    const float light = total / sum.amount * studio.exposure;
-    return powf(studio.filmic ? filmic(light) : saturate(light), 1 / display_gamma);
-  };
-  const Tint opaque{{shown(sum.colour.x), shown(sum.colour.y), shown(sum.colour.z)}, 1};
-  return opaque * (sum.amount / static_cast<float>(samples));
-}
-
-// Adds samples to a pixel's sums, which the first one starts afresh, and develops it. A sample that misses a
-// brick is shown but not kept, and the pixel goes on from it the next time.
+// Adds samples to a pixel's sums, which the first one starts afresh, and shows it unfiltered. A sample that
+// misses a brick is shown but not kept, and the pixel goes on from it the next time.
 template <class Fields>
 PITCHLIGHT_KERNEL void trace_pixel(const Medium<Fields>& medium, const FilmView& film, int x, int y,
                                    int first, int count) {
@@ -191,7 +172,9 @@ PITCHLIGHT_KERNEL void trace_pixel(const Medium<Fields>& medium, const FilmView&
     if constexpr (Medium<Fields>::paged) medium.fields.log().begin_path();
     const PathSums path =
         PathTracer<Fields>(medium, {stack.studio.seed, column, row, sums.samples}).sample(column, row);
-    sums = {sums.light + path.light, sums.depth + path.depth, sums.samples + 1};
+    const float bright = brightness_of(path.light);
+    sums = {sums.light + path.light, sums.depth + path.depth, sums.squares + bright * bright,
+            sums.samples + 1};
     if constexpr (Medium<Fields>::paged) {
       if (medium.fields.log().missed()) break;
       kept = sums;

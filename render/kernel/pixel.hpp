@@ -66,6 +66,9 @@ void visit_marcher(Marcher marcher, Visitor visitor) {
   }
 }
 
+template <class Fetch>
+concept has_own_differences = requires { &Fetch::differences; };
+
 // The operations of a Sampler, for a texture that fetches a point at a time.
 template <class Fetch>
 struct PointSampler {
@@ -74,7 +77,7 @@ struct PointSampler {
   PITCHLIGHT_KERNEL float at(Vec3 point) const { return fetch(point); }
 
   PITCHLIGHT_KERNEL Vec3 differences(Vec3 point) const {
-    if constexpr (is_paged<Fetch>) {
+    if constexpr (has_own_differences<Fetch>) {
       return fetch.differences(point);
     } else {
       return differences_of(fetch, point);

@@ -40,6 +40,10 @@ struct PlacedRay {
     if (near > 0) alone.face_cosine = facing(own, alone, ray.face);
     return alone;
   }
+
+  PITCHLIGHT_KERNEL Seen from_own_ticks(const Seen& seen) const {
+    return {seen.tint, seen.tick < 0 ? seen.tick : near + seen.tick * pace()};
+  }
 };
 
 // Only for light: its rays and boxes stay the volume's.

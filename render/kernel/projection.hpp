@@ -1,10 +1,25 @@
 #pragma once
 
+#include <type_traits>
+
 #include "render/kernel/grid_walk.hpp"
 #include "render/kernel/shading.hpp"
 
 // The modes that reduce a ray to one value: projections and the isosurface.
 namespace pitchlight::kernel {
+
+inline constexpr int scout_strides = 12;  // Between the samples of a first look for a ray's extreme.
+
+inline constexpr int refining_rounds = 3;  // Each narrows down a surface to a fifth.
+
+PITCHLIGHT_KERNEL Seen projected(const LayerParams& layer, float value, float tick) {
+  const Tint tint = layer.transfer.tint(value);
+  return {{tint.colour * tint.amount, tint.amount}, tick};
+}
+
+PITCHLIGHT_KERNEL Seen lit_surface(const LayerParams& layer, float value, float cosine, float tick) {
+  return {{illuminate(layer.material, {layer.transfer.tint(value).colour, 1}, cosine), 1}, tick};
+}
 
 // What they share: samples that are evenly spaced, so that skipping only leaves some out.
 template <class Sampler>
@@ -13,6 +28,11 @@ class EvenSamples {
   PITCHLIGHT_KERNEL EvenSamples(const View& view, const LayerParams& layer, const Sampler& sampler,
                                 const Ray& ray)
       : view_(view), layer_(layer), sampler_(sampler), ray_(ray) {}
+
+  // A tick past the ray's end stands for the end itself.
+  PITCHLIGHT_KERNEL auto ahead(float tick) const {
+    return sampler_.segment(layer_.grid, ray_, smaller(tick, ray_.length));
+  }
 
   PITCHLIGHT_KERNEL bool leap(float& tick, float exit, float pace) const {
     const float stride = layer_.stride * pace;
@@ -27,11 +47,7 @@ class EvenSamples {
 
   template <class Mode>
   PITCHLIGHT_KERNEL void walk_with(Mode& mode) const {
-    // A tick past the ray's end stands for the end itself.
-    const auto segments = [this](float tick) {
-      return sampler_.segment(layer_.grid, ray_, smaller(tick, ray_.length));
-    };
-    walk(segments, mode, ray_.length + layer_.stride, view_.skip_empty);
+    walk([&](float tick) { return mode.ahead(tick); }, mode, ray_.length + layer_.stride, view_.skip_empty);
   }
 
   PITCHLIGHT_KERNEL Batch sample(float tick, float stride) const {
@@ -41,11 +57,6 @@ class EvenSamples {
       batch.ticks[i] = smaller(tick + stride * static_cast<float>(i), ray_.length);
     sampler_.along(ray_, batch.ticks, batch.values);
     return batch;
-  }
-
-  PITCHLIGHT_KERNEL Seen projected(float value, float tick) const {
-    const Tint tint = layer_.transfer.tint(value);
-    return {{tint.colour * tint.amount, tint.amount}, tick};
   }
 
   const View& view_;
@@ -60,7 +71,14 @@ class Extremum : public EvenSamples<Sampler> {
   using EvenSamples<Sampler>::EvenSamples;
 
   PITCHLIGHT_KERNEL Seen run() {
-    this->walk_with(*this);
+    // A quick look first finds a value that most blocks cannot beat. The second meets that same sample again.
+    scouting_ = has_blocks && this->layer_.peaks.per_value > 0 && this->view_.skip_empty;
+    for (bool again = true; again; scouting_ = false) {
+      best_ = this->layer_.threshold;
+      best_tick_ = -1;
+      again = scouting_;
+      this->walk_with(*this);
+    }
     const float sign = this->layer_.sign;
     if (best_tick_ >= 0) {
       // The peak itself lies between the best sample's neighbours.
@@ -74,23 +92,38 @@ class Extremum : public EvenSamples<Sampler> {
       this->sampler_.along(this->ray_, ticks, values);
       keep_best(ticks, values);
     }
-    return best_ == -INFINITY ? Seen{} : this->projected(best_ * sign, best_tick_);
+    return best_ == -INFINITY ? Seen{} : projected(this->layer_, best_ * sign, best_tick_);
   }
 
   PITCHLIGHT_KERNEL bool done() const { return best_ >= this->layer_.ceiling; }
 
+  PITCHLIGHT_KERNEL auto ahead(float tick) const {
+    const auto found = EvenSamples<Sampler>::ahead(tick);
+    if constexpr (has_blocks) {
+      return PeakSegment{found, found.stride < level_};
+    } else {
+      return found;
+    }
+  }
+
   PITCHLIGHT_KERNEL float advance(float tick, const auto& segment, float /*limit*/, bool /*continues*/) {
+    const float stride = this->layer_.stride * segment.pace * (scouting_ ? scout_strides : 1);
     // A batch here costs less than a look at the grid.
     PITCHLIGHT_UNROLL
     for (int count = 0; count < 3; ++count) {
-      const auto batch = this->sample(tick, this->layer_.stride * segment.pace);
+      if (scouting_ && count > 0) break;
+      const auto batch = this->sample(tick, stride);
       keep_best(batch.ticks, batch.values);
-      tick += this->layer_.stride * segment.pace * batch_samples;
+      tick += stride * batch_samples;
     }
+    if (this->layer_.peaks.per_value > 0) level_ = larger(this->layer_.peaks.of(best_), level_);
     return tick;
   }
 
  private:
+  static constexpr bool has_blocks =
+      std::is_same_v<decltype(std::declval<Sampler>().segment({}, {}, 0)), CellSegment>;
+
   PITCHLIGHT_KERNEL void keep_best(const float (&ticks)[batch_samples],
                                    const float (&values)[batch_samples]) {
     PITCHLIGHT_UNROLL
@@ -99,7 +132,9 @@ class Extremum : public EvenSamples<Sampler> {
     }
   }
 
-  float best_ = this->layer_.threshold, best_tick_ = -1;
+  float best_ = 0, best_tick_ = -1;
+  float level_ = 0;  // Of the best value that either look has met.
+  bool scouting_ = false;
 };
 
 // Sums the excess over the volume's least value, to which skipped cells add exactly nothing. A mean has no
@@ -112,8 +147,9 @@ class Mean : public EvenSamples<Sampler> {
   PITCHLIGHT_KERNEL Seen run() {
     this->walk_with(*this);
     const float counted = this->ray_.length - missing_;
-    return counted > 1e-3f * this->ray_.length ? this->projected(least_ + excess_ / counted, greatest_tick_)
-                                               : Seen{};
+    return counted > 1e-3f * this->ray_.length
+               ? projected(this->layer_, least_ + excess_ / counted, greatest_tick_)
+               : Seen{};
   }
 
   PITCHLIGHT_KERNEL static bool done() { return false; }
@@ -158,7 +194,7 @@ class Surface : public EvenSamples<Sampler> {
     const float value = capped ? this->sampler_.at(ray.entry) : layer.threshold * layer.sign;
     const float cosine =
         capped ? ray.face_cosine : facing(this->view_, ray, gradient_at(layer, this->sampler_, ray.at(tick)));
-    return {{illuminate(layer.material, {layer.transfer.tint(value).colour, 1}, cosine), 1}, tick};
+    return lit_surface(layer, value, cosine, tick);
   }
 
   PITCHLIGHT_KERNEL bool done() const { return inside_ >= 0; }
@@ -183,7 +219,7 @@ class Surface : public EvenSamples<Sampler> {
   PITCHLIGHT_KERNEL float refine_hit() {
     float outside = larger(inside_ - this->layer_.stride * pace_, 0);
     PITCHLIGHT_UNROLL
-    for (int round = 0; round < 3; ++round) {
+    for (int round = 0; round < refining_rounds; ++round) {
       const float part = (inside_ - outside) / (batch_samples + 1);
       look_for_inside(outside + part, part);
       outside = inside_ - part;

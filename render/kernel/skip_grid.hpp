@@ -24,7 +24,19 @@ inline constexpr int most_stride = 8 * ticks_per_voxel;
 // What the transfer function makes of a cell. Rebuilt on each edit, from the ranges alone.
 struct alignas(2) Cell {
   std::uint8_t clearance;  // Cells to the nearest one that is not empty, along the axis that needs most.
-  std::uint8_t stride;     // The longest stride, in ticks, that is accurate for a batch that starts here.
+  // The longest stride, in ticks, that is accurate for a batch that starts here. With PeakLevels it is
+  // instead a level that no value in the cell's block is above.
+  std::uint8_t stride;
+};
+
+inline constexpr int block_cells = 4;  // Along each side. Blocks start at cell 0.
+
+// For a projection of extremes: a scale of one byte over the values, times their sign, that look different.
+struct PeakLevels {
+  float low = 0, per_value = 0;  // Not in use where `per_value` is 0.
+
+  PITCHLIGHT_KERNEL float of(float value) const { return smaller((value - low) * per_value, 254.5f); }
+  bool operator==(const PeakLevels&) const = default;
 };
 
 // As the texture returns values. A cell of NaN alone has low > high.

@@ -70,6 +70,7 @@ struct Studio {
   float key_cosine;       // Of half its width.
   float coat, shininess;  // How much of a dielectric's reflection surfaces have, and its Phong exponent.
   float extent;           // The volume's longest side.
+  float thin_majorant;  // Above the extinction anywhere, where that is so low that cells are no help. Else 0.
   int bounces;
   std::uint32_t seed;
   float exposure;  // A factor.

@@ -16,9 +16,13 @@
 // Unrolled loops keep small arrays in registers, and several texture fetches in flight.
 #ifdef __CUDA_ARCH__
 #define PITCHLIGHT_UNROLL _Pragma("unroll")
+#define PITCHLIGHT_PRAGMA(words) _Pragma(#words)
+#define PITCHLIGHT_UNROLL_IF(condition) PITCHLIGHT_PRAGMA(unroll((condition) ? 8 : 1))
 #elif defined(__CUDACC__)
 #define PITCHLIGHT_UNROLL
+#define PITCHLIGHT_UNROLL_IF(condition)
 #else
+#define PITCHLIGHT_UNROLL_IF(condition)
 #define PITCHLIGHT_UNROLL _Pragma("GCC unroll 8")
 #endif
 

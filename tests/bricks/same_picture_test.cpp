@@ -100,6 +100,20 @@ TEST_P(SamePicture, OfThinLabelsAloneAndOverAScan) {
   EXPECT_TRUE(exports_alike(scene, {rods()}));
 }
 
+TEST_P(SamePicture, OfAVolumeAddedOnAGridOfItsOwn) {
+  const VolumeInfo coarse{
+      .size = {101, 83, 71}, .type = VoxelType::int16, .index_to_world = scaling({2, 2, 2.2})};
+  const Sources sources{shell(), field_volume(coarse, blobs(coarse.size))};
+  Scene scene = shell_scene();
+  scene.layers.push_back({.source = 1,
+                          .placement = {.turn = {0, 0, 25}, .shift = {20, 0, 0}},
+                          .transfer = {.colours = {{0, {0, 0.4, 1}}}, .opacities = {{100, 0}, {900, 0.1}}}});
+  for (const RenderMode mode : {RenderMode::dvr, RenderMode::mip}) {
+    scene.mode = mode;
+    EXPECT_TRUE(exports_alike(scene, sources)) << name_of(mode);
+  }
+}
+
 TEST_P(SamePicture, OfPaths) {
   Scene scene = shell_scene();
   scene.mode = RenderMode::cinematic;

@@ -1,82 +1,15 @@
 #include <glm/exponential.hpp>
 
-#include "tests/device/scenery.hpp"
-#include "tests/support/each_device.hpp"
+#include "tests/device/stack.hpp"
 #include "tests/support/modes.hpp"
 #include "tests/support/pictures.hpp"
 
 namespace pitchlight {
 namespace {
 
+using namespace testing::layered;
 using testing::field_volume;
 using testing::pictures_match;
-
-constexpr Size3 size{61, 53, 37};
-constexpr ImageSize image_size{67, 45};
-constexpr double level = 1.0 / 255;
-constexpr glm::dvec3 red{1, 0, 0}, green{0, 1, 0}, blue{0, 0, 1};
-
-class ChannelSource final : public VolumeSource {
- public:
-  ChannelSource(VolumeInfo info, const std::vector<testing::Field>& fields) : info_(std::move(info)) {
-    for (const testing::Field& field : fields) channels_.push_back(field_volume(info_, field));
-    info_.channels = fields.size();
-  }
-
-  const VolumeInfo& info() const override { return info_; }
-  void read_voxels(const Region& region, Selection selection, std::span<std::byte> out,
-                   const std::stop_token& /*stop*/) const override {
-    channels_.at(selection.channel)->read(region, {}, out);
-  }
-
- private:
-  VolumeInfo info_;
-  std::vector<std::shared_ptr<MemorySource>> channels_;
-};
-
-struct Stack : testing::Loaded {
-  Stack(const std::shared_ptr<const Device>& device, const VolumeInfo& info,
-        const std::vector<testing::Field>& fields)
-      : Loaded(device, {std::make_shared<ChannelSource>(info, fields)}) {}
-
-  Image picture(const Scene& scene) { return render(scene, {image_size}); }
-
-  // Straight colour and alpha.
-  glm::dvec4 pixel(const Scene& scene) { return testing::mean_pixel(*this, scene, true); }
-};
-
-testing::Field constant(double value) {
-  return [value](glm::dvec3) { return value; };
-}
-
-TransferFunction stain(glm::dvec3 colour, double opacity) {
-  return {.colours = {{0, colour}}, .opacities = {{0, 0}, {100, opacity}}, .lighting = {.shade = false}};
-}
-
-Layer channel(std::uint64_t index, TransferFunction transfer) {
-  return {.channel = index, .transfer = std::move(transfer)};
-}
-
-Layer segmentation(LabelLook look = {}, bool shade = false) {
-  return {.source = 1,
-          .look = Look::labels,
-          .transfer = {.lighting = {.shade = shade}},
-          .labels = std::move(look)};
-}
-
-// Looks down z at a spot.
-Scene from_above(double x, double y, TransferFunction transfer = stain(red, 0)) {
-  return {.camera = {.eye = {x, y, 100},
-                     .target = {x, y, 0},
-                     .up = {0, 1, 0},
-                     .fov_degrees = 0.05,
-                     .orthographic = true},
-          .layers = {{.transfer = std::move(transfer)}}};
-}
-
-void expect_near(glm::dvec4 found, glm::dvec4 expected, double margin = 1.5 * level) {
-  for (int i = 0; i < 4; ++i) EXPECT_NEAR(found[i], expected[i], margin) << "component " << i;
-}
 
 using Layers = testing::EachDevice;
 
@@ -98,7 +31,7 @@ TEST_P(Layers, FourChannelsInOnePlaceAddTheirExtinctions) {
   expect_near(stack.pixel(scene), {green, 1 - std::pow(0.98, 36)});
 }
 
-TEST_P(Layers, TheNearerChannelHidesTheFartherAndProjectionsAdd) {
+TEST_P(Layers, TheNearerChannelHidesTheFartherAndProjectionsMix) {
   Stack stack(
       device, {.size = size, .type = VoxelType::float32},
       {[](glm::dvec3 at) { return at.z < 10 ? 100 : 0; }, [](glm::dvec3 at) { return at.z > 25 ? 100 : 0; }});
@@ -108,7 +41,44 @@ TEST_P(Layers, TheNearerChannelHidesTheFartherAndProjectionsAdd) {
   scene.camera.eye.z = -100;
   expect_near(stack.pixel(scene), {red, 1});
   scene.mode = RenderMode::mip;
-  expect_near(stack.pixel(scene), {red + green, 1});
+  expect_near(stack.pixel(scene), {(red + green) * std::sqrt(0.5), 1});
+}
+
+TEST_P(Layers, SixteenChannelsAreAllDrawnAndTheirProjectionDoesNotBurnOut) {
+  std::vector<testing::Field> fields;
+  Scene scene = from_above(30, 20);
+  scene.layers.clear();
+  for (std::uint64_t i = 0; i < most_channels; ++i) {
+    // Each has a stripe of its own, and they share the far side.
+    fields.emplace_back([own = static_cast<double>(i)](glm::dvec3 at) {
+      return at.y > 40 || std::floor(at.x / 3) == own ? 100 : 0;
+    });
+    const double share = static_cast<double>(i) / (most_channels - 1);
+    scene.layers.push_back(channel(i, stain({1 - share, share, i % 2}, 0.01)));
+  }
+  Stack stack(device, {.size = size}, fields);
+  for (const Layer& layer : scene.layers) {
+    scene.camera = from_above(3.0 * static_cast<double>(layer.channel) + 1, 20).camera;
+    expect_near(stack.pixel(scene), {layer.transfer.colours[0].colour, 1 - std::pow(0.99, 36)});
+  }
+  scene.camera = from_above(30, 48).camera;
+  expect_near(stack.pixel(scene), {0.5, 0.5, 0.5, 1 - std::pow(0.99, 16 * 36)});
+
+  scene.mode = RenderMode::mip;
+  for (Layer& layer : scene.layers) layer.transfer.opacities[1].opacity = 1;
+  const glm::dvec4 mixed = stack.pixel(scene);
+  EXPECT_LT(std::min({mixed.r, mixed.g, mixed.b}), 0.85);
+  EXPECT_GT(std::max({mixed.r, mixed.g, mixed.b}), 0.6);
+}
+
+TEST_P(Layers, GammaBendsTheValuesBetweenTheMinimumAndTheMaximum) {
+  Stack stack(device, {.size = size}, {constant(25)});
+  Scene scene = from_above(30, 20, stain(red, 1));
+  scene.mode = RenderMode::mip;
+  for (const double gamma : {1.0, 0.5, 2.0}) {
+    scene.layers[0].gamma = gamma;
+    EXPECT_NEAR(stack.pixel(scene).a, std::pow(0.25, gamma), 0.01) << gamma;
+  }
 }
 
 TEST_P(Layers, AChannelBesideAnEmptyOneLooksAsItDoesAlone) {
@@ -288,6 +258,21 @@ TEST_P(Layers, LightFieldsAreRebuiltOnlyForWhatChangesThem) {
 }
 
 PITCHLIGHT_ON_EACH_DEVICE(Layers);
+
+TEST(Packets, OfSeveralChannelsMatchTheSharedMarcher) {
+  Stack packets = blobs_and_labels(choose_device({DeviceChoice::cpu}));
+  const auto shared = testing::ray_by_ray(packets.sources[0]);
+  shared->sources = packets.sources;
+  for (const bool labelled : {false, true}) {
+    Scene scene = layered_scene(packets);
+    if (!labelled) scene.layers.pop_back();
+    for (const RenderMode mode : {RenderMode::dvr, RenderMode::mip, RenderMode::mean, RenderMode::iso}) {
+      scene.mode = mode;
+      EXPECT_TRUE(pictures_match(shared->render(scene, {image_size}), packets.picture(scene), 60))
+          << labelled << name_of(mode);
+    }
+  }
+}
 
 using GpuAgainstCpu = testing::OnGpu;
 

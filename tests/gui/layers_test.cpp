@@ -52,6 +52,28 @@ TEST_F(LayersInWindow, ChannelsAreHiddenEditedRemovedAndAdded) {
   EXPECT_GT(pixels_of_hue(window.picture("view"), tint_of(saved(window).scene.layers.back().transfer)), 1000);
 }
 
+TEST_F(LayersInWindow, AVolumeIsAddedCentredNudgedAndShownBesideTheScan) {
+  WindowDriver window({write_scan(scratch), "--view=anterior"}, {760, 900});
+  window.key("ctrl+shift+a");
+  window.enter(write_labels(scratch, {502, 7, 4}));
+  window.click("Put it in the middle");
+  EXPECT_EQ(saved(window).scene.layers.at(1).placement.shift, glm::dvec3(-500, -1, 0));
+  window.click("Placement");
+  window.click("turn z");
+  window.enter("30");
+  EXPECT_EQ(saved(window).scene.layers.at(1).placement.turn.z, 30);
+  window.key("ctrl+z");
+  EXPECT_EQ(saved(window).scene.layers.at(1).placement.turn.z, 0);
+
+  window.key("d");
+  const Image before = window.picture("right view");
+  EXPECT_GT(coverage(before), 0.01);
+  window.drag("view", {40, 30});
+  EXPECT_FALSE(window.picture("right view") == before);
+  window.click("added 1 remove");
+  EXPECT_FALSE(window.shows("right view"));
+}
+
 TEST_F(LayersInWindow, ASegmentationIsOpenedNamedSearchedAndClosed) {
   WindowDriver window({write_scan(scratch), "--view=anterior"}, narrow);
   window.click("Labels");

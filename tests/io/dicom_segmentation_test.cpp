@@ -24,7 +24,7 @@ TEST_F(Segmentations, SegmentsBecomeNamedIdsAndGapsStayEmpty) {
     ASSERT_EQ(info.label_info.size(), 2);
     EXPECT_EQ(info.label_info[1].name, "Läsion");
     EXPECT_LT(glm::distance(info.label_info[0].colour.value_or(glm::dvec3(0.0)), {1, 0, 0}), 0.005);
-    EXPECT_THAT(info.notes, ElementsAre(HasSubstr("overlap")));
+    EXPECT_THAT(source->overlaps()->info().label_sets, ::testing::Contains(ElementsAre(2, 1)));
   }
 }
 

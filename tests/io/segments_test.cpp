@@ -29,12 +29,19 @@ std::string segment(int number, int layer, std::int64_t value) {
 
 using Segments = Files;
 
-TEST_F(Segments, LayersBecomeOneVolumeInWhichTheSmallerSegmentWins) {
+TEST_F(Segments, LayersBecomeOneVolumeThatKeepsItsOverlaps) {
   const auto source =
       open("a.seg.nrrd", layered(segment(0, 0, 1) + segment(1, 0, 7) + segment(2, 1, 1) + segment(3, 2, 1),
                                  {{{0, 1, 0, 0, 7, 0}, {1, 1, 1, 1, 0, 0}, {0, 0, 0, 1, 0, 0}}}));
   EXPECT_EQ(source->info().channels, 1U);
-  EXPECT_THAT(values_of(*source), ElementsAre(3, 1, 3, 4, 2, 0));
+  EXPECT_THAT(values_of(*source), ElementsAre(8, 1, 8, 9, 7, 0));
+  std::vector<std::vector<std::uint64_t>> sets;
+  for (const double place : values_of(*source->overlaps()))
+    sets.push_back(source->overlaps()->info().label_sets.at(static_cast<std::size_t>(place)));
+  EXPECT_EQ(sets, (decltype(sets){{8}, {1, 8}, {8}, {9, 8}, {7}, {}}));
+  // As scenes of version 1 know them.
+  EXPECT_THAT(values_of(*open_volume(scratch / "a.seg.nrrd", {.segments_by_place = true})),
+              ElementsAre(3, 1, 3, 4, 2, 0));
   expect_near(source->info().to_world({1, 1, 1}), {3, 5, 8});
   EXPECT_THAT(files_of(*source), ElementsAre(scratch / "a.seg.nrrd"));
 }

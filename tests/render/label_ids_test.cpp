@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "render/volume/placement.hpp"
 #include "tests/support/fields.hpp"
 
 namespace pitchlight::testing {
@@ -29,16 +30,12 @@ TEST(LabelCensus, ValuesThatAreNoIdsAreNamed) {
   EXPECT_THAT([&] { ids_with(1e20); }, ThrowsMessage<InputError>(HasSubstr("64 bits")));
 }
 
-TEST(LabelCensus, LabelsMustReachTheScanAndShareItsSteps) {
-  const VolumeInfo scan{.size = size, .frames = 4};
+TEST(LabelCensus, LabelsReachTheScanWhereTheirOuterVoxelsTouch) {
   VolumeInfo labels{.size = {5, 7, 3}};
   labels.index_to_world[3] = {22, -6, 0, 1};
-  EXPECT_NO_THROW(check_labels_fit(labels, scan));
-  labels.frames = 3;
-  EXPECT_THAT([&] { check_labels_fit(labels, scan); }, ThrowsMessage<InputError>(HasSubstr("3 time steps")));
+  EXPECT_TRUE(overlap(labels, {.size = size}));
   labels.index_to_world[3].x = 23;
-  EXPECT_THAT([&] { check_labels_fit(labels, scan); },
-              ThrowsMessage<InputError>(HasSubstr("do not overlap")));
+  EXPECT_FALSE(overlap(labels, {.size = size}));
 }
 
 }  // namespace

@@ -58,7 +58,7 @@ TEST(LabelFile, AListOfNamesKeepsEverythingElse) {
   }
 }
 
-TEST(LabelFile, SegmentsInLayersAreNumberedInOrder) {
+TEST(LabelFile, ASegmentWhoseValueIsTakenGetsTheNextId) {
   const Scratch scratch;
   const auto path = scratch.write(
       "a.seg.nrrd",
@@ -67,7 +67,7 @@ TEST(LabelFile, SegmentsInLayersAreNumberedInOrder) {
       "Segment9_LabelValue:=5\r\nSegment9_Color:=1 0 0\r\nSegmentation_Name:=no segment\r\n\r\n");
   LabelLook look;
   read_labels_of(path, look);
-  const std::vector<Label> expected{{1, "Leber: groß", {1, 0, 0}}, {2, "Cyst_2 #1", {0, 0.5, 1}}};
+  const std::vector<Label> expected{{5, "Leber: groß", {1, 0, 0}}, {6, "Cyst_2 #1", {0, 0.5, 1}}};
   EXPECT_TRUE(look.listed.all() == expected);
 }
 

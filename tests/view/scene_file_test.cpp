@@ -101,8 +101,14 @@ TEST(SceneFile, NumbersComeBackExactly) {
           {.channel = 10 * count + random() % 10, .transfer = {{{any(), colour()}}, {{any(), unit()}}}});
     if (scene.layers.size() == 1 && coin()) scene.layers[0].look = Look::rgb;
     if (coin()) {
+      file.volumes.push_back({"/b/map.nii", {.magnitude = coin()}});
+      scene.layers.push_back({.source = 1,
+                              .placement = {colour() + 0.1, coin(), 300.0 * colour(), {any(), any(), any()}},
+                              .transfer = {.opacities = {{any(), unit()}}}});
+    }
+    if (coin()) {
       file.volumes.push_back({"/b/labels.nii", file.volumes.front().options});
-      scene.layers.push_back({.source = 1, .look = Look::labels});
+      scene.layers.push_back({.source = file.volumes.size() - 1, .look = Look::labels});
     }
     for (int count = 0; count < 4; ++count)
       scene.layers.back().labels.listed.set(
@@ -220,10 +226,11 @@ TEST(SceneFile, NamesTheFieldAtFaultInLightChannelsAndLabels) {
     text.replace(text.find(good), good.size(), bad);
     EXPECT_THAT([&] { scene_from_text(text, "/"); }, ThrowsMessage<InputError>(HasSubstr(message)));
   }
-  SceneFile five = version_1();
-  for (const std::uint64_t channel : {2, 3, 4, 5}) five.scene.layers.push_back({.channel = channel});
-  EXPECT_THAT([&] { scene_from_text(scene_to_text(five, "/"), "/"); },
-              ThrowsMessage<InputError>(HasSubstr("up to 4 channels")));
+  SceneFile crowded = version_1();
+  for (std::uint64_t channel = 2; channel < 18; ++channel)
+    crowded.scene.layers.push_back({.channel = channel});
+  EXPECT_THAT([&] { scene_from_text(scene_to_text(crowded, "/"), "/"); },
+              ThrowsMessage<InputError>(HasSubstr("up to 16 channels")));
 }
 
 TEST(SceneFile, NamesTheFaultInAListOfLayers) {

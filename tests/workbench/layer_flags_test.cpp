@@ -61,7 +61,7 @@ TEST_F(LayerFlags, ALabelMapOpensAsLabelsUnlessAFlagNeedsItsValues) {
 
 TEST_F(LayerFlags, ChannelsOpenTogetherEachFittedAndInItsOwnColour) {
   const Scene scene = render(write_channels(scratch, 5));
-  ASSERT_THAT(indices_of(scene), ElementsAre(0, 1, 2, 3));
+  ASSERT_THAT(indices_of(scene), ElementsAre(0, 1, 2, 3, 4));
   for (const Layer& channel : scene.layers)
     EXPECT_NEAR(window_of(channel.transfer).high, 1000.0 * static_cast<double>(channel.channel + 1), 50);
   const Scene three = render(write_channels(scratch, 3));
@@ -136,6 +136,30 @@ TEST_F(LayerFlags, ChannelsThatASegmentationLosesAreMentioned) {
   EXPECT_THAT(outcome.err, HasSubstr("has 3 channels. Only the first"));
 }
 
+TEST_F(LayerFlags, AnAddedVolumeIsKeptInThePictureAndShownBesideItsScan) {
+  const Scene scene =
+      render(write_scan(scratch),
+             {"--add", write_channels(scratch, 2), "--add-channel=1", "--add-colour=green",
+              "--add-window=500:2000", "--add-gamma=0.8", "--add-shift=0,0,2", "--add-turn=0,0,5"});
+  const Layer& added = scene.layers.at(1);
+  EXPECT_TRUE(added.placement == (Placement{.turn = {0, 0, 5}, .shift = {0, 0, 2}}));
+  EXPECT_EQ(added.gamma, 0.8);
+  EXPECT_EQ(seen(), "g");
+  std::filesystem::copy(out, scratch / "both.png");
+  render(scratch / "both.png");
+  EXPECT_TRUE(read_png(out) == read_png(scratch / "both.png"));
+
+  render(scratch / "both.png", {"--slice=coronal"});
+  EXPECT_EQ(seen(), "g");
+  render(scratch / "both.png", {"--side-by-side", "--mode=mip"});
+  Image left = read_png(out);
+  const long all = pixels_of_hue(left, green);
+  for (int y = 0; y < left.size.height; ++y) std::fill_n(&left.at(60, y), 61, Rgba8{});
+  EXPECT_GT(all, 20);
+  EXPECT_EQ(pixels_of_hue(left, green), 0);
+  EXPECT_EQ(render(scratch / "both.png", {"--no-added"}).layers.size(), 1U);
+}
+
 TEST_F(LayerFlags, EveryLightFlagReachesTheScene) {
   const Scene scene =
       render(write_scan(scratch),
@@ -155,7 +179,10 @@ TEST_F(LayerFlags, MistakesAreNamedAndWriteNothing) {
   const std::vector<std::tuple<Words, int, std::string>> cases{
       {{"--show-channels=0,2"}, 1, "channel 2"},
       {{"--show-channels=1,1"}, 1, "named twice"},
-      {{"--show-channels=0,1,2,3,4"}, 2, "at most 4"},
+      {{"--show-channels=0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16"}, 2, "at most 16"},
+      {{"--add-colour=red"}, 2, "after the --add"},
+      {{"--add", labels, "--add-shift=900,0,0"}, 1, "overlap"},
+      {{"--show-channels=0", "--side-by-side"}, 1, "two layers"},
       {{"--channel-colours=red,green,blue"}, 1, "3 entries"},
       {{"--channel-colours=1,0,0"}, 2, "such as green"},
       {{"--channel-windows=9:1"}, 2, "rising"},

@@ -57,8 +57,7 @@ class Layers : public ::testing::Test {
   std::string legend(ImageSize size = {800, 600}) {
     scene().annotations.overlays = {.colour_bar = true};
     std::string words;
-    for (const Shape& shape : overlays_of(scene(), document().info(), document().data_range(), size,
-                                          document().lease.label_ids())) {
+    for (const Shape& shape : overlays_of(scene(), document().info(), size, legend_of(document().lease))) {
       if (const auto* lettering = std::get_if<Lettering>(&shape)) words += lettering->text + ";";
     }
     return words;
@@ -73,7 +72,10 @@ class Layers : public ::testing::Test {
 TEST_F(Layers, ChannelsArePickedProbedAndSliced) {
   open(write_channels(scratch, 3));
   EXPECT_THAT(probe_line(document().lease, scene(), centres[1]), EndsWith("ch0 = 0   ch1 = 2000   ch2 = 0"));
-  EXPECT_EQ(slice_at(centres[1]), to_rgba8(tint_of(scene().layers.at(1).transfer)));
+  const Rgba8 sliced = slice_at(centres[1]);
+  EXPECT_LT(
+      glm::distance(glm::dvec3(sliced.r, sliced.g, sliced.b), 255.0 * tint_of(scene().layers.at(1).transfer)),
+      1);
   EXPECT_NEAR(picked_x().value(), centres[0].x - radius, 2);
   scene().layers.at(0).visible = scene().layers.at(1).visible = false;
   EXPECT_NEAR(picked_x().value(), centres[2].x - radius, 2);

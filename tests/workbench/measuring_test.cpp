@@ -211,7 +211,7 @@ TEST(Overlays, PaintingInBandsChangesNothing) {
                     .annotations = {{true, true, true, true},
                                     {{box_point(volume, {0, 0, 0}), box_point(volume, {1, 1, 0.5})}}}};
   Image whole({301, 210}), joined;
-  const Drawing drawing = overlays_of(scene, volume, {0, 1300}, whole.size);
+  const Drawing drawing = overlays_of(scene, volume, whole.size, {.data = {0, 1300}});
   paint(drawing, whole);
   for (int top = 0; top < 210; top += 7) {
     Image band({301, 7});
@@ -219,7 +219,7 @@ TEST(Overlays, PaintingInBandsChangesNothing) {
     joined.pixels.insert(joined.pixels.end(), band.pixels.begin(), band.pixels.end());
   }
   EXPECT_TRUE(joined.pixels == whole.pixels);
-  EXPECT_GT(std::ranges::count(whole.pixels, 255, &Rgba8::a), 2000);
+  EXPECT_GT(std::ranges::count(whole.pixels, 255, &Rgba8::a), 1500);
 }
 
 TEST(Readouts, LengthsTakeTheUnitThatSuitsThem) {

@@ -93,7 +93,7 @@ TEST(Mesh, IsClosedWhereTheCropAndTheMaskCutIt) {
   Specimen cropped = ball_in(info), masked = cropped;
   cropped.crop.low.z = 40.0 / 58;
   const Camera above{centre + Index(0.2, 0, 1), centre + Index(0.2, 0, 0), {0, 1, 0}, 90, true};
-  masked.mask = Mask(*masked.scan, {{Lasso{above, {{0, -50}, {50, -50}, {50, 50}, {0, 50}}}}}, {});
+  masked.mask = Mask(*masked.source, {{Lasso{above, {{0, -50}, {50, -50}, {50, 50}, {0, 50}}}}}, {});
   for (const auto& [specimen, expected] :
        {std::pair(cropped, cap(centre.z + radius - 39.5)), {masked, cap(radius + 0.2)}}) {
     const Mesh mesh = isosurface(specimen, 100 - radius, false, {});
@@ -105,7 +105,7 @@ TEST(Mesh, IsClosedWhereTheCropAndTheMaskCutIt) {
 TEST(Mesh, OfTheLargestPartIsAsSmoothAsWithNoMask) {
   const VolumeInfo info = sheared();
   Specimen two{field_volume(info, [](Index at) { return at.y < 9 ? 90 : 100 - glm::distance(at, centre); })};
-  two.mask = Mask(*two.scan, {{Threshold{.range = {75, 100}, .largest = 1}, true}}, {});
+  two.mask = Mask(*two.source, {{Threshold{.range = {75, 100}, .largest = 1}, true}}, {});
   EXPECT_TRUE(isosurface(two, 75, false, {}).points == isosurface(ball_in(info), 75, false, {}).points);
 }
 
@@ -114,7 +114,7 @@ TEST(Mesh, OfALabelGrowsSmoothAndKeepsItsVolume) {
   info.type = VoxelType::uint16;
   const auto labels =
       field_volume(info, [](Index at) { return glm::distance(at, centre) <= radius ? 300 : 7; });
-  Mesh mesh = label_surface(ball_in(info), *labels, 300, {});
+  Mesh mesh = label_surface(ball_in(info), labels, 300, {});
   const auto roughness = [&] {
     double sum = 0;
     for (const glm::vec3 point : mesh.points)
@@ -126,7 +126,7 @@ TEST(Mesh, OfALabelGrowsSmoothAndKeepsItsVolume) {
   expect_closed(mesh);
   EXPECT_LT(roughness(), before / 3);
   EXPECT_NEAR(volume_of(mesh) / (9 * ball_volume), 1, 0.01);
-  EXPECT_THROW(label_surface(ball_in(info), *labels, 8, {}), InputError);
+  EXPECT_THROW(label_surface(ball_in(info), labels, 8, {}), InputError);
 }
 
 template <class Value>

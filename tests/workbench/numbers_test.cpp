@@ -131,7 +131,7 @@ TEST(Measuring, GivesExactAnswersForAPartALabelAndARegion) {
   cropped.crop = {low / Index(22, 138, 70), high / Index(22, 138, 70)};
 
   for (const Measurements& table : {measure_parts(specimen, {.range = {1e9 + 1, 2e9}}, {}),
-                                    measure_labels(specimen, *labels, {}, {}), measure_whole(cropped, {})}) {
+                                    measure_labels(specimen, labels, {}, {}), measure_whole(cropped, {})}) {
     ASSERT_EQ(table.rows.size(), 1U);
     const Measurement& row = table.rows.front();
     EXPECT_EQ(row.sums.voxels(), 16000U);

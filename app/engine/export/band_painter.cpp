@@ -2,11 +2,13 @@
 
 #include <algorithm>
 
+#include <utility>
 #include "app/engine/export/legend.hpp"
 #include "app/engine/export/overlays.hpp"
 #include "app/engine/export/slice_overlays.hpp"
 #include "app/engine/measure/slice_image.hpp"
 #include "render/base/stopwatch.hpp"
+#include "render/kernel/developing.hpp"
 
 namespace pitchlight {
 namespace {
@@ -22,11 +24,19 @@ bool exports_panes(const Scene& scene) {
   return scene.annotations.slices.shown && scene.annotations.slices.exported;
 }
 
-// Paths are traced a few at a time.
+// Paths are traced a few at a time, and also in the rows around the band that its filter reads.
 void BandPainter::expose(const Lease& lease, const Scene& scene, FrameRequest request,
                          const Progress& progress) {
+  if (scene.mode != RenderMode::cinematic) {
+    renderer_.finish(scene, lease, request, film_, progress);
+    return progress.advance(1);
+  }
+  const Tile band = request.drawn();
+  const int top = std::max(band.y - kernel::filter_reach, 0),
+            end = std::min(band.y + band.size.height + kernel::filter_reach, request.image.height);
+  request.tile = {band.x, top, {band.size.width, end - top}};
   constexpr double run_ms = 100;
-  const int samples = scene.mode == RenderMode::cinematic ? scene.cinematic.samples : 1;
+  const int samples = scene.cinematic.samples;
   for (SampleRun run; run.first < samples;) {
     const Stopwatch stopwatch;
     request.run = run;
@@ -39,6 +49,8 @@ void BandPainter::expose(const Lease& lease, const Scene& scene, FrameRequest re
     const double affordable = std::clamp(run.count * run_ms / stopwatch.ms(), fewest, 4.0 * run.count);
     run.count = std::min(static_cast<int>(affordable), samples - run.first);
   }
+  request.run = {samples, 0, std::exchange(request.tile, band)};
+  renderer_.render(scene, lease, request, film_);
 }
 
 BandPainter::PanePainter BandPainter::volume_painter(const Lease& lease, const Scene& scene, ImageSize size) {
@@ -103,16 +115,22 @@ void BandPainter::draw(Lease lease, const SceneFile& file, const Progress& whole
   const Rgba8 between = to_rgba8(glm::mix(scene.background, glm::dvec3(0.5), 0.35), transparent_ ? 0 : 1);
   const int rows = export_band_pixels / size.width;
   for (int top = 0; top < size.height; top += rows) {
-    Image band({size.width, std::min(rows, size.height - top)});
+    const Tile strip{0, top, {size.width, std::min(rows, size.height - top)}};
+    const Progress of_band = progress.share(top / rows, divide_up(size.height, rows));
+    if (views.size() == 1) {
+      take(painters.front()(strip, of_band));
+      continue;
+    }
+    Image band(strip.size);
     std::ranges::fill(band.pixels, between);
     for (std::size_t i = 0; i < views.size(); ++i) {
       const auto [left, own_top, own] = views[i].tile;
       const int first = std::max(top, own_top), end = std::min(top + band.size.height, own_top + own.height);
       if (first >= end) continue;
-      const Progress part = progress.share(top / rows, divide_up(size.height, rows)).share(i, views.size());
+      const Progress part = of_band.share(i, views.size());
       paste(painters[i]({0, first - own_top, {own.width, end - first}}, part), band, left, first - top);
     }
-    take(band);
+    take(std::move(band));
   }
 }
 

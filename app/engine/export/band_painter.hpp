@@ -13,7 +13,7 @@ bool exports_panes(const Scene& scene);  // And not the 3D view alone.
 // take hold.
 class BandPainter {
  public:
-  using TakeBand = std::function<void(const Image& band)>;
+  using TakeBand = std::function<void(Image band)>;
 
   BandPainter(Renderer& renderer, bool transparent)
       : renderer_(renderer), film_(renderer.device()), transparent_(transparent) {}

@@ -8,6 +8,7 @@
 
 #include "app/engine/open/volume_index.hpp"
 #include "io/base/whole_file.hpp"
+#include "io/picture/band_worker.hpp"
 #include "io/picture/film_writer.hpp"
 #include "io/volume/source_files.hpp"
 #include "render/cache/voxel_cache.hpp"
@@ -78,7 +79,8 @@ Lease export_film(BandPainter& painter, Stepper& stepper, SceneFile file, const 
     const Lease& lease = stepper.show(file.scene.step);
     if (frame + 1 < frames) stepper.prepare(scene_of_frame(still, options, frame + 1).step);
     film->begin_frame(png_options(file, lease, options, state));
-    painter.draw(lease, file, progress.share(frame, frames), [&](const Image& band) { film->append(band); });
+    painter.draw(lease, file, progress.share(frame, frames),
+                 [&](Image band) { film->append(std::move(band)); });
     film->end_frame();
   }
   film->finish(progress.stop);
@@ -139,7 +141,9 @@ Lease export_scene(Renderer& renderer, Lease lease, SceneFile file, const Export
   const Lease& shown = stepper.show(file.scene.step);
   PngWriter png(options.path, file.image,
                 png_options(file, shown, options, StateFolder(options.state_folder)));
-  painter.draw(shown, file, progress, [&](const Image& band) { png.append(band); });
+  BandWorker encoder([&](const Image& band) { png.append(band); }, [] {});
+  painter.draw(shown, file, progress, [&](Image band) { encoder.push(std::move(band)); });
+  encoder.wait();
   png.finish();
   return shown;
 }

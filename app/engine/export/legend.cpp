@@ -37,7 +37,8 @@ void add_colour_bar(Drawing& drawing, const TransferFunction& transfer, ValueRan
   for (int y = low.y; y < high.y; ++y) {
     const double value = range.at((high.y - y - 0.5) / (high.y - low.y));
     // A projection multiplies colour by opacity, so its legend does too.
-    const Rgba8 colour = to_rgba8(transfer.colour_at(value), projected ? transfer.opacity_at(value) : 1);
+    const double opacity = transfer.opacity_at(value);
+    const Rgba8 colour = to_rgba8(transfer.colour_at(value), projected || opacity == 0 ? opacity : 1);
     drawing.emplace_back(Block{{low.x, y}, {high.x, y + 1}, colour});
   }
   const Rgba8 faint{pen.ink.r, pen.ink.g, pen.ink.b, 178};

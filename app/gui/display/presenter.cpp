@@ -3,6 +3,8 @@
 #include <tuple>
 #include <utility>
 
+#include "render/cache/voxel_cache.hpp"
+
 namespace pitchlight::gui {
 
 void Presenter::follow(Subject subject, bool complete) {
@@ -33,6 +35,7 @@ FrameTimes Presenter::draw(const Lease& lease, const Scene& scene, FrameRequest 
                            FilmTextures& textures) {
   request.depths = subject_.depths;
   request.fetching = Fetching::watching;
+  request.uses_extras = true;
   awaited_ = lease.arrivals();
   const Stopwatch stopwatch;
   FrameTimes times;
@@ -74,6 +77,11 @@ void Presenter::sharpen(const Lease& lease, const Scene& scene) {
   detail_ = finisher_.drawn();
   if (waits) detail_.include(renderer_->detail());
   if (!waits) awaited_.reset();
+}
+
+void Presenter::use_spare_memory(const Lease& lease) const {
+  if (!recent_.empty() && subject_.revision == lease.revision())
+    lease.cache()->use_spare_memory(lease, subject_.scene);
 }
 
 void Presenter::update(const Lease& lease, const Scene& scene, ImageSize size, Depths depths,

@@ -29,6 +29,10 @@ class Presenter {
   // leaves that scene alone until something changes.
   void update(const Lease& lease, const Scene& scene, ImageSize size, Depths depths, bool interacting);
 
+  // Builds what speeds up the next frames. Called before update(), it never holds up the first picture of a
+  // lease.
+  void use_spare_memory(const Lease& lease) const;
+
   Renderer& renderer() const { return *renderer_; }    // Slices, picking and thumbnails share it.
   const FilmTextures& film() const { return shown_; }  // Smaller than the view while the picture is coarse.
   // The picture is sharp and current. Until then, and unless interacting, update() wants calling again at

@@ -21,15 +21,24 @@ std::string memory_text(const CacheEntry& entry, const UploadReport& report) {
 void resident_list(const Lease& lease) {
   for (const LeasedField& leased : lease.fields()) {
     const std::optional<PoolShape>& pool = leased.entry->pool;
-    row(leased.name.labels ? "Labels" : fmt::format("Channel {}", leased.name.channel),
+    row(leased.name.labels        ? "Labels"
+        : leased.name.source != 0 ? "Added volume"
+                                  : fmt::format("Channel {}", leased.name.channel),
         fmt::format("{} {}{}", to_string(leased.info.size), name_of(leased.info.type),
                     pool ? fmt::format(", in {} slots", grouped(pool->slots)) : ""));
   }
   const MemoryAccount account = lease.cache()->account();
   row("Memory",
-      fmt::format("{} of {}", binary_size(account.bytes + lease.plan().shared_bytes),
+      fmt::format("{} of {}", binary_size(account.bytes + account.extra_bytes + lease.plan().shared_bytes),
                   binary_size(account.limits.bytes)),
       "What the voxels, grids, slabs and frame buffers may take, and the memory budget.");
+  if (account.extra_bytes > 0) {
+    row("Stored gradients", binary_size(account.extra_bytes),
+        "A second array, of half4, with which shading takes one fetch in place of six. It uses memory that "
+        "the "
+        "budget has to spare, and is given up first.");
+    landmark("stored gradients");
+  }
   if (account.fields > lease.fields().size()) {
     row("Also in memory", fmt::format("{} more", account.fields - lease.fields().size()),
         "The next time step, or a volume that is being replaced.");

@@ -242,7 +242,7 @@ void Workbench::draw(const FrameInput& input) {
   if (auto record = std::exchange(session_.opened_trace, std::nullopt))
     trace_.open(*device_, std::move(*record));
   // One sheet at a time.
-  if (!dialogs_.any_open()) trace_.is_open() ? trace_.draw() : lab_.draw();
+  if (!dialogs_.any_open()) trace_.is_open() ? trace_.draw(input.keys) : lab_.draw();
 
   if (sidebar > 0 && session_.document() != nullptr)
     draw_sidebar({{0, top}, {left, bottom}}, *session_.document());

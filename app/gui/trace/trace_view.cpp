@@ -1,5 +1,6 @@
 #include "app/gui/trace/trace_view.hpp"
 
+#include <GLFW/glfw3.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -61,7 +62,7 @@ void TraceView::show_step(std::size_t step) {
   Window::wake();
 }
 
-void TraceView::draw() {
+void TraceView::draw(std::span<const KeyChord> keys) {
   if (!trace_ || !(pictures_ ? begin_dialog("Capture", 1600, 980) : begin_dialog("Trace", 1100, 720))) return;
   const bool closing = close_button();
   std::string command;
@@ -72,7 +73,7 @@ void TraceView::draw() {
   for (const std::string& note : record().notes) notice(note, colour::warning);
   wrapped(trace::blind_spots, colour::muted, Font::small);
   gap(2);
-  if (pictures_) draw_stepping();
+  if (pictures_) draw_stepping(keys);
   ImGui::BeginChild("calls", {px(pictures_ ? 290 : 330), 0});
   draw_list();
   ImGui::EndChild();
@@ -96,8 +97,10 @@ void TraceView::draw() {
   end_dialog(closing);
 }
 
-void TraceView::draw_stepping() {
-  const bool keys = !ImGui::GetIO().WantTextInput;
+void TraceView::draw_stepping(std::span<const KeyChord> keys) {
+  const auto pressed = [keys](int key) {
+    return !ImGui::GetIO().WantTextInput && std::ranges::count(keys, key, &KeyChord::key) > 0;
+  };
   // The nearest step in that direction: any, or else one that writes the volume on show.
   const auto move = [&](int direction, bool same_volume) {
     for (std::size_t i = step_.value_or(0) + direction; i < steps().size(); i += direction) {
@@ -107,14 +110,14 @@ void TraceView::draw_stepping() {
     }
   };
   if (button("Previous write", "To the same volume (Left). Up and Down go call by call.") ||
-      (keys && ImGui::IsKeyPressed(ImGuiKey_LeftArrow)))
+      pressed(GLFW_KEY_LEFT))
     move(-1, true);
   ImGui::SameLine();
   if (button("Next write", "To the same volume (Right). Up and Down go call by call.") ||
-      (keys && ImGui::IsKeyPressed(ImGuiKey_RightArrow)))
+      pressed(GLFW_KEY_RIGHT))
     move(1, true);
-  if (keys && ImGui::IsKeyPressed(ImGuiKey_UpArrow)) move(-1, false);
-  if (keys && ImGui::IsKeyPressed(ImGuiKey_DownArrow)) move(1, false);
+  if (pressed(GLFW_KEY_UP)) move(-1, false);
+  if (pressed(GLFW_KEY_DOWN)) move(1, false);
   ImGui::SameLine();
   draw_timeline();
   if (step_) landmark(fmt::format("step {}", *step_ + 1));

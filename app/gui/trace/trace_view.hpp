@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/gui/shell/input.hpp"
 #include "app/gui/trace/step_pictures.hpp"
 
 namespace pitchlight::gui {
@@ -11,7 +12,7 @@ class TraceView {
   void open(const Device& device, OpenTrace trace);
   bool is_open() const { return trace_ != nullptr; }
   bool busy() const { return pictures_ && write() != nullptr && pictures_->busy(); }
-  void draw();
+  void draw(std::span<const KeyChord> keys);
 
  private:
   const trace::Record& record() const { return trace_->capture.record; }
@@ -20,7 +21,7 @@ class TraceView {
 
   void show_call(std::size_t call);
   void show_step(std::size_t step);
-  void draw_stepping();
+  void draw_stepping(std::span<const KeyChord> keys);
   void draw_timeline();
   void draw_list();
   void draw_call() const;

@@ -208,6 +208,8 @@ void VolumeView::draw(Side side, const ViewArea& area, Session& session, Present
   if (ui.tool == Tool::crop) crop_.draw(scene, pen);
   if (ui.tool == Tool::clip) clip_.draw(scene, pen);
   const Depths depths = std::ranges::any_of(overlays, has_depth) ? Depths::hiding : Depths::none;
+  if (!ui.interacting() && !document.playback.playing && !session.load_status())
+    presenter.use_spare_memory(document.lease);
   presenter.update(document.lease, scene, area.image, depths, ui.interacting());
   explain_blank(area, document, presenter, ui);
 

@@ -46,6 +46,7 @@ struct SlotJob {
 PITCHLIGHT_KERNEL Cell classify_brick_cell(CellRules rules, const TransferView& transfer, RangesView ranges,
                                            SlotJob job, int offset) {
   rules.depth_per_voxel *= job.voxel_length;
+  rules.peaks = {};
   return classify_cell(rules, transfer, ranges.at(std::size_t{job.slot} * cells_per_brick + offset));
 }
 

@@ -8,6 +8,7 @@
 
 #include <hwy/highway.h>
 
+#include "render/cache/field.hpp"
 #include "render/cpu/host_texture.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -170,6 +171,25 @@ class PacketTexture {
   const std::byte* data_;
   kernel::Int3 size_;
   int row_, slice_;
+};
+
+// A PacketTexture of any type, since the layers of one frame differ in theirs.
+struct AnyPacketTexture {
+  const TextureView* view;
+
+  HWY_NOINLINE Floats at(const Vec3s& point) const {
+    const HostTexels texels{view->texels, view->size};
+    if (view->texel == VoxelType::uint8) return PacketTexture<std::uint8_t>(texels).at(point);
+    if (view->texel == VoxelType::uint16) return PacketTexture<std::uint16_t>(texels).at(point);
+    return PacketTexture<float>(texels).at(point);
+  }
+
+  HWY_NOINLINE Vec3s differences(const Vec3s& point) const {
+    const HostTexels texels{view->texels, view->size};
+    if (view->texel == VoxelType::uint8) return PacketTexture<std::uint8_t>(texels).differences(point);
+    if (view->texel == VoxelType::uint16) return PacketTexture<std::uint16_t>(texels).differences(point);
+    return PacketTexture<float>(texels).differences(point);
+  }
 };
 
 }  // namespace pitchlight::cpu::HWY_NAMESPACE

@@ -11,19 +11,11 @@
 #include <hwy/contrib/math/math-inl.h>
 
 #include "render/cpu/host_march.hpp"
-#include "render/cpu/packet_texture.hpp"
+#include "render/cpu/packets/packet_rays.hpp"
 #include "render/kernel/key_lamp.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace pitchlight::cpu::HWY_NAMESPACE {
-
-struct RayPacket {
-  Vec3s entry, step, face;
-  Floats length, world_per_tick, face_cosine, jitter;
-  Mask enters_by_cut;
-
-  HWY_INLINE Vec3s at(Floats tick) const { return mul_add(step, tick, entry); }
-};
 
 // Factors of a tint's colour, and of its amount.
 struct Shine {
