@@ -30,7 +30,7 @@ class TraceGpu : public ::testing::Test {
     ASSERT_EQ(wrong.findings.size(), 1) << report_of(wrong);
     EXPECT_EQ(wrong.findings[0].finding.rule, rule);
     EXPECT_EQ(wrong.findings[0].finding.certain, certain);
-    EXPECT_THAT(wrong.calls.at(wrong.findings[0].call).stack, Contains(HasSubstr("_mistakes.c")));
+    EXPECT_THAT(wrong.calls.at(wrong.findings[0].call).stack.at(0), HasSubstr("tests/trace/programs/"));
     expect_clean({path, mistake, "right"}, saving);
   }
 
@@ -91,7 +91,7 @@ class SilentGpu : public TraceGpu, public ::testing::WithParamInterface<Mistake>
 
 TEST_P(SilentGpu, IsCaughtAndItsCorrectionIsClean) {
   const auto [name, rule, certain] = GetParam();
-  if (run({path_of("traced_silent"), name, "right"}).status == 2)
+  if (name == std::string_view("batch") && run({path_of("traced_silent"), name, "right"}).status == 2)
     GTEST_SKIP() << "This toolkit lacks the call.";
   expect_caught("traced_silent", name, rule, certain);
 }

@@ -118,6 +118,7 @@ TEST_F(Silent, APositionThatSplitsAnElementNeedsEvidenceOfElements) {
 }
 
 TEST_F(Silent, ABoxThatIsCentredOnlyInElementsIsSuspected) {
+  copy({.pointer = host, .pitch = 240, .ysize = 50, .xsize = 60}, {pitched, 0, 512, 50}, {240, 50, 40});
   copy({pitched, 0, 512, 50, {80, 15, 10}}, {host, 0, 80, 20}, {80, 20, 20});
   EXPECT_THAT(rules(), IsEmpty());
   copy({pitched, 0, 512, 50, {20, 15, 10}}, {host, 0, 80, 20}, {80, 20, 20});

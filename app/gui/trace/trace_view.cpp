@@ -107,14 +107,14 @@ void TraceView::draw_stepping() {
     }
   };
   if (button("Previous write", "To the same volume (Left). Up and Down go call by call.") ||
-      (keys && ImGui::IsKeyPressed(ImGuiKey_LeftArrow)))
+      (keys && key_pressed(ImGuiKey_LeftArrow)))
     move(-1, true);
   ImGui::SameLine();
   if (button("Next write", "To the same volume (Right). Up and Down go call by call.") ||
-      (keys && ImGui::IsKeyPressed(ImGuiKey_RightArrow)))
+      (keys && key_pressed(ImGuiKey_RightArrow)))
     move(1, true);
-  if (keys && ImGui::IsKeyPressed(ImGuiKey_UpArrow)) move(-1, false);
-  if (keys && ImGui::IsKeyPressed(ImGuiKey_DownArrow)) move(1, false);
+  if (keys && key_pressed(ImGuiKey_UpArrow)) move(-1, false);
+  if (keys && key_pressed(ImGuiKey_DownArrow)) move(1, false);
   ImGui::SameLine();
   draw_timeline();
   if (step_) landmark(fmt::format("step {}", *step_ + 1));

@@ -1,7 +1,6 @@
 #include "app/gui/widgets/widgets.hpp"
 
 namespace pitchlight::gui {
-namespace {
 
 bool key_pressed(ImGuiKey key) {
 #if IMGUI_VERSION_NUM < 18700
@@ -10,8 +9,6 @@ bool key_pressed(ImGuiKey key) {
   return ImGui::IsKeyPressed(key, false);
 #endif
 }
-
-}  // namespace
 
 bool begin_dialog(const char* title, float width, float height) {
   const ImVec2 room = ImGui::GetIO().DisplaySize - px(32, 32);

@@ -73,6 +73,7 @@ bool segmented(const char* id, Value& value, const std::vector<Choice>& choices)
 // end_dialog(). A height of 0 fits the contents. Sizes are in design pixels, and shrink to fit the window.
 bool begin_dialog(const char* title, float width, float height = 0);
 void end_dialog(bool closes);  // `closes` on its last frame.
+bool key_pressed(ImGuiKey key);
 bool escape_pressed();
 
 enum class Answer { none_yet, cancelled, accepted };

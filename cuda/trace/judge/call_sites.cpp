@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <span>
 #include <sstream>
+#include <utility>
 
 #include "os/process.hpp"
 #include "render/base/errors.hpp"
@@ -77,8 +78,14 @@ void look_up(const std::string& module, ModuleFrames& frames) {
   }
 }
 
+// What nvcc puts between a launch and the runtime. The host's stand-in for the kernel calls it.
+bool is_launch_stub(const Frame& frame) {
+  return frame.function.find("__device_stub_") != std::string::npos;
+}
+
 // The statically linked runtime, and the wrappers in its header.
 bool belongs_to_runtime(const Frame& frame) {
+  if (is_launch_stub(frame) || frame.function.starts_with("__cudaLaunchKernel")) return true;
   if (!frame.line.empty()) return file_name(frame.line).starts_with("cuda_runtime.h:");
   const bool c_name = frame.function.find('(') == std::string::npos;
   return starts_with_any(frame.function, {"libcudart_static", "__cudart", "cudaError cuda"}) ||
@@ -99,11 +106,14 @@ std::vector<std::string> name_callers(const CallStack& stack, std::map<std::stri
                   addresses.end());
   std::vector<std::string> callers;
   bool runtime_found = stack.frames.find("/libcudart") != std::string::npos;
+  bool after_stub = false;
   for (const Address& address : addresses) {
     std::vector<Frame>& frames = modules[address.module][address.offset];
     if (frames.empty()) frames.emplace_back();
     for (const Frame& frame : frames) {
-      callers.push_back(describe(address, frame));
+      // Without lines, the stand-in cannot be told from a caller that it was inlined into.
+      if (!std::exchange(after_stub, is_launch_stub(frame)) || frame.line.empty())
+        callers.push_back(describe(address, frame));
       if (!belongs_to_runtime(frame)) continue;
       callers.clear();
       runtime_found = true;

@@ -65,18 +65,15 @@ std::optional<copy3d::Finding> position_in_elements(const Transfer& transfer, En
   const copy3d::Call& call = transfer.call;
   const std::uint64_t x = call.side(end).position.x;
   if (call.counts_elements() || x == 0) return std::nullopt;
-  const std::uint64_t known = element_size(transfer, memory);
-  for (const std::uint64_t element : {2, 4, 8, 16}) {
-    if ((known != 0 && known != element) || call.extent.x % element != 0) continue;
-    const bool splits = known != 0 && x % element != 0;
-    if (!splits && !is_regular_in_elements(call, end, element)) continue;
-    copy3d::Finding finding = copy3d::detail::position_in_elements(call, end, Bytes{element});
-    finding.message += splits ? text(" As it is, each row starts inside an element of ", Bytes{element}, ".")
-                              : text(" With elements of ", Bytes{element},
-                                     ", the box would start along x as it does along y.");
-    return copy3d::detail::suspected(finding);
-  }
-  return std::nullopt;
+  const std::uint64_t element = element_size(transfer, memory);
+  if (element < 2 || call.extent.x % element != 0) return std::nullopt;
+  const bool splits = x % element != 0;
+  if (!splits && !is_regular_in_elements(call, end, element)) return std::nullopt;
+  copy3d::Finding finding = copy3d::detail::position_in_elements(call, end, Bytes{element});
+  finding.message += splits ? text(" As it is, each row starts inside an element of ", Bytes{element}, ".")
+                            : text(" With elements of ", Bytes{element},
+                                   ", the box would start along x as it does along y.");
+  return copy3d::detail::suspected(finding);
 }
 
 std::optional<copy3d::Finding> row_length_in_bytes(const Transfer& transfer, End end) {

@@ -46,6 +46,7 @@ void Timeline::add(const SeenCall& call, Ledger& ledger) {
 // Writes that were saved have room of their own, so that a choice of late ones is not crowded out.
 void Timeline::add_step(const SeenCall& call, std::optional<Write> write, Ledger& ledger) {
   const bool saved = write && !(write->before.empty() && write->after.empty());
+  if (write) last_seen_[write->volume] = write->after;
   if (write) runs_ += write->before.size() + write->source.size() + write->after.size();
   if (saved ? writes_saved_ >= most_steps / 2 || runs_ > most_runs
             : capture_.steps.size() - writes_saved_ >= most_steps / 2) {
@@ -125,7 +126,10 @@ void Timeline::add_launch(const Event& launch, const SeenCall& call, MemoryMap& 
   if (!snapshots) return add(call, ledger);
   for (const Snapshot& snapshot : snapshots.mapped()) {
     std::optional<Write> write = write_of({&snapshot, 1}, 0, memory.array(snapshot.event.handle));
-    if (write) write->written_unseen = true;
+    if (write) {
+      write->written_unseen = true;
+      write->before = last_seen_[write->volume];
+    }
     add_step(call, std::move(write), ledger);
   }
 }

@@ -34,7 +34,8 @@ class Timeline {
   std::uint64_t calls_left_out_ = 0, runs_ = 0, writes_saved_ = 0;
   std::map<Omission, std::uint64_t> omissions_;
   std::uint64_t arrays_ = 0, buffers_ = 0;
-  std::set<std::size_t> forgotten_;  // The volumes of writes that found no room.
+  std::map<std::size_t, Saved> last_seen_;  // Each volume after its latest write, and so before a kernel.
+  std::set<std::size_t> forgotten_;         // The volumes of writes that found no room.
 };
 
 }  // namespace pitchlight::trace
