@@ -76,8 +76,10 @@ std::size_t Timeline::volume_of(Allocation& allocation) {
 std::optional<Write> Timeline::write_of(std::span<const Snapshot> snapshots, std::uint32_t part,
                                         Allocation* target) {
   std::optional<Write> write;
+  if (target == nullptr || target->memory.pitch == copy3d::Bytes{}) return write;
+  if (!target->volume && capture_.volumes.size() >= most_steps) return write;
   for (const auto& [event, saved] : snapshots) {
-    if (event.part != part || target == nullptr || target->memory.pitch == copy3d::Bytes{}) continue;
+    if (event.part != part) continue;
     if (!write)
       write = {
           .volume = volume_of(*target), .number = event.serial, .written_unseen = target->written_unseen};
