@@ -14,7 +14,7 @@ bool is_capture(const fs::path& folder) {
          is_regular_file(folder / trace::timeline_file_name, ignored);
 }
 
-const fs::path& prepared(const fs::path& folder) {
+fs::path prepared(const fs::path& folder) {
   std::error_code error;
   create_directory(folder, error);
   const bool usable = !error && (is_capture(folder) || is_empty(folder, error));

@@ -106,11 +106,11 @@ inline copy3d::Memory linear_memory(const Event& event) {
 
 // The entry of a map by start address whose `memory` holds `pointer`, or null.
 template <class Map>
-auto* entry_holding(Map& allocations, std::uint64_t pointer) {
-  auto after = allocations.upper_bound(pointer);
-  const bool holds =
-      after != allocations.begin() && pointer - (--after)->first < after->second.memory.capacity->value();
-  return holds ? &after->second : nullptr;
+auto entry_holding(Map& allocations, std::uint64_t pointer) -> decltype(&allocations.begin()->second) {
+  const auto after = allocations.upper_bound(pointer);
+  if (after == allocations.begin()) return nullptr;
+  auto& [start, allocation] = *std::prev(after);
+  return pointer - start < allocation.memory.capacity->value() ? &allocation : nullptr;
 }
 
 }  // namespace pitchlight::trace

@@ -18,9 +18,9 @@ bool StepSession::update(const Request& wanted) {
   const bool ended = job_.ready();
   if (ended) shown_ = job_.take();
   if (job_.pending() || (shown_ && shown_->request == wanted)) return ended;
-  job_.start([this, wanted, last = shown_.value_or(Shown{})](const Progress& progress) mutable {
+  job_.start([this, wanted, last = shown_.value_or(Shown{})](const Progress& progress) {
     try {
-      return make(wanted, std::move(last), progress);
+      return make(wanted, last, progress);
     } catch (const std::exception& error) {
       return Shown{.request = wanted, .failure = error.what()};
     }
@@ -28,7 +28,8 @@ bool StepSession::update(const Request& wanted) {
   return ended;
 }
 
-StepSession::Shown StepSession::make(const Request& request, Shown last, const Progress& progress) const {
+StepSession::Shown StepSession::make(const Request& request, const Shown& last,
+                                     const Progress& progress) const {
   const trace::Capture& capture = trace_->capture;
   Shown next{request, capture.steps.at(request.step).write.value().volume};
   if (last.volume == next.volume) next.painter = last.painter;

@@ -38,7 +38,7 @@ class StepSession {
   const std::optional<Shown>& shown() const { return shown_; }  // It lags behind what is wanted.
 
  private:
-  Shown make(const Request& request, Shown last, const Progress& progress) const;
+  Shown make(const Request& request, const Shown& last, const Progress& progress) const;
 
   std::shared_ptr<const Device> device_;
   std::shared_ptr<const OpenTrace> trace_;

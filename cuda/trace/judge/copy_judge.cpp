@@ -147,7 +147,7 @@ class CopyJudge {
     const auto take = [&](const std::string& field) -> std::optional<Finding> {
       const auto found = std::ranges::find(findings, field, &Finding::field);
       if (found == findings.end()) return std::nullopt;
-      const Finding finding = *found;
+      Finding finding = std::move(*found);
       findings.erase(found);
       return finding;
     };

@@ -202,9 +202,10 @@ void virtual_memory(float* /*data*/, bool wrong) {
   }
   const CUmemAccessDesc access{properties.location, CU_MEM_ACCESS_FLAGS_PROT_READWRITE};
   cuMemSetAccess(start, mapped, &access, 1);
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  auto* last_slice = reinterpret_cast<float*>(start + granule - row * height);
   // As a node that never runs, so that nothing reads what is not mapped.
-  const cudaMemcpy3DParms p = upload(packed(reinterpret_cast<float*>(start + granule - row * height)),
-                                     array);  // NOLINT(performance-no-int-to-ptr)
+  const cudaMemcpy3DParms p = upload(packed(last_slice), array);
   cudaGraph_t graph = nullptr;
   cudaGraphCreate(&graph, 0);
   cudaGraphNode_t node = nullptr;
