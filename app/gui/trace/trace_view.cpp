@@ -20,12 +20,14 @@ ImU32 colour_of(const copy3d::Finding& finding) {
   return finding.certain ? colour::bad : colour::warning;
 }
 
-// "viewer.cu:35" of "upload(float*) (src/viewer.cu:35)".
+// "viewer.cu:35" of "upload(float*) (src/viewer.cu:35)". A long name is cut, but not its line.
 std::string place_of(const trace::RecordedCall& call) {
   if (call.stack.empty()) return {};
   const std::string& frame = call.stack.front();
   const std::size_t start = frame.find_last_of("/(") + 1;
-  return frame.substr(start, frame.size() - start - (frame.ends_with(')') ? 1 : 0));
+  const std::string place = frame.substr(start, frame.size() - start - (frame.ends_with(')') ? 1 : 0));
+  const std::size_t line = std::min(place.find_last_of(":+"), place.size());
+  return shortened(place.substr(0, line), px(104), Font::small) + place.substr(line);
 }
 
 }  // namespace
@@ -165,9 +167,7 @@ void TraceView::draw_list() {
     const float top = ImGui::GetCursorPosY();
     rows_in_sight(steps().size(), [&](std::size_t i) {
       const trace::RecordedCall& call = record().calls[steps()[i].call];
-      if (list_item(fmt::format("{} {}", i + 1, call.function), step_ == i,
-                    shortened(place_of(call), px(130))))
-        show_step(i);
+      if (list_item(fmt::format("{} {}", i + 1, call.function), step_ == i, place_of(call))) show_step(i);
     });
     const float pitch = (ImGui::GetCursorPosY() - top) / static_cast<float>(steps().size());
     const float y = top + pitch * static_cast<float>(step_.value_or(0));
