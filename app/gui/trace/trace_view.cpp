@@ -1,6 +1,5 @@
 #include "app/gui/trace/trace_view.hpp"
 
-#include <GLFW/glfw3.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -21,12 +20,14 @@ ImU32 colour_of(const copy3d::Finding& finding) {
   return finding.certain ? colour::bad : colour::warning;
 }
 
-// "viewer.cu:35" of "upload(float*) (src/viewer.cu:35)".
+// "viewer.cu:35" of "upload(float*) (src/viewer.cu:35)". A long name is cut, but not its line.
 std::string place_of(const trace::RecordedCall& call) {
   if (call.stack.empty()) return {};
   const std::string& frame = call.stack.front();
   const std::size_t start = frame.find_last_of("/(") + 1;
-  return frame.substr(start, frame.size() - start - (frame.ends_with(')') ? 1 : 0));
+  const std::string place = frame.substr(start, frame.size() - start - (frame.ends_with(')') ? 1 : 0));
+  const std::size_t line = std::min(place.find_last_of(":+"), place.size());
+  return shortened(place.substr(0, line), px(104), Font::small) + place.substr(line);
 }
 
 }  // namespace
@@ -62,7 +63,7 @@ void TraceView::show_step(std::size_t step) {
   Window::wake();
 }
 
-void TraceView::draw(std::span<const KeyChord> keys) {
+void TraceView::draw() {
   if (!trace_ || !(pictures_ ? begin_dialog("Capture", 1600, 980) : begin_dialog("Trace", 1100, 720))) return;
   const bool closing = close_button();
   std::string command;
@@ -73,7 +74,7 @@ void TraceView::draw(std::span<const KeyChord> keys) {
   for (const std::string& note : record().notes) notice(note, colour::warning);
   wrapped(trace::blind_spots, colour::muted, Font::small);
   gap(2);
-  if (pictures_) draw_stepping(keys);
+  if (pictures_) draw_stepping();
   ImGui::BeginChild("calls", {px(pictures_ ? 290 : 330), 0});
   draw_list();
   ImGui::EndChild();
@@ -97,10 +98,8 @@ void TraceView::draw(std::span<const KeyChord> keys) {
   end_dialog(closing);
 }
 
-void TraceView::draw_stepping(std::span<const KeyChord> keys) {
-  const auto pressed = [keys](int key) {
-    return !ImGui::GetIO().WantTextInput && std::ranges::count(keys, key, &KeyChord::key) > 0;
-  };
+void TraceView::draw_stepping() {
+  const bool keys = !ImGui::GetIO().WantTextInput;
   // The nearest step in that direction: any, or else one that writes the volume on show.
   const auto move = [&](int direction, bool same_volume) {
     for (std::size_t i = step_.value_or(0) + direction; i < steps().size(); i += direction) {
@@ -110,14 +109,14 @@ void TraceView::draw_stepping(std::span<const KeyChord> keys) {
     }
   };
   if (button("Previous write", "To the same volume (Left). Up and Down go call by call.") ||
-      pressed(GLFW_KEY_LEFT))
+      (keys && key_pressed(ImGuiKey_LeftArrow)))
     move(-1, true);
   ImGui::SameLine();
   if (button("Next write", "To the same volume (Right). Up and Down go call by call.") ||
-      pressed(GLFW_KEY_RIGHT))
+      (keys && key_pressed(ImGuiKey_RightArrow)))
     move(1, true);
-  if (pressed(GLFW_KEY_UP)) move(-1, false);
-  if (pressed(GLFW_KEY_DOWN)) move(1, false);
+  if (keys && key_pressed(ImGuiKey_UpArrow)) move(-1, false);
+  if (keys && key_pressed(ImGuiKey_DownArrow)) move(1, false);
   ImGui::SameLine();
   draw_timeline();
   if (step_) landmark(fmt::format("step {}", *step_ + 1));
@@ -168,9 +167,7 @@ void TraceView::draw_list() {
     const float top = ImGui::GetCursorPosY();
     rows_in_sight(steps().size(), [&](std::size_t i) {
       const trace::RecordedCall& call = record().calls[steps()[i].call];
-      if (list_item(fmt::format("{} {}", i + 1, call.function), step_ == i,
-                    shortened(place_of(call), px(130))))
-        show_step(i);
+      if (list_item(fmt::format("{} {}", i + 1, call.function), step_ == i, place_of(call))) show_step(i);
     });
     const float pitch = (ImGui::GetCursorPosY() - top) / static_cast<float>(steps().size());
     const float y = top + pitch * static_cast<float>(step_.value_or(0));
