@@ -66,7 +66,7 @@ TransferFunction added_transfer(const Scene& scene, const Layer& layer, const Sa
     if (other.visible && share_a_view(layer, other)) under.push_back(other);
   }
   if (under.empty()) return automatic_transfer(channel, scene.mode);
-  const TransferFunction warm = overlay_transfer(channel, scene.mode);
+  TransferFunction warm = overlay_transfer(channel, scene.mode);
   // Warm colours suit one map over a grey scan. Among more, each needs a colour of its own.
   if (channel.subject.below || (under.size() == 1 && !channel.stated.colour)) return warm;
   return tinted(warm, channel.stated.colour.value_or(unused_tint(under)));
