@@ -5,4 +5,4 @@ pitchlight_layer(engine SOURCES engine/*/*.cpp
 pitchlight_layer(app SOURCES *.cpp capture/*.cpp session/*.cpp
   PUBLIC pitchlight_engine pitchlight_copy_rules pitchlight_lab pitchlight_trace)
 set_source_files_properties(version.cpp PROPERTIES COMPILE_DEFINITIONS PITCHLIGHT_VERSION="${PROJECT_VERSION}")
-pitchlight_add_folders(gui cli)
+pitchlight_add_folders(gui cli api)

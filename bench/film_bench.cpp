@@ -29,7 +29,8 @@ Subject saved_subject(const std::filesystem::path& path) {
 
 Lease lease_of(const Setup& setup, const Subject& subject) {
   return std::make_shared<VoxelCache>(setup.device.shared_from_this())
-      ->load(request_for(subject.scene, subject.sources));
+      ->load(request_for(subject.scene, subject.sources,
+                         {.pixels = band_pixels(setup.image, setup.device, {})}));
 }
 
 Row converge(const Setup& setup, Subject subject) {

@@ -39,6 +39,6 @@ set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # GLFW opens libGL by name, so no scan finds it. The CUDA runtime is linked in, and a driver is optional.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS libgl1)
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "ca-certificates, ffmpeg, libgl1-mesa-dri, shared-mime-info")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "ca-certificates, ffmpeg, libgl1-mesa-dri, python3-numpy, shared-mime-info")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS binutils)
 include(CPack)

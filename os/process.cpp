@@ -151,9 +151,9 @@ std::filesystem::path find_own_program(const std::string& name) {
   stat(module.c_str(), &ours);
   // The last two are for the build tree. Elsewhere they may be a folder like /tmp, so a stranger's file is
   // passed over.
-  for (const char* folder : {".", "../lib/pitchlight", "..", "../.."}) {
+  for (const char* folder : {".", "../lib/pitchlight", "../bin", "..", "../.."}) {
     std::filesystem::path program = (module.parent_path() / folder / name).lexically_normal();
-    if (stat(program.c_str(), &found) == 0 &&
+    if (stat(program.c_str(), &found) == 0 && S_ISREG(found.st_mode) &&
         (found.st_uid == ours.st_uid || found.st_uid == geteuid() || found.st_uid == 0))
       return program;
   }

@@ -1,21 +1,13 @@
+#include "app/cli/measure_command.hpp"
+
 #include <fmt/core.h>
 
-#include "app/cli/scene_input.hpp"
-#include "app/cli/terminal_progress.hpp"
 #include "app/engine/export/export.hpp"
 #include "app/engine/export/label_files.hpp"
 #include "app/engine/numbers/tables.hpp"
 
 namespace pitchlight::cli {
 namespace {
-
-struct MeasureRequest {
-  SceneInput input;
-  std::vector<Mark> regions;
-  std::optional<Mark> profile;
-  bool json = false, csv = false;
-  std::filesystem::path labels_file, mask_file;
-};
 
 Measurements measure(const MeasureRequest& request, const OpenedScene& opened, const Specimen& specimen,
                      const Progress& progress) {
@@ -44,40 +36,34 @@ void check(const MeasureRequest& request) {
   }
 }
 
-int run_measure(MeasureRequest& request) {
-  check(request);
-  request.input.scene.labels_parts = !request.labels_file.empty();
-  std::string text;
-  {
-    TerminalProgress progress;
-    const OpenedScene opened = request.input.open_scene(request.input.request(), progress.stage("Opening"));
-    const Scene& scene = opened.file.scene;
-    check_keeps_inputs(opened.sources, {request.labels_file, request.mask_file});
-    if (!request.labels_file.empty() && label_layer(scene) == nullptr)
-      throw UsageError("--save-labels needs --threshold, or a scene with labels.");
-    const Specimen specimen = request.input.specimen(opened, progress.stage("Masking"));
-    print_notes(specimen.info());
-    const TableForm form = request.json ? TableForm::json : request.csv ? TableForm::csv : TableForm::aligned;
-    const Reader reader = form == TableForm::aligned ? Reader::person : Reader::program;
-    const Progress measuring = progress.stage("Measuring");
-    text = request.profile
-               ? table_text(
-                     table_of(line_profile(specimen, *request.profile, measuring), specimen.info(), reader),
-                     form)
-               : table_text(table_of(measure(request, opened, specimen, measuring), reader), form);
-    if (!request.labels_file.empty())
-      save_labels(labels_of(scene, opened.sources), request.labels_file, progress.stage("Saving"));
-    if (!request.mask_file.empty()) save_mask(specimen, request.mask_file, progress.stage("Saving"));
-  }
-  fmt::print("{}", text);
-  return exit_done;
-}
-
 }  // namespace
 
-Command measure_command() {
-  const auto request = std::make_shared<MeasureRequest>();
-  MeasureRequest& r = *request;
+std::string measured_text(MeasureRequest& request, const Stages& stage) {
+  check(request);
+  request.input.scene.labels_parts = !request.labels_file.empty();
+  const OpenedScene opened = request.input.open_scene(request.input.request(), stage("Opening"));
+  const Scene& scene = opened.file.scene;
+  check_keeps_inputs(opened.sources, {request.labels_file, request.mask_file});
+  if (!request.labels_file.empty() && label_layer(scene) == nullptr)
+    throw UsageError("--save-labels needs --threshold, or a scene with labels.");
+  const Specimen specimen = request.input.specimen(opened, stage("Masking"));
+  print_notes(specimen.info());
+  const TableForm form = request.json ? TableForm::json : request.csv ? TableForm::csv : TableForm::aligned;
+  const Reader reader = form == TableForm::aligned ? Reader::person : Reader::program;
+  const Progress measuring = stage("Measuring");
+  std::string text =
+      request.profile
+          ? table_text(table_of(line_profile(specimen, *request.profile, measuring), specimen.info(), reader),
+                       form)
+          : table_text(table_of(measure(request, opened, specimen, measuring), reader), form);
+  if (!request.labels_file.empty())
+    save_labels(labels_of(scene, opened.sources), request.labels_file, stage("Saving"));
+  if (!request.mask_file.empty()) save_mask(specimen, request.mask_file, stage("Saving"));
+  return text;
+}
+
+std::vector<Option> measure_options(MeasureRequest& target) {
+  MeasureRequest& r = target;
   LengthOptions& lengths = r.input.scene.lengths;
   const auto add_sphere = [&r](const Lengths& given) {
     if (given.values[3] <= 0) throw UsageError("the radius must be above 0.");
@@ -98,8 +84,17 @@ Command measure_command() {
       parsed("--save-labels", "OUT", "Also write the parts, as .nrrd, .nii or .nii.gz", r.labels_file),
       parsed("--save-mask", "OUT", "Also write the mask, likewise", r.mask_file)};
   add_specimen_options(options, r.input);
-  return {"measure", "Print the size, place and values of labels, parts or regions", std::move(options),
-          [request] { return run_measure(*request); }};
+  return options;
+}
+
+Command measure_command() {
+  const auto request = std::make_shared<MeasureRequest>();
+  return {"measure", "Print the size, place and values of labels, parts or regions",
+          measure_options(*request), [request] {
+            const std::string text = measured_text(*request, TerminalProgress().stages());
+            fmt::print("{}", text);
+            return exit_done;
+          }};
 }
 
 }  // namespace pitchlight::cli

@@ -1,22 +1,12 @@
+#include "app/cli/mesh_command.hpp"
+
 #include <fmt/core.h>
 
-#include "app/cli/scene_input.hpp"
-#include "app/cli/terminal_progress.hpp"
 #include "app/engine/export/export.hpp"
-#include "app/engine/mesh/surfaces.hpp"
 #include "io/mesh/mesh_file.hpp"
 
 namespace pitchlight::cli {
 namespace {
-
-struct MeshRequest {
-  SceneInput input;
-  std::filesystem::path output;
-  std::optional<double> iso_value;
-  std::optional<LabelId> label;
-  bool below = false;
-  std::uint64_t passes = 0;
-};
 
 Mesh surface_of(const MeshRequest& request, const OpenedScene& opened, const Specimen& specimen,
                 const Progress& progress) {
@@ -27,8 +17,10 @@ Mesh surface_of(const MeshRequest& request, const OpenedScene& opened, const Spe
                     request.below, progress);
 }
 
-int run_mesh(const MeshRequest& request) {
-  check_mesh_name(request.output);
+}  // namespace
+
+Mesh make_mesh(const MeshRequest& request, const Stages& stage) {
+  if (!request.output.empty()) check_mesh_name(request.output);
   const OpenRequest open = request.input.request();
   const SceneOptions& options = request.input.scene;
   if ((request.iso_value && request.label) || (!request.iso_value && !request.label && !open.has_scene))
@@ -37,22 +29,18 @@ int run_mesh(const MeshRequest& request) {
     throw UsageError(
         "--labels and --threshold go with --label ID. To keep one part of an isosurface, use "
         "--keep-largest.");
-  TerminalProgress progress;
-  const OpenedScene opened = request.input.open_scene(open, progress.stage("Opening"));
+  const OpenedScene opened = request.input.open_scene(open, stage("Opening"));
   check_keeps_inputs(opened.sources, {request.output});
-  const Specimen specimen = request.input.specimen(opened, progress.stage("Masking"));
+  const Specimen specimen = request.input.specimen(opened, stage("Masking"));
   print_notes(specimen.info());
-  Mesh mesh = surface_of(request, opened, specimen, progress.stage("Meshing"));
-  smooth(mesh, static_cast<int>(request.passes), progress.stage("Smoothing"));
-  write_mesh(request.output, mesh, progress.stage("Writing"));
-  return exit_done;
+  Mesh mesh = surface_of(request, opened, specimen, stage("Meshing"));
+  smooth(mesh, static_cast<int>(request.passes), stage("Smoothing"));
+  if (!request.output.empty()) write_mesh(request.output, mesh, stage("Writing"));
+  return mesh;
 }
 
-}  // namespace
-
-Command mesh_command() {
-  const auto request = std::make_shared<MeshRequest>();
-  MeshRequest& r = *request;
+std::vector<Option> mesh_options(MeshRequest& target) {
+  MeshRequest& r = target;
   std::vector<Option> options{
       required(parsed("-o,--output", "OUT", "The .stl, .ply, .obj or .glb to write", r.output)),
       parsed("--iso-value", "VALUE",
@@ -65,8 +53,17 @@ Command mesh_command() {
              r.passes,
              [](const std::string& text) { return parse_count_in(text, 0, most_smoothing_passes); })};
   add_specimen_options(options, r.input);
-  return {"mesh", "Write an isosurface or a label as a closed mesh, in world units", std::move(options),
-          [request] { return run_mesh(*request); }};
+  return options;
+}
+
+Command mesh_command() {
+  const auto request = std::make_shared<MeshRequest>();
+  return {"mesh", "Write an isosurface or a label as a closed mesh, in world units", mesh_options(*request),
+          [request] {
+            check_mesh_name(request->output);
+            make_mesh(*request, TerminalProgress().stages());
+            return exit_done;
+          }};
 }
 
 }  // namespace pitchlight::cli

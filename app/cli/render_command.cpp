@@ -21,9 +21,8 @@ StepRange parse_steps(const std::string& text) {
 
 }  // namespace
 
-Command render_command() {
-  const auto request = std::make_shared<RenderRequest>();
-  RenderRequest& r = *request;
+std::vector<Option> render_options(RenderRequest& target) {
+  RenderRequest& r = target;
   const auto set_frames = [&r](const std::string& text) {
     r.output.turntable_frames =
         static_cast<int>(std::min<std::uint64_t>(parse_count(text), most_turntable_frames + 1));
@@ -55,8 +54,13 @@ Command render_command() {
   add_scene_options(options, r.input.scene);
   add_open_options(options, r.input.open);
   add_device_options(options, r.device);
-  return {"render", "Write a picture or a film, with no display", std::move(options), [request] {
-            render_to_file(*request);
+  return options;
+}
+
+Command render_command() {
+  const auto request = std::make_shared<RenderRequest>();
+  return {"render", "Write a picture or a film, with no display", render_options(*request), [request] {
+            render_to_file(*request, TerminalProgress().stages());
             return exit_done;
           }};
 }

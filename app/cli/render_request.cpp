@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "app/cli/options/open_options.hpp"
-#include "app/cli/terminal_progress.hpp"
 #include "app/engine/export/visibility.hpp"
 #include "io/base/text.hpp"
 #include "io/picture/film_writer.hpp"
@@ -47,16 +46,15 @@ ExportOptions output_for(const RenderRequest& request, const SceneFile& file, st
 
 }  // namespace
 
-void render_to_file(const RenderRequest& request) {
+void render_to_file(const RenderRequest& request, const Stages& stage) {
   OpenRequest open = request.input.request();
   SceneFile& file = open.file;
   file.image = request.image.value_or(file.image);
   check_export(output_for(request, file, 1), file.image);
   if (request.at_seconds) file.scene = scene_at(file.scene, *request.at_seconds);
 
-  TerminalProgress progress;
   const std::shared_ptr<const Device> device = choose_device(request.device);
-  OpenedScene opened = request.input.open_scene(open, progress.stage("Opening"));
+  OpenedScene opened = request.input.open_scene(open, stage("Opening"));
   file = std::move(opened.file);
   const VolumeSource& scan = *opened.sources.front();
   const std::uint64_t steps = request_for(file.scene, opened.sources).steps();
@@ -71,15 +69,15 @@ void render_to_file(const RenderRequest& request) {
     throw UsageError("--slab goes with --slice or --panes.");
   print_notes(scan.info_at(own_step(scan.info(), file.scene.step)));
 
-  const DrawingNeeds needs{.pixels = std::min<std::uint64_t>(file.image.pixels(), export_band_pixels),
+  const DrawingNeeds needs{.pixels = band_pixels(file.image, *device, request.device.memory),
                            .steps = output.steps || output.keyed_frames > 0};
-  Lease lease = std::make_shared<VoxelCache>(device, request.device.memory)
-                    ->load(request_for(file.scene, opened.sources, needs), nullptr,
-                           {.progress = progress.stage("Loading")});
+  Lease lease =
+      std::make_shared<VoxelCache>(device, request.device.memory)
+          ->load(request_for(file.scene, opened.sources, needs), nullptr, {.progress = stage("Loading")});
   for (const std::string& note : notes_beyond_scan(lease))
     fmt::print(stderr, "pitchlight: {}\n", io::printable(note));
   const std::unique_ptr<Renderer> renderer = device->make_renderer();
-  lease = export_scene(*renderer, std::move(lease), file, output, progress.stage("Rendering"));
+  lease = export_scene(*renderer, std::move(lease), file, output, stage("Rendering"));
   if (exports_panes(file.scene) || output.keyed_frames > 0) return;
   const std::string cause = why_invisible(*renderer, lease, file.scene, file.image);
   if (!cause.empty()) fmt::print(stderr, "pitchlight: nothing is visible. {}\n", io::printable(cause));

@@ -2,6 +2,7 @@
 
 #include "app/cli/options/scene_options.hpp"
 #include "app/cli/scene_input.hpp"
+#include "app/cli/terminal_progress.hpp"
 #include "app/engine/export/export.hpp"
 #include "app/engine/open/devices.hpp"
 
@@ -18,7 +19,9 @@ struct RenderRequest {
   std::optional<double> at_seconds;
 };
 
-// Draws with no display, and reports to the terminal.
-void render_to_file(const RenderRequest& request);
+std::vector<Option> render_options(RenderRequest& target);
+
+// Draws with no display. Notes go to standard error.
+void render_to_file(const RenderRequest& request, const Stages& stage);
 
 }  // namespace pitchlight::cli

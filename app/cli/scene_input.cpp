@@ -11,12 +11,32 @@
 
 namespace pitchlight::cli {
 
+namespace {
+
+OpenRequest with_arrays(OpenRequest request, const std::function<void(VolumeReference&)>& find_array) {
+  if (!find_array) return request;
+  std::ranges::for_each(request.file.volumes, find_array);
+  // Flags name further volumes, and ask for their values at once.
+  request.opening.adjust = [find_array, adjust = request.opening.adjust](
+                               const SourceAt& sources, SceneOrigin origin, SceneFile& file) {
+    const auto source_at = [&](std::size_t index) -> const VolumeSource& {
+      find_array(file.volumes.at(index));
+      return sources(index);
+    };
+    adjust(source_at, origin, file);
+    std::ranges::for_each(file.volumes, find_array);
+  };
+  return request;
+}
+
+}  // namespace
+
 OpenRequest SceneInput::request() const {
   if (holds_transfer(file)) io::refuse(file, "this is a transfer function. Give it with --transfer.");
-  OpenRequest request{{.volumes = {{file, open}}}, file, opening_with(scene), holds_scene(file)};
+  OpenRequest request{{.volumes = {{file, open}}}, file, opening_with(scene), given || holds_scene(file)};
   if (!request.has_scene && !volume.empty()) throw UsageError("--volume goes with a scene.");
-  if (!request.has_scene) return request;
-  request.file = read_scene(file);
+  if (!request.has_scene) return with_arrays(std::move(request), find_array);
+  request.file = given ? *given : read_scene(file);
   VolumeReference& scan = request.file.volumes.front();
   if (!volume.empty()) scan.path = volume;
   if (open.raw != RawOptions{}) scan.options.raw = open.raw;
@@ -29,7 +49,7 @@ OpenRequest SceneInput::request() const {
   if (!open.series.empty()) scan.options.series = open.series;
   if (!open.axes.empty()) scan.options.axes = open.axes;
   if (open.sequence) scan.options.sequence = true;
-  return request;
+  return with_arrays(std::move(request), find_array);
 }
 
 OpenedScene SceneInput::open_scene(const OpenRequest& request, const Progress& progress) const {

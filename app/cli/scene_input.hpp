@@ -14,6 +14,10 @@ struct SceneInput {
   SceneOptions scene;
   std::uint64_t of_added = 0;  // Which added volume is measured, from 1. 0 for the scan.
 
+  // For the library.
+  std::optional<SceneFile> given;                    // In place of the file.
+  std::function<void(VolumeReference&)> find_array;  // Sets the array of a reference that names one.
+
   OpenRequest request() const;  // It reads the scene, but no volume yet. This must outlive it.
   OpenedScene open_scene(const OpenRequest& request,
                          const Progress& progress) const;  // With advice for a terminal.

@@ -10,12 +10,16 @@
 
 namespace pitchlight::cli {
 
+// Gives the progress of each stage of a command, by its name.
+using Stages = std::function<Progress(const std::string& name)>;
+
 // Shows progress on standard error, and turns Ctrl+C and the other ending signals into a cancel.
 class TerminalProgress {
  public:
   ~TerminalProgress();
 
   Progress stage(const std::string& name);
+  Stages stages() { return std::bind_front(&TerminalProgress::stage, this); }
 
  private:
   void show(const std::string& name, double fraction);

@@ -1,22 +1,15 @@
+#include "app/cli/window_command.hpp"
+
 #include <fmt/core.h>
 
 #include "app/cli/options/device_options.hpp"
 #include "app/cli/options/open_options.hpp"
 #include "app/cli/options/values.hpp"
-#include "app/cli/render_request.hpp"
-#include "app/gui/shell/workbench.hpp"
 #include "io/base/text.hpp"
 #include "io/picture/png.hpp"
 
 namespace pitchlight::cli {
 namespace {
-
-struct WindowRequest {
-  RenderRequest picture;
-  gui::WindowOptions window;
-  bool play = false;
-  std::optional<double> steps_per_second;
-};
 
 // Nobody asked for this file, so it replaces only a picture of our own.
 std::filesystem::path fallback_picture_path() {
@@ -28,19 +21,12 @@ std::filesystem::path fallback_picture_path() {
 
 int show(WindowRequest& request) {
   RenderRequest& picture = request.picture;
-  Opening opening = opening_with(picture.input.scene);
-  opening.adjust = [&request, apply_flags = opening.adjust](const SourceAt& sources, SceneOrigin origin,
-                                                            SceneFile& file) {
-    apply_flags(sources, origin, file);
-    file.steps_per_second = request.steps_per_second.value_or(file.steps_per_second);
-  };
   try {
-    gui::run_workbench(
-        {picture.input.file, picture.input.open, opening, request.play, picture.device, request.window});
+    gui::run_workbench(workbench_of(request));
   } catch (const gui::NoDisplay& error) {
     picture.output.path = fallback_picture_path();
     fmt::print(stderr, "pitchlight: {} Drawing a picture instead.\n", io::printable(error.what()));
-    render_to_file(picture);
+    render_to_file(picture, TerminalProgress().stages());
     fmt::print("Wrote {}\n", picture.output.path.string());
   }
   return exit_done;
@@ -48,9 +34,23 @@ int show(WindowRequest& request) {
 
 }  // namespace
 
-Command window_command() {
-  const auto request = std::make_shared<WindowRequest>();
-  WindowRequest& r = *request;
+gui::WorkbenchOptions workbench_of(const WindowRequest& request) {
+  const SceneInput& input = request.picture.input;
+  gui::WorkbenchOptions options{
+      input.file,    input.open, opening_with(input.scene), request.play, request.picture.device,
+      request.window};
+  if (input.find_array) options.request = input.request();
+  Opening& opening = options.request ? options.request->opening : options.opening;
+  opening.adjust = [&request, apply_flags = opening.adjust](const SourceAt& sources, SceneOrigin origin,
+                                                            SceneFile& file) {
+    apply_flags(sources, origin, file);
+    file.steps_per_second = request.steps_per_second.value_or(file.steps_per_second);
+  };
+  return options;
+}
+
+std::vector<Option> window_options(WindowRequest& target) {
+  WindowRequest& r = target;
   const auto set_scale = [&r](const std::string& text) {
     const double scale = parse_number(text);
     if (scale < 0.5 || scale > 4) throw UsageError("expected a factor from 0.5 to 4.");
@@ -77,8 +77,13 @@ Command window_command() {
   options.push_back(flag("--host-copy",
                          "Bring frames to the window through host memory instead of CUDA-GL interop",
                          r.picture.device.host_copy));
-  return {"", "Pitchlight, a volume renderer. With no command, it opens the window.", std::move(options),
-          [request] { return show(*request); }};
+  return options;
+}
+
+Command window_command() {
+  const auto request = std::make_shared<WindowRequest>();
+  return {"", "Pitchlight, a volume renderer. With no command, it opens the window.",
+          window_options(*request), [request] { return show(*request); }};
 }
 
 }  // namespace pitchlight::cli

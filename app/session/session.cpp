@@ -247,7 +247,8 @@ void Session::cancel_load() {
 }
 
 std::optional<LoadStatus> Session::load_status() const {
-  return streaming_ && streaming_->state() == State::reading_ahead ? std::nullopt : loader_.status();
+  const State state = streaming_ ? streaming_->state() : State::idle;
+  return state == State::reading_ahead || state == State::updating ? std::nullopt : loader_.status();
 }
 
 std::string Session::loading_name() const {
@@ -288,7 +289,7 @@ void Session::on_opened(PendingOpen pending) {
   streaming_.emplace(*current_, loader_);
   const VolumeReference& reference = current_->reference();
   // The volume too, because a view that is left unsaved is kept under its name.
-  if (!reference.path.empty()) {
+  if (!reference.path.empty() && !reference.array) {
     recent_.add(reference.path);
     views_.keep_options(reference);
   }
@@ -411,6 +412,8 @@ void Session::watch_files() {
 
 void Session::remember_view(std::optional<Document>& document) {
   if (!document || document->reference().path.empty()) return;
+  if (std::ranges::any_of(document->references, [](const auto& volume) { return volume.array != nullptr; }))
+    return;
   const bool discards = document->discarded && document->is_as(*document->discarded);
   SceneFile now = discards ? document->saved : document->file(view_size);
   views_.keep(*document->source(), document->kept, now,

@@ -67,6 +67,7 @@ class Session {
             bool play = false);
   void open_scene(SceneFile file, const std::filesystem::path& origin, const Opening& opening = {},
                   bool play = false);
+  void start(OpenRequest request, bool play = false);   // It asks nothing first.
   void open_recent(const std::filesystem::path& path);  // With the options that it last had.
   void open_sequence();  // The open file with its numbered siblings, as time steps.
   void save_scene(const std::filesystem::path& path);
@@ -116,7 +117,6 @@ class Session {
     std::optional<Document> document;     // From when it can be drawn.
   };
 
-  void start(OpenRequest request, bool play = false);
   std::optional<std::map<std::size_t, std::size_t>> sources_on_show(const SceneFile& file) const;
   void poll_opening();
   void on_opened(PendingOpen pending);

@@ -61,13 +61,22 @@ void Streaming::start(State state, VoxelRequest request, LoadOptions options) {
     return request;
   };
   loader_.start(
-      {open, document_.lease, std::move(options), state == State::stepping || state == State::reading_ahead});
+      {open, document_.lease, std::move(options), state != State::reloading && state != State::changing});
 }
 
 void Streaming::reload() {
   VoxelRequest request = needed();
   std::ranges::fill(request.sources, nullptr);
   start(State::reloading, std::move(request));
+}
+
+void Streaming::update(SharedSource scan) {
+  VoxelRequest request = needed();
+  request.sources.front() = document_.references.front().array = std::move(scan);
+  for (const Layer& layer : document_.scene.layers) {
+    if (document_.references.at(layer.source).parts) request.sources[layer.source] = nullptr;
+  }
+  start(State::updating, std::move(request), {.playing = true});
 }
 
 void Streaming::upload_again(Pace pace) {
@@ -190,7 +199,7 @@ void Streaming::follow(ImageSize view) {
   view_ = view;
   document_.lease.refresh_ids(!document_.lease.is_reading());
   if (!document_.playback.playing) document_.playback.clock.stop();
-  if (state_ == State::reloading) return;
+  if (state_ == State::reloading || state_ == State::updating) return;
   const VoxelRequest request = needed();
   document_.scene.step = request.step;
   // A step that is on its way is let finish, so that scrubbing shows steps as fast as they come.

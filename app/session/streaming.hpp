@@ -11,6 +11,7 @@ class Streaming {
   enum class State {
     idle,
     reloading,      // The same scene again, as the user asked.
+    updating,       // The same scene, on new contents of its array.
     changing,       // To other fields, or another plan for them.
     stepping,       // To the time step that the scene has come to show.
     reading_ahead,  // The step that plays next.
@@ -26,7 +27,8 @@ class Streaming {
   void poll();
   void follow(ImageSize view);
 
-  void reload();  // From the files.
+  void reload();                   // From the files.
+  void update(SharedSource scan);  // Of the same shape. The picture keeps the old one until all of it is in.
   void upload_again(Pace pace);
   void cancel();
   void stop_reading_ahead();

@@ -1,5 +1,6 @@
 #include <bit>
 
+#include "cuda/arrays/device_upload.hpp"
 #include "cuda/cuda_device.hpp"
 #include "cuda/draw/grid_kernels.hpp"
 #include "cuda/draw/march_kernels.hpp"
@@ -47,8 +48,12 @@ class CudaField final : public DenseField {
 
  private:
   Survey fill(UploadMonitor& monitor, std::atomic<std::uint64_t>& landed_slices) override {
-    upload_slabs(*context_, *this, volume_, monitor, landed_slices);
-    if (monitor.tuning().verify) verify_upload(*this, volume_, monitor);
+    if (source().on_device() != nullptr) {
+      upload_from_device(*context_, *this, volume_, monitor, landed_slices);
+    } else {
+      upload_slabs(*context_, *this, volume_, monitor, landed_slices);
+      if (monitor.tuning().verify) verify_upload(*this, volume_, monitor);
+    }
 
     // Not on the stream that draws, so that frames do not wait for it.
     const Stream stream;

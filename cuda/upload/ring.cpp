@@ -60,9 +60,21 @@ copy3d::View<void> Ring::share_of(copy3d::AnyPitched& slabs, int lane) const {
   return copy3d::device(first, slabs.element_size(), to_extent(slab_), slabs.pitch());
 }
 
+void Ring::convert(int lane, Size3 region, const Stream& stream) {
+  if (!format_.needs_conversion()) return;
+  const auto pointer = [](const copy3d::View<void>& slab) {
+    return cudaPitchedPtr{slab.pointer(), slab.memory().pitch.value()};
+  };
+  launch_convert({pointer(voxels(lane)), pointer(texels(lane)), static_cast<int>(region.x),
+                  static_cast<int>(region.y * region.z), format_.stored, format_.swap, format_.follows_rule(),
+                  format_.rule},
+                 stream.get());
+}
+
 Lane::Lane(Context& context, Ring& ring, int number)
     : context_(context),
       ring_(ring),
+      number_(number),
       pitched_(ring.voxels(number)),
       texels_(ring.texels(number)),
       layout_(ring.slab(), ring.format().stored),
@@ -108,18 +120,6 @@ copy3d::Copy Lane::bus_copy(Size3 region) {
   const auto host =
       copy3d::host<void>(pinned_start(), Bytes{bytes_of(ring_.format().stored)}, to_extent(ring_.slab()));
   return {host.region({}, to_extent(region)), pitched_.region({}, to_extent(region))};
-}
-
-void Lane::convert(Size3 region) {
-  const TexelFormat& format = ring_.format();
-  if (!format.needs_conversion()) return;
-  const auto pointer = [](const copy3d::View<void>& slab) {
-    return cudaPitchedPtr{slab.pointer(), slab.memory().pitch.value()};
-  };
-  launch_convert(
-      {pointer(pitched_), pointer(texels_), static_cast<int>(region.x), static_cast<int>(region.y * region.z),
-       format.stored, format.swap, format.follows_rule(), format.rule},
-      stream_.get());
 }
 
 copy3d::Copy Lane::array_copy(const Region& region, copy3d::AnyArray& array) {

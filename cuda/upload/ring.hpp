@@ -26,6 +26,8 @@ class Ring {
   // voxels.
   copy3d::View<void> voxels(int lane) { return share_of(pitched_, lane); }
   copy3d::View<void> texels(int lane) { return share_of(narrowed_ ? *narrowed_ : pitched_, lane); }
+  // Queues the kernel that makes texels of a lane's voxels, if they need it.
+  void convert(int lane, Size3 region, const Stream& stream);
 
  private:
   copy3d::AnyPitched allocate(Stage stage, VoxelType type, int lanes);
@@ -59,8 +61,7 @@ class Lane {
   std::span<std::byte> pinned(Size3 region);
 
   copy3d::Copy bus_copy(Size3 region);
-  // Queues the kernel that makes texels of the pitched slab's voxels, if they need it.
-  void convert(Size3 region);
+  void convert(Size3 region) { ring_.convert(number_, region, stream_); }
   copy3d::Copy array_copy(const Region& region, copy3d::AnyArray& array);
 
   CopyRecord record_of(const copy3d::Copy& copy) const;
@@ -73,7 +74,8 @@ class Lane {
   std::byte* pinned_start() const { return &pinned_.bytes()[pinned_offset_]; }
 
   Context& context_;
-  const Ring& ring_;
+  Ring& ring_;
+  int number_;
   copy3d::View<void> pitched_, texels_;
   PinnedLayout layout_;
   std::uint64_t pinned_offset_ = 0;

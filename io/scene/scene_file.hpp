@@ -21,6 +21,8 @@ struct VolumeReference {
   OpenOptions options;
   std::optional<Fingerprint> fingerprint;  // Where there is one, it is stored in place of path and series.
   std::optional<PartsRecipe> parts;        // It is no file, but labels that are worked out from the scan.
+  SharedSource
+      array;  // It is no file, but lies in the memory of a program that uses the library. `path` names it.
 
   bool operator==(const VolumeReference&) const = default;
 };

@@ -322,7 +322,8 @@ void VoxelCache::trim(const Lease* shown) {
 }
 
 void VoxelCache::use_spare_memory(const Lease& lease, const Scene& scene) {
-  constexpr std::uint64_t most_bytes = std::uint64_t{16} << 30;  // The rest is left to other programs.
+  constexpr std::uint64_t most_bytes = std::uint64_t{2}
+                                       << 30;  // Those of 1024 cubed miss the caches, and gain nothing.
   if (!device_->is_gpu() || !composites(scene.mode) || lease.plan().streams() || !lease.pinned()) return;
   for (const Layer& layer : scene.layers) {
     const LeasedField* leased = lease.find(field_of(layer));

@@ -6,11 +6,11 @@
 #include <algorithm>
 #include <atomic>
 #include <cmath>
-#include <cstring>
 #include <random>
 
 #include "render/base/errors.hpp"
 #include "render/base/stopwatch.hpp"
+#include "render/volume/block_reader.hpp"
 #include "render/volume/fill_values.hpp"
 #include "render/volume/survey_plan.hpp"
 
@@ -19,43 +19,7 @@ namespace {
 
 using Points = std::vector<SurveyPoint>;
 
-constexpr std::uint64_t most_held_bytes = 32 << 20, usual_survey_bytes = 64 << 20;
-
-// The rows of one block. A chunk is decoded whole anyway, so it is read at once unless it is huge.
-class BlockReader {
- public:
-  BlockReader(const VolumeSource& source, Selection selection, const Region& block, bool at_once)
-      : source_(source), selection_(selection), block_(block), values_(block.size.x) {
-    const std::uint64_t bytes = block.size.voxels() * bytes_of(source.info().type);
-    holds_all_ = at_once && bytes <= most_held_bytes;
-    stored_ = std::make_unique_for_overwrite<std::byte[]>(holds_all_ ? bytes : row_bytes());
-    if (holds_all_) source.read(block, selection, {stored_.get(), bytes});
-  }
-
-  // Both count from the block's corner, and are valid until the next call.
-  std::span<const std::byte> stored_row(std::uint64_t y, std::uint64_t z) {
-    if (holds_all_) return {&stored_[(z * block_.size.y + y) * row_bytes()], row_bytes()};
-    const Index3 corner = block_.origin;
-    source_.read({{corner.x, corner.y + y, corner.z + z}, {block_.size.x, 1, 1}}, selection_,
-                 {stored_.get(), row_bytes()});
-    return {stored_.get(), row_bytes()};
-  }
-
-  std::span<const double> physical(std::span<const std::byte> row) {
-    decode_physical(source_, row, values_);
-    return values_;
-  }
-
- private:
-  std::uint64_t row_bytes() const { return block_.size.x * bytes_of(source_.info().type); }
-
-  const VolumeSource& source_;
-  Selection selection_;
-  Region block_;
-  bool holds_all_ = false;
-  std::unique_ptr<std::byte[]> stored_;
-  std::vector<double> values_;
-};
+constexpr std::uint64_t usual_survey_bytes = 64 << 20;
 
 // In the order of the blocks, whichever is done first. Damaged blocks are passed over, so that the rest of
 // the volume can be shown, unless all are damaged or a server is slow to refuse each.
@@ -84,19 +48,6 @@ Points from_each(const Blocks& blocks, Read read) {
   return all;
 }
 
-SurveyPoint point_in(std::span<const double> row, Stretch cell, std::uint64_t x) {
-  SurveyPoint point{.value = row[x],
-                    .next = row[x + 1 < row.size() ? x + 1 : x - std::min<std::uint64_t>(x, 1)],
-                    .low = HUGE_VAL,
-                    .high = -HUGE_VAL};
-  for (const double value : row.subspan(cell.first, cell.count)) {
-    point.low = std::min(point.low, value);
-    point.high = std::max(point.high, value);
-  }
-  if (point.low > point.high) point.low = point.high = NAN;
-  return point;
-}
-
 // One pick from each cell of a lattice: even cover that no periodic pattern lines up with.
 Points points_of(const VolumeSource& source, Selection selection, const Blocks& blocks, std::size_t block) {
   constexpr std::uint64_t least_with_faces = 8;  // Across fewer cells, the subject fills the box.
@@ -115,25 +66,27 @@ Points points_of(const VolumeSource& source, Selection selection, const Blocks& 
             (place[axis] + 1 == blocks.along[axis].size() && cell + 1 == cells[axis]));
   };
   std::mt19937 random(block);  // The same volume must give the same first picture.
-  const auto pick = [&](Stretch cell) { return cell.first + random() % cell.count; };
+  const auto pick = [&](Stretch cell) {
+    return static_cast<std::uint32_t>(cell.first + random() % cell.count);
+  };
 
   const Region region = blocks.region_of(block);
-  BlockReader reader(source, selection, region, is_chunked(source));
-  Points points;
-  points.reserve(cells[0] * cells[1] * cells[2]);
+  std::vector<kernel::SurveyPick> picks;
   for (std::uint64_t k = 0; k < cells[2]; ++k) {
-    const std::uint64_t z = pick(Stretch{0, region.size.z}.share(k, cells[2]));
+    const std::uint32_t z = pick(Stretch{0, region.size.z}.share(k, cells[2]));
     for (std::uint64_t j = 0; j < cells[1]; ++j) {
-      const std::uint64_t y = pick(Stretch{0, region.size.y}.share(j, cells[1]));
-      const std::span row = reader.physical(reader.stored_row(y, z));
+      const std::uint32_t y = pick(Stretch{0, region.size.y}.share(j, cells[1]));
       for (std::uint64_t i = 0; i < cells[0]; ++i) {
         const Stretch cell = Stretch{0, region.size.x}.share(i, cells[0]);
-        const std::uint64_t x = pick(cell);
-        SurveyPoint& point = points.emplace_back(point_in(row, cell, x));
-        point.index = glm::vec3(region.origin.x + x, region.origin.y + y, region.origin.z + z);
-        point.outermost = at_face(0, i) || at_face(1, j) || at_face(2, k);
+        picks.push_back({pick(cell), y, z, static_cast<std::uint32_t>(cell.first),
+                         static_cast<std::uint32_t>(cell.count)});
       }
     }
+  }
+  Points points = BlockReader(source, selection, region, is_chunked(source)).points_at(picks);
+  for (std::uint64_t i = 0; i < points.size(); ++i) {
+    points[i].outermost = at_face(0, i % cells[0]) || at_face(1, i / cells[0] % cells[1]) ||
+                          at_face(2, i / cells[0] / cells[1]);
   }
   return points;
 }
@@ -161,42 +114,15 @@ std::optional<ValueRange> bare_background(const Points& points) {
   return ValueRange{bulk.at(-0.75), bulk.at(1.75)};
 }
 
-// Of each row with values that stand out, the first, the middle one and the last.
 Points rare_points_of(const VolumeSource& source, Selection selection, const Region& region,
                       ValueRange ordinary, std::span<const double> fills, std::size_t most) {
-  const std::uint64_t rows = std::min(region.size.y * region.size.z,
-                                      most_held_bytes / (region.size.x * bytes_of(source.info().type)));
-  const auto stands_out = [&](double value) {
-    return (value < ordinary.low || value > ordinary.high) && std::ranges::count(fills, value) == 0;
-  };
   BlockReader reader(source, selection, region, true);
-  Points found;
-  std::vector<std::uint64_t> columns;
-  std::vector<std::byte> plain;  // The last row with nothing in it, since an even background repeats.
-  for (std::uint64_t row = 0; row < rows; ++row) {
-    const std::uint64_t y = row % region.size.y, z = row / region.size.y;
-    const std::span stored = reader.stored_row(y, z);
-    if (!plain.empty() && std::memcmp(plain.data(), stored.data(), stored.size()) == 0) continue;
-    const std::span values = reader.physical(stored);
-    columns.clear();
-    for (std::uint64_t x = 0; x < values.size(); ++x) {
-      if (stands_out(values[x])) columns.push_back(x);
-    }
-    if (columns.empty()) {
-      plain.assign(stored.begin(), stored.end());
-      continue;
-    }
-    const std::size_t count = std::min<std::size_t>(columns.size(), 3);
-    for (std::size_t i = 0; i < count; ++i) {
-      const std::uint64_t x = columns[i * (columns.size() - 1) / std::max<std::size_t>(count - 1, 1)];
-      found.push_back(point_in(values, {x, 1}, x));
-      found.back().index = glm::vec3(region.origin.x + x, region.origin.y + y, region.origin.z + z);
-    }
-  }
-  if (found.size() <= most) return found;
-  Points kept;
-  for (std::size_t i = 0; i < most; ++i) kept.push_back(found[i * (found.size() - 1) / (most - 1)]);
-  return kept;
+  const std::vector<kernel::SurveyPick> found = reader.rare_picks(
+      {ordinary.low, ordinary.high, fills.data(), static_cast<std::uint32_t>(fills.size())});
+  if (found.size() <= most) return reader.points_at(found);
+  std::vector<kernel::SurveyPick> kept(most);
+  for (std::size_t i = 0; i < most; ++i) kept[i] = found[i * (found.size() - 1) / (most - 1)];
+  return reader.points_at(kept);
 }
 
 void search_for_rare(const VolumeSource& source, Selection selection, ValueRange ordinary, Survey& survey) {

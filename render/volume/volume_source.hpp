@@ -22,6 +22,7 @@ struct FileLayout {
   bool operator==(const FileLayout&) const = default;
 };
 
+struct DeviceVoxels;
 class LevelStore;
 class VolumeSource;
 
@@ -51,6 +52,9 @@ class VolumeSource {
 
   // Empty where the voxels are decoded or generated instead of streamed from one file.
   virtual std::optional<FileLayout> file_layout(Selection /*selection*/) const { return std::nullopt; }
+
+  // Null unless they lie in a GPU's memory, from where they are uploaded without a visit to the host.
+  virtual const DeviceVoxels* on_device() const { return nullptr; }
 
   // The least that is decoded to read one voxel.
   virtual Size3 chunk_size() const { return {1, 1, 1}; }

@@ -10,6 +10,30 @@ share=$prefix/share
 "$3" "$prefix"
 cd "$work"
 
+# A C program finds the library, and so does Python.
+mkdir user
+cat >user/CMakeLists.txt <<'END'
+cmake_minimum_required(VERSION 3.25)
+project(user C)
+find_package(Pitchlight REQUIRED)
+add_executable(user main.c)
+target_link_libraries(user Pitchlight::pitchlight)
+END
+cat >user/main.c <<'END'
+#include <pitchlight/pitchlight.h>
+int main(void) {
+  const char* words[] = {"--output=from-c.png", "--image=32x24"};
+  const pitchlight_call call = {words, 2};
+  return pitchlight_render(&call);
+}
+END
+"$1" -S user -B user/build -G Ninja -DCMAKE_PREFIX_PATH="$prefix" >/dev/null
+"$1" --build user/build >/dev/null
+user/build/user
+[[ -s from-c.png ]]
+PYTHONPATH=$prefix/lib/python3/dist-packages /usr/bin/python3 -B -c \
+    'import numpy, pitchlight; assert pitchlight.measure(numpy.ones((2, 3, 4)))[0]["voxels"] == 24'
+
 desktop-file-validate "$share/applications/pitchlight.desktop"
 XDG_DATA_HOME=$share update-mime-database "$share/mime"
 grep -q 'application/x-nifti:\*.nii.gz' "$share/mime/globs2"

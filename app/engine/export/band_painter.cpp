@@ -20,6 +20,10 @@ void paste(const Image& from, Image& to, int left, int top) {
 
 }  // namespace
 
+std::uint64_t band_pixels(ImageSize image, const Device& device, std::optional<std::uint64_t> budget) {
+  return std::min<std::uint64_t>(image.pixels(), export_band_pixels * (device.is_gpu() && !budget ? 8 : 1));
+}
+
 bool exports_panes(const Scene& scene) {
   return scene.annotations.slices.shown && scene.annotations.slices.exported;
 }
@@ -113,7 +117,9 @@ void BandPainter::draw(Lease lease, const SceneFile& file, const Progress& whole
                                             : slice_painter(lease, seen, pane, tile.size));
   }
   const Rgba8 between = to_rgba8(glm::mix(scene.background, glm::dvec3(0.5), 0.35), transparent_ ? 0 : 1);
-  const int rows = export_band_pixels / size.width;
+  const DrawingNeeds& needs = lease.request().drawing;
+  const auto rows = static_cast<int>(
+      std::max<std::uint64_t>(needs.window ? 0 : needs.pixels, export_band_pixels) / size.width);
   for (int top = 0; top < size.height; top += rows) {
     const Tile strip{0, top, {size.width, std::min(rows, size.height - top)}};
     const Progress of_band = progress.share(top / rows, divide_up(size.height, rows));

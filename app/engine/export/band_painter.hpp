@@ -7,6 +7,10 @@ namespace pitchlight {
 
 inline constexpr int export_band_pixels = 1 << 18;
 
+// How many pixels to ask room for. With no window to share a GPU with, and no budget to keep, bands are
+// larger.
+std::uint64_t band_pixels(ImageSize image, const Device& device, std::optional<std::uint64_t> budget);
+
 bool exports_panes(const Scene& scene);  // And not the 3D view alone.
 
 // Draws pictures in bands, which bound the memory, give the window its turns at the GPU, and let a cancel

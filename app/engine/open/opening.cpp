@@ -119,11 +119,13 @@ SampledVolume sampled(const Scene& scene, const SourceAt& sources) {
 }
 
 Source open_source(const VolumeReference& volume, const Progress& progress) {
+  if (volume.array) return volume.array;
   return volume.path.empty() ? builtin_volume() : open_volume(volume.path, volume.options, progress);
 }
 
 Source open_beside(const VolumeSource& scan, const VolumeReference& volume, const Progress& progress) {
-  return volume.parts ? labels_of_parts(scan, *volume.parts, progress) : open_source(volume, progress);
+  return volume.parts && !volume.array ? labels_of_parts(scan, *volume.parts, progress)
+                                       : open_source(volume, progress);
 }
 
 void show_parts(SceneFile& file, const SampledVolume& scan, const Threshold& threshold) {

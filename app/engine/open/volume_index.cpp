@@ -61,6 +61,7 @@ Fingerprint indexed(const VolumeReference& volume, const VolumeSource& source, s
     fingerprint.hash = hash_of_text("");
     return fingerprint;
   }
+  if (volume.array) return fingerprint;
   const fs::path whole = absolute(volume.path);
   const fs::path place = io::is_url(volume.path) ? io::bare_url(volume.path)
                                                  : weakly_canonical(whole.parent_path()) / whole.filename();

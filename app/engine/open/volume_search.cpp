@@ -124,6 +124,7 @@ Source find_volume(VolumeReference& volume, const std::vector<IndexedPlace>& pla
 
 Source open_referenced(VolumeReference& volume, const fs::path& origin, const StateFolder& state,
                        const Progress& progress) {
+  if (volume.array) return volume.array;
   if (volume.fingerprint) {
     const std::vector<IndexedPlace> places = indexed_places(*volume.fingerprint, state);
     if (volume.path.empty()) return find_volume(volume, places, origin, progress);

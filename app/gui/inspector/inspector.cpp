@@ -138,6 +138,27 @@ void Inspector::draw_voxel(const Lease& lease, std::optional<Index3> probed) {
   }
 }
 
+void Inspector::draw_slabs(const Lease& lease, std::size_t slab, bool playing, std::optional<Index3> probed) {
+  const auto choose = [&](std::optional<std::size_t> chosen) {
+    if (chosen) chosen_slab_ = chosen;
+  };
+  if (section("One row, to scale", "The bytes of one row of voxels at each stage. Hatching is padding."))
+    row_drawing(report_, report_.slabs[slab]);
+  if (section("Timeline", "When each slab was read, crossed the bus and went into the array.")) {
+    choose(
+        timeline(report_, report_.state == StepState::in_flight ? lease.first().monitor->now_ms() : 0, slab));
+  }
+  if (section("Copies", "The two calls that carry one slab, field by field as in cudaMemcpy3DParms.")) {
+    choose(slab_slider(report_, slab));
+    slab_copies(report_, report_.slabs[slab]);
+  }
+  if (section("Follow a voxel",
+              "Click the volume or a slice, or type an index, to see where that voxel lies at each stage."))
+    playing ? wrapped("Pause to follow a voxel.", colour::muted) : draw_voxel(lease, probed);
+  if (section("All slabs", "Every slab with the state of its copies.", false))
+    choose(slab_list(report_, slab));
+}
+
 std::optional<Pace> Inspector::draw(Session& session, const Presenter& presenter,
                                     std::optional<Index3> probed) {
   const Document* document = session.document();
@@ -153,10 +174,7 @@ std::optional<Pace> Inspector::draw(Session& session, const Presenter& presenter
     return std::nullopt;
   }
   const std::optional<Pace> replay = upload_summary(report_, *lease->first().monitor, lease->complete());
-  const std::size_t slab = chosen_slab_.value_or(current_slab(report_));
-  const auto choose = [&](std::optional<std::size_t> chosen) {
-    if (chosen) chosen_slab_ = chosen;
-  };
+  const std::size_t slab = std::min(chosen_slab_.value_or(current_slab(report_)), report_.slabs.size() - 1);
   if (lease->info().frames > 1 &&
       section("Time steps", "The step that is drawn, and the upload of the next."))
     step_uploads(*lease, session.streaming() != nullptr ? session.streaming()->next_step() : nullptr,
@@ -167,21 +185,15 @@ std::optional<Pace> Inspector::draw(Session& session, const Presenter& presenter
           "In memory",
           "The channels and labels that are loaded. The rest of the inspector follows the first of these."))
     resident_list(*lease);
-  if (section("One row, to scale", "The bytes of one row of voxels at each stage. Hatching is padding."))
-    row_drawing(report_, report_.slabs[slab]);
-  if (section("Timeline", "When each slab was read, crossed the bus and went into the array.")) {
-    choose(timeline(report_, report_.state == StepState::in_flight ? lease->first().monitor->now_ms() : 0,
-                    slab));
+  const Field* first = report_.executed ? lease->field(lease->fields().front()) : nullptr;
+  if (const DeviceVoxels* source = first != nullptr ? first->source().on_device() : nullptr) {
+    if (section("From GPU memory", "The array that was given, and the call that copies it.")) {
+      if (report_.slabs.size() > 1) chosen_slab_ = slab_slider(report_, slab).value_or(slab);
+      device_source(*source, report_, report_.slabs[slab]);
+    }
+  } else {
+    draw_slabs(*lease, slab, playing, probed);
   }
-  if (section("Copies", "The two calls that carry one slab, field by field as in cudaMemcpy3DParms.")) {
-    choose(slab_slider(report_, slab));
-    slab_copies(report_, report_.slabs[slab]);
-  }
-  if (section("Follow a voxel",
-              "Click the volume or a slice, or type an index, to see where that voxel lies at each stage."))
-    playing ? wrapped("Pause to follow a voxel.", colour::muted) : draw_voxel(*lease, probed);
-  if (section("All slabs", "Every slab with the state of its copies.", false))
-    choose(slab_list(report_, slab));
   if (section("Allocations", "What was asked of CUDA, and what it gave.", false)) allocation_list(report_);
   if (report_.executed &&
       section("Texture", "The array's channel format and the marcher's texture object, as CUDA reports them.",

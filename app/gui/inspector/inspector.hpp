@@ -15,6 +15,7 @@ class Inspector {
 
  private:
   void refresh(const Lease& lease, bool playing);
+  void draw_slabs(const Lease& lease, std::size_t slab, bool playing, std::optional<Index3> probed);
   void draw_voxel(const Lease& lease, std::optional<Index3> probed);
   void draw_bricks(const Lease& lease, const Presenter& presenter, std::optional<Index3> probed);
   bool follow_probe(std::optional<Index3> probed);  // True if it has moved.

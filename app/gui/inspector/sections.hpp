@@ -25,6 +25,7 @@ std::optional<std::size_t> timeline(const UploadReport& report, double now_ms, s
 std::optional<std::size_t> slab_list(const UploadReport& report, std::size_t chosen);
 void copy_card(const CopyRecord& copy, std::string_view timing_help);
 void slab_copies(const UploadReport& report, const SlabRecord& slab);
+void device_source(const DeviceVoxels& source, const UploadReport& report, const SlabRecord& slab);
 void allocation_list(const UploadReport& report);
 void voxel_arithmetic(const UploadReport& report, const VoxelTrail& trail);
 void fact_list(const std::vector<Fact>& facts);

@@ -17,7 +17,7 @@ LabSession::LabSession(const Device& device, std::shared_ptr<const VolumeSource>
     : device_(device.shared_from_this()), source_(source), selection_(selection) {
   job_.start([this, source = std::move(source)](const Progress& progress) -> Commit {
     auto made = std::make_shared<const lab::Lab>(lab::Subject(*source, selection_, progress),
-                                                 lab_gpu(*device_), own_executable());
+                                                 lab_gpu(*device_), find_own_program("pitchlight"));
     return [this, made] { lab_ = made; };
   });
 }

@@ -34,7 +34,8 @@ struct Menu {
 
 void add_file_actions(Menu menu, Session& session, UiState& ui) {
   Document* document = session.document();
-  const bool open = document != nullptr, from_file = open && !document->reference().path.empty();
+  const bool open = document != nullptr,
+             from_file = open && !document->reference().path.empty() && !document->reference().array;
   const auto show = [&ui](Dialog dialog) { return [&ui, dialog] { ui.wanted = dialog; }; };
   menu.add("Open…", {GLFW_KEY_O, ctrl}, true, show(Dialog::open));
   menu.add("Open the built-in volume", {}, true, [&session] { session.open({}); });

@@ -21,7 +21,7 @@ struct WindowOptions {
   bool hidden = false;
 };
 
-// The window, its GL context and ImGui. There can be one at a time, on the main thread.
+// The window, its GL context and ImGui. There can be one at a time, and one thread does all with it.
 class Window {
  public:
   explicit Window(const WindowOptions& options);

@@ -277,13 +277,18 @@ void run_workbench(const WorkbenchOptions& options) {
   DeviceOptions device = options.device;
   device.gl_is_current = true;
   Workbench workbench(window, device);
+  const auto tell = [](Caller* caller) { caller->on_closing(); };
+  const std::unique_ptr<Caller, decltype(tell)> closing(options.caller, tell);
   TestReport report;
   bool busy = false;
   for (bool first = true; !signalled && window.wait(workbench.seconds_to_wake()); first = false) {
     const FrameInput input = window.begin_frame();
     workbench.draw(input);
     // After a frame, so that the first picture is framed for the view's real shape.
-    if (first) workbench.session().open(options.file, options.open, options.opening, options.play);
+    if (first && options.request) workbench.session().start(*options.request, options.play);
+    if (first && !options.request)
+      workbench.session().open(options.file, options.open, options.opening, options.play);
+    if (options.caller != nullptr && !options.caller->on_frame(workbench.session())) window.close();
     window.end_frame();
     // Work that ended in this frame may have been taken in after its panel was drawn.
     if (std::exchange(busy, workbench.busy()) && !busy) window.stay_awake();

@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.25)
+project(show_pitched LANGUAGES CXX CUDA)
+find_package(Pitchlight REQUIRED)
+add_executable(show_pitched show_pitched.cu)
+target_link_libraries(show_pitched PRIVATE Pitchlight::pitchlight)

@@ -1,0 +1,58 @@
+"""Reads a DLPack capsule without consuming it, so that its producer frees the tensor when the capsule goes."""
+
+import ctypes as c
+from typing import Any, NamedTuple
+
+from ._library import InputError
+
+CPU, CUDA, CUDA_HOST, CUDA_MANAGED = 1, 2, 3, 13
+KINDS = {0: "int", 1: "uint", 2: "float", 4: "bfloat", 5: "complex", 6: "bool"}
+LEGACY_STREAM = 1
+
+
+class Tensor(c.Structure):
+    _fields_ = (
+        ("data", c.c_void_p),
+        ("device_type", c.c_int32),
+        ("device_id", c.c_int32),
+        ("ndim", c.c_int32),
+        ("code", c.c_uint8),
+        ("bits", c.c_uint8),
+        ("lanes", c.c_uint16),
+        ("shape", c.POINTER(c.c_int64)),
+        ("strides", c.POINTER(c.c_int64)),
+        ("byte_offset", c.c_uint64),
+    )
+
+
+class Exported(NamedTuple):
+    capsule: object
+    address: int
+    on_device: bool
+    type_name: str
+    item_bytes: int
+    shape: list[int]
+    strides: list[int] | None  # Bytes. None where it is tightly packed.
+
+
+capsule_pointer = c.PYFUNCTYPE(c.c_void_p, c.py_object, c.c_char_p)(("PyCapsule_GetPointer", c.pythonapi))
+
+
+def export(array: Any) -> Exported:
+    """The producer of a device array orders its own work before that of the legacy default stream."""
+    place = array.__dlpack_device__()[0]
+    if place not in (CPU, CUDA, CUDA_HOST, CUDA_MANAGED):
+        raise InputError("The array is neither in host memory nor on an NVIDIA GPU.")
+    on_device = place in (CUDA, CUDA_MANAGED)
+    capsule = array.__dlpack__(stream=LEGACY_STREAM) if on_device else array.__dlpack__()
+    tensor = Tensor.from_address(capsule_pointer(capsule, b"dltensor"))
+    kind, item_bytes = KINDS.get(tensor.code, "unknown"), tensor.bits // 8
+    return Exported(
+        capsule,
+        (tensor.data or 0) + tensor.byte_offset,
+        on_device,
+        kind if kind == "bool" else f"{kind}{tensor.bits}" + (f"x{tensor.lanes}" if tensor.lanes > 1 else ""),
+        item_bytes,
+        tensor.shape[: tensor.ndim],
+        [stride * item_bytes for stride in tensor.strides[: tensor.ndim]] if tensor.strides else None,
+    )

@@ -1,0 +1,5 @@
+pitchlight_tests(api LINK pitchlight_library $<$<BOOL:${PITCHLIGHT_HAS_CUDA}>:copy3d::copy3d>)
+if(PITCHLIGHT_HAS_CUDA)
+  add_executable(show_pitched ${PROJECT_SOURCE_DIR}/examples/show_pitched/show_pitched.cu)
+  target_link_libraries(show_pitched PRIVATE pitchlight_options pitchlight_library)
+endif()
