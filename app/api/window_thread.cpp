@@ -9,7 +9,11 @@
 namespace pitchlight::api {
 namespace {
 
-std::atomic<bool> window_exists = false;  // GLFW and ImGui have one state for the whole process.
+// GLFW and ImGui have one state for the whole process.
+std::atomic<bool>& window_exists() {
+  static std::atomic<bool> exists = false;
+  return exists;
+}
 
 std::string shape_of(const VolumeInfo& info) {
   return fmt::format("{} {} in {} channel(s) and {} step(s)", to_string(info.size), name_of(info.type),
@@ -24,7 +28,7 @@ WindowThread::WindowThread(const pitchlight_call& call, const std::stop_token& s
   if (options.request && options.request->file.volumes.front().array)
     array_info_ = options.request->file.volumes.front().array->info();
   options.caller = this;
-  if (window_exists.exchange(true)) throw InputError("A window is open already. Close it, or update it.");
+  if (window_exists().exchange(true)) throw InputError("A window is open already. Close it, or update it.");
   thread_ = std::thread(&WindowThread::run, this, std::move(options));
   std::unique_lock lock(mutex_);
   changed_.wait(lock, stop, [this] { return shown_ || ended_; });
@@ -55,7 +59,7 @@ void WindowThread::run(gui::WorkbenchOptions options) {
   } catch (const std::exception&) {
     error = std::current_exception();
   }
-  window_exists = false;
+  window_exists() = false;
   const std::scoped_lock lock(mutex_);
   if (error) error_ = error;
   next_.reset();

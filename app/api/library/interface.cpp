@@ -21,7 +21,10 @@ namespace {
 
 using namespace pitchlight;
 
-thread_local std::string last_error;
+std::string& last_error() {
+  thread_local std::string message;
+  return message;
+}
 
 struct Result : pitchlight_result {
   std::string text;
@@ -36,9 +39,9 @@ void hand_over(std::unique_ptr<Result> result, pitchlight_result** to) {
 }
 
 pitchlight_status status_of(const std::exception& error) {
-  last_error = error.what();
+  last_error() = error.what();
   if (dynamic_cast<const std::bad_alloc*>(&error) != nullptr) {
-    last_error = "The host is out of memory.";
+    last_error() = "The host is out of memory.";
     return PITCHLIGHT_OUT_OF_MEMORY;
   }
   return dynamic_cast<const UsageError*>(&error) != nullptr    ? PITCHLIGHT_BAD_USAGE
@@ -113,7 +116,7 @@ std::unique_ptr<Result> read_whole(const VolumeSource& source, const Progress& p
 }  // namespace
 
 const char* pitchlight_last_error() {
-  return last_error.c_str();
+  return last_error().c_str();
 }
 
 void pitchlight_free(pitchlight_result* result) {

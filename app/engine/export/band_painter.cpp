@@ -21,7 +21,8 @@ void paste(const Image& from, Image& to, int left, int top) {
 }  // namespace
 
 std::uint64_t band_pixels(ImageSize image, const Device& device, std::optional<std::uint64_t> budget) {
-  return std::min<std::uint64_t>(image.pixels(), export_band_pixels * (device.is_gpu() && !budget ? 8 : 1));
+  return std::min<std::uint64_t>(image.pixels(),
+                                 std::uint64_t{export_band_pixels} * (device.is_gpu() && !budget ? 8 : 1));
 }
 
 bool exports_panes(const Scene& scene) {

@@ -12,8 +12,9 @@ namespace {
 
 void describe(const UploadReport& report) {
   const std::uint64_t bytes = report.size.voxels() * bytes_of(report.format.stored);
-  std::string words = fmt::format("{} of {} in {} slabs on {} lanes", binary_size(bytes),
-                                  name_of(report.format.stored), report.slabs.size(), report.lanes);
+  std::string words = fmt::format(
+      "{} of {} in {} slab{} on {} lane{}", binary_size(bytes), name_of(report.format.stored),
+      report.slabs.size(), report.slabs.size() == 1 ? "" : "s", report.lanes, report.lanes == 1 ? "" : "s");
   if (report.executed && report.resident_ms > 0)
     words += fmt::format(": {}, {}", duration_text(report.resident_ms), rate_text(bytes, report.resident_ms));
   wrapped(words, colour::muted);
