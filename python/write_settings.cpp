@@ -11,14 +11,18 @@ namespace {
 
 std::string hint_for(const cli::Option& option, std::string_view flag) {
   const std::string& value = option.value_name;
-  const std::string one =
-      value.empty()                                    ? "bool"
-      : io::is_one_of(flag, "--add --labels --volume") ? "VolumeLike"
-      : value.find_first_of(",:x-") != std::string::npos || io::is_one_of(value, "LIST COLOUR PLANE")
-          ? "str | Sequence[Any]"
-      : io::is_one_of(value, "N FRAMES PASSES")    ? "int"
-      : io::is_one_of(value, "FILE OUT NAME|FILE") ? "str | PathLike[str]"
-                                                   : "float | str";
+  const std::string one = [&] {
+    if (value.empty()) return "bool";
+    if (io::is_one_of(flag, "--add --labels --volume")) return "VolumeLike";
+    if (io::is_one_of(value, "N FRAMES PASSES")) return "int";
+    if (io::is_one_of(value, "FILE OUT NAME|FILE")) return "str | PathLike[str]";
+    if (io::is_one_of(value, "ID SIZE BYTES")) return "int | str";
+    if (value.find_first_of(",:x-") != std::string::npos || io::is_one_of(value, "LIST COLOUR PLANE"))
+      return value.find('=') != std::string::npos ? "str | Mapping[Any, Any]" : "str | Sequence[Any]";
+    if (value.find('|') != std::string::npos || io::is_one_of(value, "MODE SIDE NAME TEXT LETTERS TYPE"))
+      return "str";
+    return "float | str";  // A length may name its unit.
+  }();
   return option.repeats ? one + " | list[Any] | None" : one + " | None";
 }
 
@@ -45,7 +49,7 @@ std::string settings_module() {
   cli::MeshRequest mesh;
   return R"("""The keywords of each function. The build writes this file from the options of the commands."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from os import PathLike
 from typing import Any, TypedDict
 

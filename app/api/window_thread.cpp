@@ -1,6 +1,7 @@
 #include "app/api/window_thread.hpp"
 
 #include <fmt/core.h>
+#include <glm/gtc/type_ptr.hpp>
 
 #include <atomic>
 
@@ -27,6 +28,7 @@ WindowThread::WindowThread(const pitchlight_call& call, const std::stop_token& s
   gui::WorkbenchOptions options = cli::workbench_of(request_);
   if (options.request && options.request->file.volumes.front().array)
     array_info_ = options.request->file.volumes.front().array->info();
+  if (array_info_ && call.arrays[0].axes != nullptr) array_axes_ = call.arrays[0].axes;
   options.caller = this;
   if (window_exists().exchange(true)) throw InputError("A window is open already. Close it, or update it.");
   thread_ = std::thread(&WindowThread::run, this, std::move(options));
@@ -93,7 +95,16 @@ void WindowThread::on_closing() {
 
 void WindowThread::update(const pitchlight_array& array) {
   if (!array_info_) throw InputError("Only a window that was opened on an array can be updated.");
-  SharedSource source = copy_of(array, request_.picture.input.open, array_info_->name);
+  // It lies where the first did, unless it says otherwise.
+  pitchlight_array placed = array;
+  const glm::dmat4 rows = glm::transpose(array_info_->index_to_world);
+  if (array.axes == nullptr && !array_axes_.empty()) placed.axes = array_axes_.c_str();
+  if (array.index_to_world == nullptr) {
+    placed.index_to_world = glm::value_ptr(rows);
+    placed.in_millimetres = array_info_->in_millimetres ? 1 : 0;
+    placed.patient_oriented = array_info_->patient_oriented ? 1 : 0;
+  }
+  SharedSource source = copy_of(placed, request_.picture.input.open, array_info_->name);
   if (shape_of(source->info()) != shape_of(*array_info_))
     throw InputError(fmt::format("The window shows {}, but the array is {}.", shape_of(*array_info_),
                                  shape_of(source->info())));

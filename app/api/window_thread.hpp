@@ -29,6 +29,7 @@ class WindowThread final : private gui::Caller {
 
   cli::WindowRequest request_;
   std::optional<VolumeInfo> array_info_;  // Of the scan, if it is an array.
+  std::string array_axes_;
 
   std::mutex mutex_;  // Guards all below.
   std::condition_variable_any changed_;

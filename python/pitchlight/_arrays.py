@@ -11,7 +11,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _dlpack
-from ._library import DEVICE, HOST, LAZY, MOST_AXES, TYPES, CArray, InputError, Read, Sizes
+from ._library import (
+    DEVICE,
+    HOST,
+    LAZY,
+    MOST_AXES,
+    TYPES,
+    CArray,
+    InputError,
+    Read,
+    Sizes,
+)
 
 
 @dataclasses.dataclass

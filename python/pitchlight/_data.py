@@ -9,7 +9,14 @@ from numpy.typing import NDArray
 
 from ._arrays import Volume, VolumeLike
 from ._library import Result, library
-from ._settings import MeasureKeywords, MeasureSettings, MeshKeywords, MeshSettings, ReadKeywords, ReadSettings
+from ._settings import (
+    MeasureKeywords,
+    MeasureSettings,
+    MeshKeywords,
+    MeshSettings,
+    ReadKeywords,
+    ReadSettings,
+)
 from ._words import Call, lists_keywords
 
 

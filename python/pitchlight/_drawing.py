@@ -10,7 +10,14 @@ import numpy as np
 from ._arrays import Described, VolumeLike
 from ._library import InputError, Result, library
 from ._picture import Picture
-from ._settings import ChangeKeywords, ChangeSettings, ExportKeywords, ExportSettings, PictureKeywords, PictureSettings
+from ._settings import (
+    ChangeKeywords,
+    ChangeSettings,
+    ExportKeywords,
+    ExportSettings,
+    PictureKeywords,
+    PictureSettings,
+)
 from ._words import Call, lists_keywords
 
 Out = TypeVar("Out")

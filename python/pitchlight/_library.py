@@ -1,10 +1,10 @@
 """The C interface, as pitchlight.h declares it."""
 
+import contextlib
 import ctypes as c
 import json
 import pathlib
 import threading
-import weakref
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,7 @@ from numpy.typing import DTypeLike, NDArray
 
 MOST_AXES = 5
 HOST, DEVICE, LAZY = 1, 2, 4
-TYPES = "uint8 int8 uint16 int16 uint32 int32 float32 float64 uint64 int64 float16 bfloat16".split()
+TYPES = ["uint8", "int8", "uint16", "int16", "uint32", "int32", "float32", "float64", "uint64", "int64", "float16", "bfloat16"]
 
 
 class Error(Exception):
@@ -94,12 +94,16 @@ def interruptibly(function: Any, cancel: c.c_int, *arguments: Any) -> None:
         finally:
             done.set()
 
-    threading.Thread(target=work).start()
+    worker = threading.Thread(target=work)
     try:
+        worker.start()
         done.wait()
     finally:
         cancel.value = 1
-        done.wait()  # It may still be reading the caller's arrays.
+        # It may still be reading the caller's arrays, so a second Ctrl+C waits too.
+        while worker.ident is not None and not done.is_set():
+            with contextlib.suppress(KeyboardInterrupt):
+                done.wait()
     if failures[0]:
         raise failures[0]
 
@@ -109,7 +113,10 @@ class Result:
 
     def __init__(self) -> None:
         self.pointer = c.POINTER(CResult)()
-        weakref.finalize(self, library.pitchlight_free, self.pointer).atexit = False
+        self._free = library.pitchlight_free
+
+    def __del__(self) -> None:
+        self._free(self.pointer)
 
     def json(self) -> Any:
         return json.loads(self.pointer.contents.json)

@@ -24,7 +24,10 @@ def press(*words):
     subprocess.run(["xdotool", "search", "--onlyvisible", "--name", "Pitchlight", "windowmove", "0", "0", "windowfocus", *words], check=True)
 
 for first in (7, 8):
-    viewer = pitchlight.view(numpy.full((5, 7, 9), first, "f4"), block=False, window=(700, 500))
+    # Updates must keep this place and these axes, or the crosshair would lie outside them.
+    place = numpy.eye(4)
+    place[:3, 3] = 500
+    viewer = pitchlight.view(pitchlight.Volume(numpy.full((5, 7, 9), first, "f4"), place, "xyz"), block=False, window=(700, 500))
     gc.collect()
     left, top, right, bottom = until("Measure")
     press("mousemove", str(int(left + right) // 2), str(int(top + bottom) // 2), "sleep", "0.3", "click", "1")
@@ -50,7 +53,7 @@ for first in (7, 8):
 
 def test_windows_show_updates_one_after_another_and_end_with_the_program(display, tmp_path):
     done = subprocess.run([sys.executable, "-c", SCRIPT], env=display, stdout=subprocess.PIPE, text=True, check=True, timeout=300)
-    assert done.stdout.count("but the array is 9x7x4") == done.stdout.count("A window is open already") == 2
+    assert done.stdout.count("but the array is 4x7x9") == done.stdout.count("A window is open already") == 2
     assert not list((tmp_path / "state").glob("pitchlight/kept-views/*"))
 
 
