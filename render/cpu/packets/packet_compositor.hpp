@@ -1,5 +1,4 @@
-// kernel/layer_compositor.hpp and kernel/medium_segments.hpp for a packet of rays, step for step. Labels are
-// read a ray at a time, by the shared code.
+// kernel/layer_compositor.hpp and kernel/medium_segments.hpp for a packet of rays, step for step.
 
 // Included once for each instruction set, as Highway requires, so the guard toggles.
 #if defined(PITCHLIGHT_PACKET_COMPOSITOR) == defined(HWY_TARGET_TOGGLE)
@@ -11,6 +10,7 @@
 
 #include "render/cpu/host_textures.hpp"
 #include "render/cpu/packets/packet_cells.hpp"
+#include "render/cpu/packets/packet_labels.hpp"
 #include "render/cpu/packets/packet_shading.hpp"
 #include "render/cpu/packets/packet_table.hpp"
 #include "render/kernel/layer_compositor.hpp"
@@ -22,7 +22,12 @@ class PacketCompositor {
  public:
   // It takes the labels and the first `count` fields.
   PacketCompositor(const StackJob& job, const PixelPacket& pixels, int count)
-      : job_(job), stack_(job.plan.params), pixels_(pixels), rays_(pixels.rays), count_(count) {
+      : job_(job),
+        stack_(job.plan.params),
+        pixels_(pixels),
+        rays_(pixels.rays),
+        count_(count),
+        labels_(stack_.labels, job.plan.textures.labels) {
     for (int field = 0; field < count; ++field) place(tracks_[field], job.plan.fields.places[field]);
     if (stack_.labels.shown) place(label_track_, stack_.labels.place);
   }
@@ -54,6 +59,11 @@ class PacketCompositor {
     RayPacket rays;
     Floats near, far, pace;
     Floats clear_until, last_tick, last_value;
+  };
+
+  struct Light {
+    Shine shine;
+    Floats weight;  // On the optical depth.
   };
 
   struct Ahead {
@@ -155,22 +165,14 @@ class PacketCompositor {
   }
 
   HWY_NOINLINE void add_labels(Mask reads, Floats from, Floats to, Tints& sum) {
-    const Each<float> reading = each_of(reads), continues = each_of(from == label_track_.last_tick),
-                      starts = each_of(from), ends = each_of(to);
+    const Floats middle = all(0.5f) * (from + to);
+    labels_.move_to(reads, from == label_track_.last_tick, rays_.at(middle), rays_.face);
     label_track_.last_tick = hn::IfThenElse(reads, to, label_track_.last_tick);
-    const AnyTexture numbers{job_.plan.textures.labels};
-    const kernel::LightTextures<FieldTexture> fields = textures_of(job_.light.fields);
-    Each<kernel::Tint> depths{};
-    for (int lane = 0; lane < lanes; ++lane) {
-      if (reading[lane] == 0) continue;
-      if (continues[lane] == 0) trails_[lane].leave();
-      depths[lane] =
-          trails_[lane].between(stack_.view, kernel::LabelSampler<AnyTexture>{stack_.labels, numbers},
-                                kernel::EitherLamp<FieldTexture>{{stack_.key, fields}}, pixels_.each[lane],
-                                starts[lane], ends[lane]);
-    }
-    sum = {mul_add(gathered(depths, &kernel::Tint::colour), all(1), sum.colour),
-           sum.amount + gathered(depths, &kernel::Tint::amount)};
+    const Tints& density = labels_.density();
+    const Mask shows = hn::And(reads, density.amount > all(0));
+    if (!any(shows)) return;
+    const Shine shine = shine_of(stack_.labels.material, middle, labels_.gradient());
+    add(shows, density, {shine, (to - from) * rays_.world_per_tick}, sum);
   }
 
   void add_means(int field, Mask active, const Ticks& whole, Depths& sums) {
@@ -227,17 +229,22 @@ class PacketCompositor {
                  hn::IfThenElse(due, fresh.weight, light.weight)};
         lit = hn::Or(lit, due);
       }
-      const Floats weight = hn::IfThenElseZero(shows, light.weight), amount = depths[i].amount * weight;
-      sums[i] = {mul_add(depths[i].colour, light.shine.on_colour * weight,
-                         mul_add(all(kernel::Vec3{1, 1, 1}), light.shine.highlight * amount, sums[i].colour)),
-                 sums[i].amount + amount};
+      add(shows, depths[i], light, sums[i]);
     }
   }
 
-  struct Light {
-    Shine shine;
-    Floats weight;  // By gradient opacity.
-  };
+  HWY_INLINE static void add(Mask shows, const Tints& depth, const Light& light, Tints& sum) {
+    const Floats weight = hn::IfThenElseZero(shows, light.weight), amount = depth.amount * weight;
+    sum = {mul_add(depth.colour, hn::IfThenElseZero(shows, light.shine.on_colour * weight),
+                   mul_add(all(kernel::Vec3{1, 1, 1}),
+                           hn::IfThenElseZero(shows, light.shine.highlight * amount), sum.colour)),
+           sum.amount + amount};
+  }
+
+  HWY_INLINE Shine shine_of(const kernel::Material& material, Floats tick, const Vec3s& gradient) const {
+    return job_.plan.uses_light_fields() ? key_shine(stack_.view, material, job_.light, rays_, tick, gradient)
+                                         : headlight_shine(stack_.view, material, rays_, tick, gradient);
+  }
 
   HWY_NOINLINE Light light_at(int field, Floats tick) const {
     const kernel::LayerParams& layer = job_.plan.fields.layers[field];
@@ -246,15 +253,11 @@ class PacketCompositor {
       gradient =
           times(AnyPacketTexture{&job_.plan.textures.fields[field]}.differences(tracks_[field].rays.at(tick)),
                 all(layer.transfer.gradient_unit));
-      if (const kernel::GridPlace& place = job_.plan.fields.places[field]; place.own) {
-        const kernel::Mat3& linear = place.from_volume.linear;
-        gradient = {dot(all(linear.x), gradient), dot(all(linear.y), gradient), dot(all(linear.z), gradient)};
-      }
+      if (const kernel::GridPlace& place = job_.plan.fields.places[field]; place.own)
+        gradient = transposed_times(place.from_volume.linear, gradient);
     }
     const Vec3s world = transformed(stack_.view.normal_to_world, gradient);
-    return {job_.plan.uses_light_fields()
-                ? key_shine(stack_.view, layer.material, job_.light, rays_, tick, gradient)
-                : headlight_shine(stack_.view, layer.material, rays_, tick, gradient),
+    return {shine_of(layer.material, tick, gradient),
             layer.weighted ? gradient_opacity(layer.transfer, hn::Sqrt(dot(world, world))) : all(1)};
   }
 
@@ -264,7 +267,7 @@ class PacketCompositor {
   const RayPacket& rays_;
   int count_;
   Track tracks_[kernel::most_fields], label_track_;
-  Each<kernel::LabelTrail> trails_;
+  PacketLabels labels_;
   Vec3s colour_ = all(kernel::Vec3{});
   Floats transmittance_ = all(1);
   PacketDepth depth_;

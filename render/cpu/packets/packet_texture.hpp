@@ -65,6 +65,15 @@ HWY_INLINE Vec3s transformed(const kernel::Mat3& matrix, const Vec3s& v, kernel:
   return mul_add(all(matrix.x), v.x, mul_add(all(matrix.y), v.y, mul_add(all(matrix.z), v.z, all(offset))));
 }
 
+HWY_INLINE Vec3s transposed_times(const kernel::Mat3& matrix, const Vec3s& v) {
+  return {dot(all(matrix.x), v), dot(all(matrix.y), v), dot(all(matrix.z), v)};
+}
+
+HWY_INLINE Vec3s chosen(Mask mask, const Vec3s& yes, const Vec3s& no) {
+  return {hn::IfThenElse(mask, yes.x, no.x), hn::IfThenElse(mask, yes.y, no.y),
+          hn::IfThenElse(mask, yes.z, no.z)};
+}
+
 // HostTexture's trilinear read, for a packet of points.
 template <class Texel>
 class PacketTexture {
