@@ -35,8 +35,7 @@ void resident_list(const Lease& lease) {
   if (account.extra_bytes > 0) {
     row("Stored gradients", binary_size(account.extra_bytes),
         "A second array, of half4, with which shading takes one fetch in place of six. It uses memory that "
-        "the "
-        "budget has to spare, and is given up first.");
+        "the budget has to spare, and is given up first.");
     landmark("stored gradients");
   }
   if (account.fields > lease.fields().size()) {

@@ -60,8 +60,8 @@ void draw_memory(const lab::Case& which) {
               width = (room - 2 * between) / 3;
   hot_spot("memory drawing", {room, px(title_height + line_height * static_cast<float>(lines))},
            "Memory to scale, one pitch to a line. Colours follow the source's rows, and \"+32\" starts 32 "
-           "bytes into one. "
-           "Nothing reads what lands right of the white line. This is worked out from the call's numbers.");
+           "bytes into one. Nothing reads what lands right of the white line. This is worked out from the "
+           "call's numbers.");
   ImVec2 corner = ImGui::GetItemRectMin();
   for (const auto& [window, title] : windows) {
     draw_window(*window, title, corner, width, width / static_cast<float>(pitches));

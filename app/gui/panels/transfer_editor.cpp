@@ -18,8 +18,7 @@ constexpr std::string_view editor_help =
     "Opacity (the curve) and colour (the strip) for each value, over a logarithmic histogram of the "
     "volume.\n\n"
     "Drag a point to move it, with Shift for a tenth of the speed. Click to add one, right-click to remove "
-    "one, "
-    "and double-click a colour to change it. Ctrl+wheel zooms, and a middle drag pans.";
+    "one, and double-click a colour to change it. Ctrl+wheel zooms, and a middle drag pans.";
 
 ValueRange range_to_show(const TransferFunction& transfer, ValueRange data) {
   const ValueRange window = window_of(transfer);
