@@ -3,6 +3,7 @@ cmake_minimum_required(VERSION 3.25)
 project(Pitchlight VERSION 0.1.0 DESCRIPTION "Fast desktop volume renderer" LANGUAGES C CXX)
 
 option(PITCHLIGHT_CUDA "Build the CUDA back end where a toolkit is found" ON)
+option(PITCHLIGHT_MPI "Build the module for mpirun where MPI is found" ON)
 option(PITCHLIGHT_TESTS "Build the tests" ON)
 option(PITCHLIGHT_WERROR "Treat compiler warnings as errors" OFF)
 

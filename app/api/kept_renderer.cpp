@@ -50,7 +50,7 @@ void KeptRenderer::draw(const pitchlight_call& changes, std::optional<ImageSize>
   load(opened, progress);
   int top = 0;
   BandPainter(*renderer_, transparent_ || request.output.transparent)
-      .draw(*lease_, opened.file, progress, [&](const Image& band) {
+      .draw(*lease_, opened.file, {0, 0, opened.file.image}, progress, [&](const Image& band) {
         take(opened.file.image, band, std::exchange(top, top + band.size.height));
       });
 }

@@ -6,7 +6,7 @@
 
 #include "app/cli/options/open_options.hpp"
 #include "app/cli/options/values.hpp"
-#include "app/cli/terminal_progress.hpp"
+#include "app/cli/teamwork.hpp"
 #include "io/base/text.hpp"
 #include "io/volume/write/convert.hpp"
 
@@ -18,20 +18,19 @@ bool parse_as_labels(const std::string& text) {
   return true;
 }
 
-int run_convert(const io::Conversion& conversion) {
+void run_convert(const io::Conversion& conversion, const Role& role) {
   io::check_output_name(conversion.output);
   const auto source = open_or_advise(conversion.input, conversion.options);
-  print_notes(source->info());
+  if (role.speaks()) print_notes(source->info());
   std::vector<std::string> notes;
   try {
-    TerminalProgress progress;
-    notes = io::convert(source, conversion, progress.stage("Converting"));
+    notes = io::convert(source, conversion, role.stage("Converting"), role.team);
   } catch (const Cancelled&) {
-    fmt::print(stderr, "pitchlight: Run the same command to go on from here.\n");
+    if (role.speaks()) fmt::print(stderr, "pitchlight: Run the same command to go on from here.\n");
     throw;
   }
+  if (!role.speaks()) return;
   for (const std::string& note : notes) fmt::print(stderr, "pitchlight: {}\n", note);
-  return exit_done;
 }
 
 }  // namespace
@@ -46,7 +45,11 @@ Command convert_command() {
              conversion->as_labels, parse_as_labels)};
   add_open_options(options, conversion->options);
   return {"convert", "Write a volume as OME-Zarr with levels, as NRRD or as NIfTI", std::move(options),
-          [conversion] { return run_convert(*conversion); }};
+          [conversion] {
+            run_long_command(conversion->input.string() + "\n" + conversion->output.string(),
+                             std::bind_front(run_convert, *conversion));
+            return exit_done;
+          }};
 }
 
 }  // namespace pitchlight::cli

@@ -60,7 +60,8 @@ std::vector<Option> render_options(RenderRequest& target) {
 Command render_command() {
   const auto request = std::make_shared<RenderRequest>();
   return {"render", "Write a picture or a film, with no display", render_options(*request), [request] {
-            render_to_file(*request, TerminalProgress().stages());
+            run_long_command(request->input.file.string() + "\n" + request->output.path.string(),
+                             [&](const Role& role) { render_to_file(*request, role); });
             return exit_done;
           }};
 }

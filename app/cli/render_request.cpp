@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "app/cli/options/open_options.hpp"
+#include "app/engine/export/team_export.hpp"
 #include "app/engine/export/visibility.hpp"
 #include "io/base/text.hpp"
 #include "io/picture/film_writer.hpp"
@@ -44,17 +45,32 @@ ExportOptions output_for(const RenderRequest& request, const SceneFile& file, st
   return output;
 }
 
+// Ranks on one GPU each take an equal share of what is free before any of them loads.
+std::optional<std::uint64_t> budget_of(const Role& role, const Device& device,
+                                       std::optional<std::uint64_t> given) {
+  if (role.team == nullptr) return given;
+  const std::stop_token stop = role.stage({}).stop;
+  const std::string gpu = gpu_identity(device);
+  const std::uint64_t users = std::ranges::count(role.team->exchange(gpu, stop), gpu);
+  const std::uint64_t share = device.memory_limits(0).bytes / users;
+  role.team->exchange({}, stop);
+  return gpu.empty() || users == 1 ? given : std::min(share, given.value_or(share));
+}
+
 }  // namespace
 
-void render_to_file(const RenderRequest& request, const Stages& stage) {
+void render_to_file(const RenderRequest& request, const Role& role) {
   OpenRequest open = request.input.request();
   SceneFile& file = open.file;
   file.image = request.image.value_or(file.image);
   check_export(output_for(request, file, 1), file.image);
   if (request.at_seconds) file.scene = scene_at(file.scene, *request.at_seconds);
 
-  const std::shared_ptr<const Device> device = choose_device(request.device);
-  OpenedScene opened = request.input.open_scene(open, stage("Opening"));
+  DeviceOptions wanted = request.device;
+  wanted.turn = role.turn_on_host;
+  const std::shared_ptr<const Device> device = choose_device(wanted);
+  const std::optional<std::uint64_t> budget = budget_of(role, *device, wanted.memory);
+  OpenedScene opened = request.input.open_scene(open, role.stage("Opening"));
   file = std::move(opened.file);
   const VolumeSource& scan = *opened.sources.front();
   const std::uint64_t steps = request_for(file.scene, opened.sources).steps();
@@ -67,18 +83,21 @@ void render_to_file(const RenderRequest& request, const Stages& stage) {
   if (output.keyed_frames > 0) file.scene = scene_at(file.scene, 0);
   if (request.input.scene.figure.slab && !exports_panes(file.scene))
     throw UsageError("--slab goes with --slice or --panes.");
-  print_notes(scan.info_at(own_step(scan.info(), file.scene.step)));
+  if (role.speaks()) print_notes(scan.info_at(own_step(scan.info(), file.scene.step)));
 
-  const DrawingNeeds needs{.pixels = band_pixels(file.image, *device, request.device.memory),
+  const DrawingNeeds needs{.pixels = band_pixels(file.image, *device, budget),
                            .steps = output.steps || output.keyed_frames > 0};
-  Lease lease =
-      std::make_shared<VoxelCache>(device, request.device.memory)
-          ->load(request_for(file.scene, opened.sources, needs), nullptr, {.progress = stage("Loading")});
-  for (const std::string& note : notes_beyond_scan(lease))
+  Lease lease = std::make_shared<VoxelCache>(device, budget)
+                    ->load(request_for(file.scene, opened.sources, needs), nullptr,
+                           {.progress = role.stage("Loading")});
+  for (const std::string& note : role.speaks() ? notes_beyond_scan(lease) : std::vector<std::string>())
     fmt::print(stderr, "pitchlight: {}\n", io::printable(note));
   const std::unique_ptr<Renderer> renderer = device->make_renderer();
-  lease = export_scene(*renderer, std::move(lease), file, output, stage("Rendering"));
-  if (exports_panes(file.scene) || output.keyed_frames > 0) return;
+  const Progress rendering = role.stage("Rendering");
+  lease = role.team != nullptr
+              ? export_with_team(*role.team, *renderer, std::move(lease), file, output, rendering)
+              : export_scene(*renderer, std::move(lease), file, output, rendering);
+  if (!role.speaks() || exports_panes(file.scene) || output.keyed_frames > 0) return;
   const std::string cause = why_invisible(*renderer, lease, file.scene, file.image);
   if (!cause.empty()) fmt::print(stderr, "pitchlight: nothing is visible. {}\n", io::printable(cause));
 }

@@ -2,7 +2,7 @@
 
 #include "app/cli/options/scene_options.hpp"
 #include "app/cli/scene_input.hpp"
-#include "app/cli/terminal_progress.hpp"
+#include "app/cli/teamwork.hpp"
 #include "app/engine/export/export.hpp"
 #include "app/engine/open/devices.hpp"
 
@@ -22,6 +22,6 @@ struct RenderRequest {
 std::vector<Option> render_options(RenderRequest& target);
 
 // Draws with no display. Notes go to standard error.
-void render_to_file(const RenderRequest& request, const Stages& stage);
+void render_to_file(const RenderRequest& request, const Role& role);
 
 }  // namespace pitchlight::cli

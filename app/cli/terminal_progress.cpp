@@ -10,6 +10,7 @@ TerminalProgress::~TerminalProgress() {
 }
 
 Progress TerminalProgress::stage(const std::string& name) {
+  if (!shown_) return {cancel_.get_token()};
   return {cancel_.get_token(), [this, name](double fraction) { show(name, fraction); }};
 }
 

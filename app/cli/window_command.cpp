@@ -26,7 +26,7 @@ int show(WindowRequest& request) {
   } catch (const gui::NoDisplay& error) {
     picture.output.path = fallback_picture_path();
     fmt::print(stderr, "pitchlight: {} Drawing a picture instead.\n", io::printable(error.what()));
-    render_to_file(picture, TerminalProgress().stages());
+    render_to_file(picture, {TerminalProgress().stages()});
     fmt::print("Wrote {}\n", picture.output.path.string());
   }
   return exit_done;

@@ -31,10 +31,10 @@ std::optional<Obstacle> find_obstacle() {
   if (code == cudaSuccess && count > 0) return std::nullopt;
   static_cast<void>(cudaGetLastError());
   if (code == cudaErrorStubLibrary || driver_version() == "none") {
-    return Obstacle{"No NVIDIA driver was found.",
-                    "If this machine has an NVIDIA GPU, install its driver (Debian: nvidia-driver; Ubuntu: "
-                    "sudo ubuntu-drivers "
-                    "install) and restart. In a container, pass the GPU in with --gpus all."};
+    return Obstacle{
+        "No NVIDIA driver was found.",
+        "If this machine has an NVIDIA GPU, install its driver (Debian: nvidia-driver; Ubuntu: sudo "
+        "ubuntu-drivers install) and restart. In a container, pass the GPU in with --gpus all."};
   }
   if (code == cudaErrorInsufficientDriver) {
     return Obstacle{fmt::format("The driver supports CUDA {}, but this build needs {}.", driver_version(),
@@ -48,6 +48,12 @@ std::optional<Obstacle> find_obstacle() {
   return Obstacle{
       fmt::format("CUDA did not start: {} ({}).", cudaGetErrorString(code), cudaGetErrorName(code)),
       "Restart the machine if the driver was just updated or it has been suspended, then check nvidia-smi."};
+}
+
+int gpu_count() {
+  int count = 0;
+  check(cudaGetDeviceCount(&count), "cudaGetDeviceCount");
+  return count;
 }
 
 Context::Context(int ordinal) : ordinal_(ordinal), properties_(select(ordinal)) {

@@ -16,6 +16,7 @@ struct MemoryUse {
 };
 
 std::optional<Obstacle> find_obstacle();
+int gpu_count();
 
 // One GPU, with what all volumes on it share. Any thread may use it after bind().
 class Context {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <atomic>
 #include <thread>
 
 #include "io/base/host_memory.hpp"
@@ -11,9 +12,22 @@
 #include "render/base/quantities.hpp"
 
 namespace pitchlight::io {
+namespace {
+
+std::atomic<std::uint64_t> own_share = UINT64_MAX;  // NOLINT(*-non-const-global-variables): of the process.
+
+std::uint64_t usable_memory() {
+  return std::min<std::uint64_t>(available_memory(), own_share);
+}
+
+}  // namespace
+
+void share_memory_among(std::uint64_t processes) {
+  own_share = available_memory() / processes;
+}
 
 std::uint64_t free_memory() {
-  return std::min(available_memory(), available_address_space());
+  return std::min(usable_memory(), available_address_space());
 }
 
 std::uint64_t memory_allowance() {
@@ -21,7 +35,7 @@ std::uint64_t memory_allowance() {
   constexpr std::uint64_t drawing_bytes = 48 << 20, stack_bytes = 8 << 20;
   const std::uint64_t stacks = stack_bytes * std::thread::hardware_concurrency();
   const auto leaving = [](std::uint64_t free, std::uint64_t spare) { return free - std::min(free, spare); };
-  const std::uint64_t memory = available_memory();
+  const std::uint64_t memory = usable_memory();
   return std::min({memory / 4 * 3, leaving(memory, drawing_bytes),
                    leaving(available_address_space(), drawing_bytes + stacks)});
 }

@@ -19,6 +19,9 @@ inline constexpr std::uint64_t max_store_metadata_bytes = std::uint64_t{64} << 2
 // What this process can still take, within the limits of the host, its container and `ulimit`.
 std::uint64_t free_memory();
 
+// From now on this process counts on no more than one of `processes` equal shares of what is free now.
+void share_memory_among(std::uint64_t processes);
+
 // The most that a decoder may take now, which leaves room to draw the result. The kernel would grant more
 // than it has, and kill some process once that was filled.
 std::uint64_t memory_allowance();

@@ -35,4 +35,11 @@ std::filesystem::path numbered_frame_path(const std::filesystem::path& path, int
 // The files that such a run would replace, and after them the rest of a longer run, which it would remove.
 std::vector<std::filesystem::path> frames_replaced_by(const std::filesystem::path& path, int frames);
 
+// The same, and throws InputError where one of them cannot be replaced.
+std::vector<std::filesystem::path> replaceable_frames(const std::filesystem::path& path, int frames);
+
+// Moves all of the frames, or none, from `folder`, where they have their final names. The ones that they
+// replace go into `folder`.
+void put_frames_in_place(const std::filesystem::path& folder, const std::filesystem::path& path, int frames);
+
 }  // namespace pitchlight

@@ -57,7 +57,7 @@ class Moves {
 class NumberedFrames final : public FilmWriter {
  public:
   NumberedFrames(const fs::path& path, ImageSize size, int frames) : path_(path), size_(size) {
-    replaceable_frames(frames);  // So as to fail before the drawing, not after it.
+    replaceable_frames(path, frames);  // So as to fail before the drawing, not after it.
     std::string folder = path.parent_path() / ".pitchlight-XXXXXX";
     const auto postponed = postpone_ending();
     if (mkdtemp(folder.data()) == nullptr) fail_to_write(path, errno);
@@ -81,17 +81,8 @@ class NumberedFrames final : public FilmWriter {
 
   void finish(const std::stop_token& stop) override {
     wait_for_all_but(0);
-    const std::vector<fs::path> older = replaceable_frames(count_);
     if (stop.stop_requested()) throw Cancelled();
-    const auto postponed = postpone_ending();
-    Moves moves;
-    for (std::size_t i = 0; i < older.size(); ++i)
-      moves.move(older[i], waiting_room_ / fmt::format("{}.old", i), older[i]);
-    for (int frame = 0; frame < count_; ++frame) {
-      const fs::path destination = numbered_frame_path(path_, frame);
-      moves.move(waiting(frame), destination, destination);
-    }
-    moves.keep();
+    put_frames_in_place(waiting_room_, path_, count_);
   }
 
  private:
@@ -100,16 +91,6 @@ class NumberedFrames final : public FilmWriter {
   }
 
   fs::path waiting(int frame) const { return waiting_room_ / numbered_frame_path(path_, frame).filename(); }
-
-  std::vector<fs::path> replaceable_frames(int frames) const {
-    std::vector<fs::path> older = frames_replaced_by(path_, frames);
-    for (const fs::path& frame : older) {
-      if (std::error_code missing; !is_regular_file(frame, missing))
-        throw InputError(fmt::format("Cannot write {}: it is not an ordinary file.", frame.string()));
-      if (access(frame.c_str(), W_OK) != 0) fail_to_write(frame, errno);
-    }
-    return older;
-  }
 
   void remove_waiting_room() const {
     std::error_code ignored;
@@ -143,6 +124,29 @@ std::vector<fs::path> frames_replaced_by(const fs::path& path, int frames) {
   for (int frame = frames; !found.empty() && is_own_picture(numbered_frame_path(path, frame)); ++frame)
     found.push_back(numbered_frame_path(path, frame));
   return found;
+}
+
+std::vector<fs::path> replaceable_frames(const fs::path& path, int frames) {
+  std::vector<fs::path> older = frames_replaced_by(path, frames);
+  for (const fs::path& frame : older) {
+    if (std::error_code missing; !is_regular_file(frame, missing))
+      throw InputError(fmt::format("Cannot write {}: it is not an ordinary file.", frame.string()));
+    if (access(frame.c_str(), W_OK) != 0) fail_to_write(frame, errno);
+  }
+  return older;
+}
+
+void put_frames_in_place(const fs::path& folder, const fs::path& path, int frames) {
+  const std::vector<fs::path> older = replaceable_frames(path, frames);
+  const auto postponed = postpone_ending();
+  Moves moves;
+  for (std::size_t i = 0; i < older.size(); ++i)
+    moves.move(older[i], folder / fmt::format("{}.old", i), older[i]);
+  for (int frame = 0; frame < frames; ++frame) {
+    const fs::path destination = numbered_frame_path(path, frame);
+    moves.move(folder / destination.filename(), destination, destination);
+  }
+  moves.keep();
 }
 
 }  // namespace pitchlight

@@ -7,8 +7,10 @@
 #include <cstdio>
 #include <cstring>
 #include <span>
+#include <utility>
 #include <vector>
 
+#include "io/base/text.hpp"
 #include "io/base/whole_file.hpp"
 #include "io/picture/scene_keyword.hpp"
 #include "io/scene/scene_file.hpp"
@@ -167,6 +169,18 @@ void write_png(const std::filesystem::path& path, const Image& image, const PngO
   PngWriter writer(path, image.size, options);
   writer.append(image);
   writer.finish();
+}
+
+Image read_png_pixels(const std::filesystem::path& path, ImageSize size) {
+  png_image png{.version = PNG_IMAGE_VERSION};
+  const std::unique_ptr<png_image, void (*)(png_imagep)> owner(&png, png_image_free);
+  Image image(size);
+  const bool fits = png_image_begin_read_from_file(&png, path.c_str()) != 0 &&
+                    std::cmp_equal(png.width, size.width) && std::cmp_equal(png.height, size.height);
+  png.format = PNG_FORMAT_RGBA;
+  if (!fits || png_image_finish_read(&png, nullptr, image.pixels.data(), 0, nullptr) == 0)
+    io::refuse(path, "This picture is missing or damaged. Delete it, and run the same command again.");
+  return image;
 }
 
 std::optional<std::string> read_png_scene(const std::filesystem::path& path) {

@@ -31,6 +31,9 @@ class PngWriter {
 
 void write_png(const std::filesystem::path& path, const Image& image, const PngOptions& options = {});
 
+// Throws InputError for a file that is damaged, or not of that size.
+Image read_png_pixels(const std::filesystem::path& path, ImageSize size);
+
 // Empty for a file that is not a PNG, or that carries no scene.
 std::optional<std::string> read_png_scene(const std::filesystem::path& path);
 

@@ -10,6 +10,7 @@
 #include "io/base/text.hpp"
 #include "io/base/url.hpp"
 #include "io/base/whole_file.hpp"
+#include "io/base/work_folder.hpp"
 #include "io/volume/archive/archived_source.hpp"
 #include "io/volume/archive/npz.hpp"
 #include "io/volume/array_choices.hpp"
@@ -29,7 +30,6 @@
 #include "io/volume/slices/picture_stack.hpp"
 #include "io/volume/tiff/tiff_file.hpp"
 #include "io/volume/tiff/tiff_stack.hpp"
-#include "io/volume/write/work_folder.hpp"
 #include "io/volume/zarr/open_store.hpp"
 #include "render/volume/chunk_cache.hpp"
 #include "render/volume/magnitude.hpp"
@@ -86,8 +86,7 @@ StoredVolume open_file(const fs::path& path, const OpenOptions& options, const P
   }
   if (is_one_of(extension_of(path),
                 ".nii .hdr .nrrd .nhdr .npy .vtk .tif .tiff .lsm .dcm .mrc .ccp4 .h5 .hdf5 .ims .mgh .mgz "
-                ".vti .vtr .pvti "
-                ".pvtr .zip .tar .tgz")) {
+                ".vti .vtr .pvti .pvtr .zip .tar .tgz")) {
     refuse_foreign_file(Input(path));
     refuse(path,
            fmt::format("The file does not begin as a {} file does: it is damaged, or in another format.",

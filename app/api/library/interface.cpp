@@ -127,7 +127,7 @@ pitchlight_status pitchlight_render(const pitchlight_call* call) {
   return attempt({call}, call, [&](const Progress& progress) {
     cli::RenderRequest request;
     api::parse(*call, cli::render_options(request), request.input);
-    cli::render_to_file(request, every_stage(progress));
+    cli::render_to_file(request, {every_stage(progress)});
   });
 }
 

@@ -1,8 +1,8 @@
 #include "app/engine/export/band_painter.hpp"
 
 #include <algorithm>
-
 #include <utility>
+
 #include "app/engine/export/legend.hpp"
 #include "app/engine/export/overlays.hpp"
 #include "app/engine/export/slice_overlays.hpp"
@@ -98,7 +98,8 @@ BandPainter::PanePainter BandPainter::slice_painter(const Lease& lease, const Sc
   };
 }
 
-void BandPainter::draw(Lease lease, const SceneFile& file, const Progress& whole, const TakeBand& take) {
+void BandPainter::draw(Lease lease, const SceneFile& file, const Tile& rows, const Progress& whole,
+                       const TakeBand& take) {
   const Scene& scene = file.scene;
   const ImageSize size = file.image;
   const SliceSettings layout =
@@ -119,11 +120,13 @@ void BandPainter::draw(Lease lease, const SceneFile& file, const Progress& whole
   }
   const Rgba8 between = to_rgba8(glm::mix(scene.background, glm::dvec3(0.5), 0.35), transparent_ ? 0 : 1);
   const DrawingNeeds& needs = lease.request().drawing;
-  const auto rows = static_cast<int>(
+  const auto band_rows = static_cast<int>(
       std::max<std::uint64_t>(needs.window ? 0 : needs.pixels, export_band_pixels) / size.width);
-  for (int top = 0; top < size.height; top += rows) {
-    const Tile strip{0, top, {size.width, std::min(rows, size.height - top)}};
-    const Progress of_band = progress.share(top / rows, divide_up(size.height, rows));
+  const int bottom = rows.y + rows.size.height;
+  for (int top = rows.y; top < bottom; top += band_rows) {
+    const Tile strip{0, top, {size.width, std::min(band_rows, bottom - top)}};
+    const Progress of_band =
+        progress.share((top - rows.y) / band_rows, divide_up(rows.size.height, band_rows));
     if (views.size() == 1) {
       take(painters.front()(strip, of_band));
       continue;

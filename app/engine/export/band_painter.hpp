@@ -22,7 +22,9 @@ class BandPainter {
   BandPainter(Renderer& renderer, bool transparent)
       : renderer_(renderer), film_(renderer.device()), transparent_(transparent) {}
 
-  void draw(Lease lease, const SceneFile& file, const Progress& whole, const TakeBand& take);
+  // `rows` are as wide as the picture.
+  void draw(Lease lease, const SceneFile& file, const Tile& rows, const Progress& whole,
+            const TakeBand& take);
 
  private:
   // Draws some of the rows of one pane.

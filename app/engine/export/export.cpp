@@ -3,88 +3,29 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <future>
-#include <numbers>
 
-#include "app/engine/open/volume_index.hpp"
+#include "app/engine/export/frames.hpp"
 #include "io/base/whole_file.hpp"
-#include "io/picture/band_worker.hpp"
 #include "io/picture/film_writer.hpp"
 #include "io/volume/source_files.hpp"
-#include "render/cache/voxel_cache.hpp"
-#include "render/scene/animation.hpp"
 
 namespace pitchlight {
 namespace {
 
-PngOptions png_options(SceneFile& file, const Lease& lease, const ExportOptions& options,
-                       const StateFolder& state) {
-  if (is_video(options.path)) return {};
-  if (!options.keep_paths) set_fingerprints(file, lease.request(), state);
-  return {.alpha = options.transparent, .scene = scene_to_text(file, folder_of(options.path))};
-}
-
-// Loads each time step while the one before it is drawn, where there is room for both.
-class Stepper {
- public:
-  Stepper(Lease lease, std::stop_token stop)
-      : shown_(std::move(lease)), options_{.progress = {std::move(stop)}} {}
-
-  const Lease& show(std::uint64_t step) {
-    if (step != shown_.request().step && next_.valid()) shown_ = next_.get();
-    if (step == shown_.request().step) return shown_;
-    if (!shown_.cache()->has_room_for_step(shown_)) shown_.release();
-    return shown_ = load(shown_, step);
-  }
-
-  void prepare(std::uint64_t step) {
-    if (step == shown_.request().step || next_.valid() || !shown_.cache()->has_room_for_step(shown_)) return;
-    Lease earlier = shown_;
-    earlier.release();
-    next_ = std::async(std::launch::async, [this, step, earlier] { return load(earlier, step); });
-  }
-
- private:
-  Lease load(const Lease& earlier, std::uint64_t step) const {
-    return earlier.cache()->load(earlier.request().at_step(step), &earlier, options_);
-  }
-
-  Lease shown_;
-  LoadOptions options_;
-  std::future<Lease> next_;  // Last, so that it is waited for before the rest goes.
-};
-
-Scene scene_of_frame(Scene scene, const ExportOptions& options, std::uint64_t frame) {
-  if (options.keyed_frames > 0)
-    return scene_at(std::move(scene), static_cast<double>(frame) / options.frames_per_second);
-  const std::uint64_t frames = options.film_frames();
-  if (options.steps) scene.step = options.steps->first + frame * options.steps->count() / frames;
-  if (frame > 0 && options.turntable_frames > 0)
-    scene.camera = orbited(
-        scene.camera, 2 * std::numbers::pi * (static_cast<double>(frame) / static_cast<double>(frames)), 0);
-  return scene;
-}
-
-Lease export_film(BandPainter& painter, Stepper& stepper, SceneFile file, const ExportOptions& options,
-                  const Progress& progress) {
+void export_film(Frames& frames, const ExportOptions& options, const Progress& progress) {
+  const Tile rows = frames.all_rows();
+  const std::uint64_t count = options.film_frames();
   const std::unique_ptr<FilmWriter> film =
-      is_video(options.path)
-          ? video_writer(options.path, file.image, options.frames_per_second)
-          : numbered_frame_writer(options.path, file.image, static_cast<int>(options.film_frames()));
-  const StateFolder state(options.state_folder);
-  const Scene still = file.scene;
-  const std::uint64_t frames = options.film_frames();
-  for (std::uint64_t frame = 0; frame < frames; ++frame) {
-    file.scene = scene_of_frame(still, options, frame);
-    const Lease& lease = stepper.show(file.scene.step);
-    if (frame + 1 < frames) stepper.prepare(scene_of_frame(still, options, frame + 1).step);
-    film->begin_frame(png_options(file, lease, options, state));
-    painter.draw(lease, file, progress.share(frame, frames),
-                 [&](Image band) { film->append(std::move(band)); });
+      is_video(options.path) ? video_writer(options.path, rows.size, options.frames_per_second)
+                             : numbered_frame_writer(options.path, rows.size, static_cast<int>(count));
+  for (std::uint64_t frame = 0; frame < count; ++frame) {
+    const PngOptions png = frames.go_to(frame);
+    if (frame + 1 < count) frames.prepare(frame + 1);
+    film->begin_frame(png);
+    frames.draw(rows, progress.share(frame, count), [&](Image band) { film->append(std::move(band)); });
     film->end_frame();
   }
   film->finish(progress.stop);
-  return stepper.show(file.scene.step);
 }
 
 }  // namespace
@@ -129,23 +70,13 @@ void check_export(const ExportOptions& options, ImageSize image) {
 
 Lease export_scene(Renderer& renderer, Lease lease, SceneFile file, const ExportOptions& options,
                    const Progress& progress) {
-  check_export(options, file.image);
-  if (options.steps) check_selection(lease.info(), {0, options.steps->last});
-  for (const Keyframe& key :
-       options.keyed_frames > 0 ? std::span(file.scene.timeline.keys) : std::span<Keyframe>())
-    check_selection(lease.info(), {0, key.step});
-  check_keeps_inputs(lease.request().sources, options.replaced_files());
-  BandPainter painter(renderer, options.transparent);
-  Stepper stepper(std::move(lease), progress.stop);
-  if (options.film_frames() > 0) return export_film(painter, stepper, std::move(file), options, progress);
-  const Lease& shown = stepper.show(file.scene.step);
-  PngWriter png(options.path, file.image,
-                png_options(file, shown, options, StateFolder(options.state_folder)));
-  BandWorker encoder([&](const Image& band) { png.append(band); }, [] {});
-  painter.draw(shown, file, progress, [&](Image band) { encoder.push(std::move(band)); });
-  encoder.wait();
-  png.finish();
-  return shown;
+  Frames frames(renderer, std::move(lease), std::move(file), options, progress.stop);
+  if (options.film_frames() > 0) {
+    export_film(frames, options, progress);
+  } else {
+    frames.write_png(options.path, frames.all_rows(), frames.go_to(0), progress);
+  }
+  return frames.lease();
 }
 
 }  // namespace pitchlight

@@ -1,5 +1,7 @@
 #include "app/engine/open/devices.hpp"
 
+#include <fmt/core.h>
+
 #include <variant>
 
 #include "io/base/limits.hpp"
@@ -18,7 +20,8 @@ std::variant<std::shared_ptr<Device>, Obstacle> start_gpu([[maybe_unused]] const
 #if PITCHLIGHT_HAS_CUDA
   if (const auto obstacle = cuda::find_obstacle()) return *obstacle;
   try {
-    return cuda::make_device(options.gl_is_current ? cuda::device_of_gl_context().value_or(0) : 0);
+    return cuda::make_device(options.gl_is_current ? cuda::device_of_gl_context().value_or(0)
+                                                   : options.turn % cuda::gpu_count());
   } catch (const Error& error) {
     return Obstacle{
         error.what(),
@@ -42,6 +45,16 @@ std::shared_ptr<const Device> choose_device(const DeviceOptions& options) {
   if (obstacle == nullptr) return std::get<0>(gpu);
   if (options.choice == DeviceChoice::cuda) throw DeviceError(obstacle->cause + " " + obstacle->remedy);
   return cpu::make_device(*obstacle, memory);
+}
+
+std::string gpu_identity([[maybe_unused]] const Device& device) {
+  std::string identity;
+#if PITCHLIGHT_HAS_CUDA
+  if (!device.is_gpu()) return identity;
+  for (const char byte : cuda::context_of(device).properties().uuid.bytes)
+    identity += fmt::format("{:02x}", static_cast<unsigned char>(byte));
+#endif
+  return identity;
 }
 
 }  // namespace pitchlight

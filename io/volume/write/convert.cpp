@@ -70,25 +70,26 @@ void check_output_name(const fs::path& output) {
 }
 
 std::vector<std::string> convert(const std::shared_ptr<const VolumeSource>& source,
-                                 const Conversion& conversion, const Progress& progress) {
+                                 const Conversion& conversion, const Progress& progress, Team* team) {
   const Format format = format_of(conversion.output);
   const fs::path output = whole_path(conversion.output);
   if (std::error_code missing;
       find_file_of(*source, std::array{output}) || equivalent(conversion.input, output, missing))
     throw UsageError(
         fmt::format("{} is part of the input. Choose another name.", printable(output.string())));
-  const std::string job = name_job(*source, conversion);
+  const Job job{name_job(*source, conversion), team};
   std::vector<std::string> notes;
   if (format == Format::zarr) {
     notes =
         write_zarr(in_physical_values(source, progress.stop), conversion.as_labels, output, job, progress);
-  } else {
+  } else if (job.leads()) {
     const auto values = format == Format::nrrd ? in_physical_values(source, progress.stop) : source;
     VolumeInfo info = values->info();
     if (conversion.as_labels) info.kind = DataKind::labels;
     write_single_file(*values, format == Format::nrrd ? nrrd_form(info) : nifti_form(info),
-                      format == Format::gzipped_nifti, output, job, progress);
+                      format == Format::gzipped_nifti, output, job.name, progress);
     note_what_one_file_lacks(info, notes);
+    if (team != nullptr) notes.emplace_back("Rank 0 wrote this file alone. Ranks share only an .ome.zarr.");
   }
   if (const auto* store = dynamic_cast<const StoreSource*>(source.get());
       store != nullptr && !store->segmentations.empty())

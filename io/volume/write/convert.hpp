@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "io/base/work_folder.hpp"
 #include "io/volume/open_options.hpp"
 #include "render/base/progress.hpp"
 #include "render/volume/volume_source.hpp"
@@ -22,8 +23,10 @@ struct Conversion {
 void check_output_name(const std::filesystem::path& output);
 
 // Writes every channel and time step of `source`, which was opened from the conversion's input, or goes on
-// where the same conversion stopped. Returns sentences on what the format could not hold.
+// where the same conversion stopped. Returns sentences on what the format could not hold. A team shares
+// the shards of a store, and leaves a single file to its leader.
 std::vector<std::string> convert(const std::shared_ptr<const VolumeSource>& source,
-                                 const Conversion& conversion, const Progress& progress = {});
+                                 const Conversion& conversion, const Progress& progress = {},
+                                 Team* team = nullptr);
 
 }  // namespace pitchlight::io

@@ -10,8 +10,8 @@
 #include <span>
 
 #include "io/base/text.hpp"
+#include "io/base/work_folder.hpp"
 #include "io/volume/data/bytes.hpp"
-#include "io/volume/write/work_folder.hpp"
 #include "io/volume/zarr/codecs.hpp"
 #include "render/base/errors.hpp"
 #include "render/volume/boxes.hpp"

@@ -4,15 +4,14 @@
 
 #include <algorithm>
 #include <atomic>
-#include <cerrno>
 #include <cstring>
 
 #include "io/base/text.hpp"
 #include "io/base/whole_file.hpp"
+#include "io/base/work_folder.hpp"
 #include "io/volume/write/gzip_file.hpp"
 #include "io/volume/write/voxel_file.hpp"
 #include "io/volume/write/whole_reads.hpp"
-#include "io/volume/write/work_folder.hpp"
 #include "render/volume/shared_work.hpp"
 
 namespace pitchlight::io {
@@ -75,24 +74,11 @@ void write_voxels(const VolumeSource& source, const FileForm& form, const fs::pa
 
 void write_single_file(const VolumeSource& source, const FileForm& form, bool gzipped, const fs::path& output,
                        const std::string& job, const Progress& progress) {
-  {
-    const PendingFile can_be_written(output);
-  }
-  const fs::path destination = weakly_canonical(output), folder = destination.string() + ".unfinished";
-  const WorkFolder work(folder, job);
+  const WorkFolder work(WorkFolder::beside(output), {job}, progress.stop);
   const fs::path plain = work / "plain", packed = work / "packed", record = work / "boxes-written";
   write_voxels(source, form, plain, record, gzipped ? progress.share(0, 2) : progress);
   if (gzipped) gzip_file(plain, packed, progress.share(1, 2));
-
-  const fs::path whole = gzipped ? packed : plain;
-  const auto postponed = postpone_ending();
-  if (std::error_code kept_as_it_is; exists(destination))
-    permissions(whole, status(destination).permissions(), kept_as_it_is);
-  if (rename(whole.c_str(), destination.c_str()) != 0) fail_to_write(output, errno);
-  unlink(plain.c_str());
-  unlink(record.c_str());
-  work.finish();
-  rmdir(folder.c_str());
+  work.deliver(gzipped ? packed : plain, output);
 }
 
 }  // namespace pitchlight::io
