@@ -51,6 +51,19 @@ class HasShape(Protocol):
 VolumeLike: TypeAlias = str | PathLike[str] | Volume | HasShape
 
 
+def unmasked(array: Any) -> NDArray[Any]:
+    """With NaN where it is masked."""
+    if not isinstance(array, np.ma.MaskedArray):
+        return np.asarray(array)
+    return np.asarray(np.ma.filled(array.astype(np.result_type(array.dtype, np.float32)), np.nan))
+
+
+def chunk_shape(array: Any) -> list[int]:
+    """An array that has no chunks is read a slice at a time."""
+    chunks = getattr(array, "chunks", None) or [1] * (len(array.shape) - 2) + list(array.shape[-2:])
+    return [int(np.max(lengths)) for lengths in chunks]  # Dask and xarray list every chunk's length.
+
+
 class Described:
     """Keeps the array's memory alive."""
 
@@ -100,8 +113,7 @@ class Described:
         self.c_array.strides = Sizes(*(strides or packed))
 
     def _take_numpy(self, array: NDArray[Any]) -> None:
-        if isinstance(array, np.ma.MaskedArray):
-            array = np.ma.filled(array.astype(np.result_type(array.dtype, np.float32)), np.nan)
+        array = unmasked(array)
         if not array.dtype.isnative:
             array = array.astype(array.dtype.newbyteorder("="))
         self.owners.append(array)
@@ -121,20 +133,22 @@ class Described:
         self.c_array.stream = interface.get("stream")
 
     def _take_lazy(self, array: Any) -> None:
-        dtype, rank = np.dtype(array.dtype).newbyteorder("="), len(array.shape)
+        rank = len(array.shape)
+        try:  # A netCDF variable's `dtype` is the stored one, while what it gives is scaled and masked.
+            dtype = unmasked(array[(slice(0, 1),) * rank]).dtype.newbyteorder("=")
+        except Exception as error:
+            raise InputError("The array could not be read.") from error
         self._take_layout(dtype.name, dtype.itemsize, array.shape, None)
 
         def read(_: object, start: Any, shape: Any, out: int) -> int:
             try:
                 box = tuple(slice(start[axis], start[axis] + shape[axis]) for axis in range(rank))
-                voxels = np.ascontiguousarray(array[box], dtype).reshape(shape[:rank])
+                voxels = np.ascontiguousarray(unmasked(array[box]), dtype).reshape(shape[:rank])
                 c.memmove(out, voxels.ctypes.data, voxels.nbytes)
             except BaseException as error:  # noqa: BLE001
                 self.read_error = error  # It cannot pass through C, so the caller's thread raises it.
                 return 1
             return 0
 
-        # Dask's `chunks` lists every chunk, and an array that has none is read a slice at a time.
-        slices = [1] * (rank - 2) + list(array.shape[-2:])
-        self.c_array.chunk = Sizes(*(getattr(array, "chunksize", None) or getattr(array, "chunks", None) or slices))
+        self.c_array.chunk = Sizes(*chunk_shape(array))
         self.c_array.memory, self.c_array.read = LAZY, Read(read)

@@ -25,6 +25,17 @@ class Tensor(c.Structure):
     )
 
 
+class Versioned(c.Structure):
+    _fields_ = (
+        ("major", c.c_uint32),
+        ("minor", c.c_uint32),
+        ("manager", c.c_void_p),
+        ("deleter", c.c_void_p),
+        ("flags", c.c_uint64),
+        ("tensor", Tensor),
+    )
+
+
 class Exported(NamedTuple):
     capsule: object
     address: int
@@ -38,14 +49,26 @@ class Exported(NamedTuple):
 capsule_pointer = c.PYFUNCTYPE(c.c_void_p, c.py_object, c.c_char_p)(("PyCapsule_GetPointer", c.pythonapi))
 
 
+def tensor_of(array: Any, **options: object) -> tuple[object, Tensor]:
+    """With the capsule that keeps it alive."""
+    try:
+        capsule = array.__dlpack__(**options)
+    except BufferError as refusal:  # Only DLPack 1 can mark an array as read-only.
+        try:
+            capsule = array.__dlpack__(max_version=(1, 0), **options)
+        except TypeError:
+            raise refusal from None
+        return capsule, Versioned.from_address(capsule_pointer(capsule, b"dltensor_versioned")).tensor
+    return capsule, Tensor.from_address(capsule_pointer(capsule, b"dltensor"))
+
+
 def export(array: Any) -> Exported:
     """The producer of a device array orders its own work before that of the legacy default stream."""
     place = array.__dlpack_device__()[0]
     if place not in (CPU, CUDA, CUDA_HOST, CUDA_MANAGED):
         raise InputError("The array is neither in host memory nor on an NVIDIA GPU.")
     on_device = place in (CUDA, CUDA_MANAGED)
-    capsule = array.__dlpack__(stream=LEGACY_STREAM) if on_device else array.__dlpack__()
-    tensor = Tensor.from_address(capsule_pointer(capsule, b"dltensor"))
+    capsule, tensor = tensor_of(array, stream=LEGACY_STREAM) if on_device else tensor_of(array)
     kind, item_bytes = KINDS.get(tensor.code, "unknown"), tensor.bits // 8
     return Exported(
         capsule,

@@ -1,6 +1,8 @@
+import ctypes
 import gc
 import io
 import signal
+import struct
 import subprocess
 import sys
 import threading
@@ -29,6 +31,27 @@ class OnlyDlpack:
         self.shape, self.__dlpack__, self.__dlpack_device__ = array.shape, array.__dlpack__, array.__dlpack_device__
 
 
+class ReadOnlyDlpack:
+    """Lays a packed array of bytes out as dlpack.h's DLManagedTensorVersioned."""
+
+    name = b"dltensor_versioned"
+
+    def __init__(self, array):
+        self.array, self.shape, self.lengths = array, array.shape, np.array(array.shape, np.int64)
+        head = struct.pack("IIPPQ", 1, 0, 0, 0, 1)
+        tensor = struct.pack("PiiiBBHPPQ", array.ctypes.data, 1, 0, array.ndim, 1, 8, 1, self.lengths.ctypes.data, 0, 0)
+        self.managed = ctypes.create_string_buffer(head + tensor)
+
+    def __dlpack_device__(self):
+        return 1, 0
+
+    def __dlpack__(self, max_version=None):
+        if max_version is None:
+            raise BufferError("It is read-only.")
+        signature = ctypes.PYFUNCTYPE(ctypes.py_object, ctypes.c_void_p, ctypes.c_char_p, ctypes.c_void_p)
+        return signature(("PyCapsule_New", ctypes.pythonapi))(self.managed, self.name, None)
+
+
 class Lazy:
     def __init__(self, array, chunks):
         self.array, self.shape, self.dtype, self.chunks, self.largest = array, array.shape, array.dtype, chunks, 0
@@ -52,6 +75,11 @@ def test_every_type_gives_the_programs_picture(dtype, lumps, drawn):
     kind = np.dtype(dtype).kind
     array = (lumps > 40 if kind == "b" else lumps if kind == "u" else lumps.astype(int) - 9).astype(dtype)
     assert_array_equal(pitchlight.render(array, image=SIZE), drawn(array))
+
+
+def test_a_read_only_array_comes_through_dlpack(lumps, drawn):
+    array = np.ascontiguousarray(lumps, np.uint8)
+    assert_array_equal(pitchlight.render(ReadOnlyDlpack(array), image=SIZE), drawn(array))
 
 
 def test_every_float16_keeps_its_value():
@@ -102,10 +130,28 @@ def test_a_lazy_array_is_read_by_its_chunks(lumps):
         assert lazy.largest == np.prod(chunks)
 
 
-def test_a_lazy_arrays_error_is_the_cause(lumps):
+def test_a_lazy_array_may_list_every_chunk_as_xarray_does(lumps):
+    lazy = Lazy(lumps, tuple((16, length - 16) if length < 32 else (16, 16, length - 32) for length in lumps.shape))
+    assert pitchlight.measure(lazy, threshold=(50, None)) == pitchlight.measure(lumps, threshold=(50, None))
+    assert lazy.largest == 16**3
+
+
+def test_a_lazy_array_may_scale_and_mask_what_it_stores_as_netcdf_does(lumps):
+    scaled = np.ma.masked_greater(lumps, 90) / 128
+    lazy = Lazy(scaled, None)
+    lazy.dtype = lumps.dtype
+    rows = pitchlight.measure(lazy, threshold=(0.4, None))
+    assert rows == pitchlight.measure(scaled, threshold=(0.4, None))
+    assert sum(row["voxels"] for row in rows) == (scaled >= 0.4).sum() > 0
+
+
+@pytest.mark.parametrize("readable_slices", [0, 8])
+def test_a_lazy_arrays_error_is_the_cause(readable_slices, lumps):
     class Broken(Lazy):
         def __getitem__(self, box):
-            raise OSError("The disk has gone.")
+            if box[0].stop > readable_slices:
+                raise OSError("The disk has gone.")
+            return super().__getitem__(box)
 
     with pytest.raises(pitchlight.InputError, match="could not be read") as caught:
         pitchlight.render(Broken(lumps, (8, 8, 8)))
