@@ -177,6 +177,13 @@ TEST_F(Zarr, RefusesAbsurdSizesAndUnknownCodecs) {
   EXPECT_THAT(refusal_on_reading(store), HasSubstr("would make sense"));
 }
 
+TEST_F(Zarr, PassesOverAnUnknownExtensionOnlyIfItAllowsThat) {
+  EXPECT_THAT(refusal(write(ZarrArray{.more = R"("origin": {"name": "shift"},)"}.files())),
+              HasSubstr("origin is an extension"));
+  const ZarrArray harmless{.more = R"("statistics": {"must_understand": false}, "writer": "a",)"};
+  EXPECT_EQ(values_of(*open_volume(write(harmless.files()))).back(), voxels);
+}
+
 TEST_F(Zarr, NoPathLeadsOutsideTheStore) {
   const fs::path other = write(ome_zarr_sample()) / "1";
   for (const std::string& path : {std::string("../1.zarr/1"), std::string("0/../../1.zarr/1"), other.string(),

@@ -56,7 +56,7 @@ class Transfer {
     for (const char* name : {"SSL_CERT_FILE", "CURL_CA_BUNDLE"}) {
       if (const char* file = std::getenv(name); file != nullptr && *file != 0) set(CURLOPT_CAINFO, file);
     }
-    curl_multi_add_handle(multi_, easy_.get());
+    if (curl_multi_add_handle(multi_, easy_.get()) != CURLM_OK) throw std::bad_alloc();
   }
   ~Transfer() { curl_multi_remove_handle(multi_, easy_.get()); }
   Transfer(const Transfer&) = delete;
@@ -140,7 +140,8 @@ class Transfer {
 
   template <class Value>
   void set(CURLoption option, Value value) {
-    curl_easy_setopt(easy_.get(), option, value);
+    if (const CURLcode result = curl_easy_setopt(easy_.get(), option, value); result != CURLE_OK)
+      refuse(request_.url, fmt::format("The request cannot be made: {}.", curl_easy_strerror(result)));
   }
 
   template <class Value>

@@ -179,8 +179,19 @@ void parse_codecs(Field list, ArrayMetadata& array) {
   if (!has_bytes) list.refuse("must have the codec bytes");
 }
 
+// An extension may change what the chunks mean, unless it says that it does not.
+void refuse_unknown_extensions(const Field& root) {
+  for (const std::string& key : root.keys()) {
+    const auto member = root.find(key);
+    if (member && member->is_object() && !is_one_of(key, "attributes chunk_grid chunk_key_encoding") &&
+        member->flag_or("must_understand", true))
+      member->refuse("is an extension of Zarr that cannot be read");
+  }
+}
+
 void parse_version_3(const Field& root, ArrayMetadata& array) {
   array.type = parse_type_name(root["data_type"]);
+  refuse_unknown_extensions(root);
   const Extension grid(root["chunk_grid"]), keys(root["chunk_key_encoding"]);
   if (grid.name != "regular") root["chunk_grid"].refuse("must be regular");
   array.file_shape = extents_of(grid.settings["chunk_shape"].items(array.shape.size()));
