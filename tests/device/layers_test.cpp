@@ -274,6 +274,26 @@ TEST(Packets, OfSeveralChannelsMatchTheSharedMarcher) {
   }
 }
 
+TEST(Packets, OfLabelsOfAnyWidthMatchTheSharedMarcher) {
+  for (const auto& [type, step] : {std::pair(VoxelType::uint8, 1.0), std::pair(VoxelType::uint16, 9000.0),
+                                   std::pair(VoxelType::uint32, 70000.0)}) {
+    Stack packets = blobs_and_labels(choose_device({DeviceChoice::cpu}));
+    // They reach the faces of their box, where the normal's taps run out.
+    packets.sources[1] = field_volume(
+        {.size = {21, 17, 13}, .type = type, .index_to_world = scaling(glm::dvec3(2.5, 2, 3))},
+        [by = step](glm::dvec3 at) { return by * std::floor(std::fmod(glm::length(at) / 4, 4)); });
+    const auto shared = testing::ray_by_ray(packets.sources[0]);
+    shared->sources = packets.sources;
+    Scene scene = layered_scene(packets);
+    for (const int variant : {0, 1, 2}) {
+      scene.layers.back().transfer.lighting.shade = variant > 0;
+      scene.light.shadows = scene.light.occlusion = variant == 2;
+      EXPECT_TRUE(pictures_match(shared->render(scene, {image_size}), packets.picture(scene), 60))
+          << name_of(type) << variant;
+    }
+  }
+}
+
 using GpuAgainstCpu = testing::OnGpu;
 
 TEST_F(GpuAgainstCpu, LayersLookTheSame) {
