@@ -11,6 +11,8 @@ target_link_libraries(fuzzer_entry PUBLIC pitchlight_fuzz_targets)
 if(PITCHLIGHT_FUZZER)
   foreach(parser io view_files trace)
     target_compile_options(pitchlight_${parser} PRIVATE -fsanitize=fuzzer-no-link)
+    # Clang refuses a precompiled header that was built without the flag.
+    set_target_properties(pitchlight_${parser} PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
   endforeach()
   add_executable(fuzzer)
   target_link_libraries(fuzzer PRIVATE fuzzer_entry)
