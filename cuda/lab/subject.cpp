@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "render/survey/statistics.hpp"
 #include "render/volume/memory_source.hpp"
-#include "render/volume/statistics.hpp"
 
 namespace pitchlight::lab {
 namespace {

@@ -7,7 +7,7 @@
 #include <string>
 
 #include "io/volume/open_options.hpp"
-#include "render/volume/level_store.hpp"
+#include "render/levels/level_store.hpp"
 
 namespace pitchlight::io {
 

@@ -4,7 +4,7 @@
 
 #include "render/kernel/bricks/brick.hpp"
 #include "render/kernel/bricks/page_table.hpp"
-#include "render/volume/pyramid.hpp"
+#include "render/levels/pyramid.hpp"
 
 namespace pitchlight {
 

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "render/kernel/texel.hpp"
-#include "render/volume/statistics.hpp"
+#include "render/survey/statistics.hpp"
 
 // The host's side of the form in which both devices hold voxels.
 namespace pitchlight {

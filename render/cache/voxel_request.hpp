@@ -3,8 +3,8 @@
 #include <memory>
 #include <vector>
 
+#include "render/levels/pyramid.hpp"
 #include "render/scene/scene.hpp"
-#include "render/volume/pyramid.hpp"
 
 namespace pitchlight {
 

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "render/volume/survey.hpp"
+#include "render/survey/survey.hpp"
 
 namespace pitchlight {
 namespace {

@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "render/looks/value_classes.hpp"
-#include "render/volume/statistics.hpp"
+#include "render/survey/statistics.hpp"
 
 // What sort of data a volume holds: by the file's word first, and by its values second.
 namespace pitchlight {

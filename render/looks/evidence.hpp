@@ -3,8 +3,8 @@
 #include <vector>
 
 #include "render/looks/value_classes.hpp"
-#include "render/volume/statistics.hpp"
-#include "render/volume/survey.hpp"
+#include "render/survey/statistics.hpp"
+#include "render/survey/survey.hpp"
 
 namespace pitchlight {
 

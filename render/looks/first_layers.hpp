@@ -3,7 +3,7 @@
 #include <functional>
 
 #include "render/scene/scene.hpp"
-#include "render/volume/statistics.hpp"
+#include "render/survey/statistics.hpp"
 
 // Automatic looks for channels, RGB and labels.
 namespace pitchlight {

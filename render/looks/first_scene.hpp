@@ -1,7 +1,7 @@
 #pragma once
 
 #include "render/scene/scene.hpp"
-#include "render/volume/statistics.hpp"
+#include "render/survey/statistics.hpp"
 
 namespace pitchlight {
 

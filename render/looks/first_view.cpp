@@ -9,7 +9,7 @@
 #include <bitset>
 #include <cmath>
 
-#include "render/volume/survey.hpp"
+#include "render/survey/survey.hpp"
 
 namespace pitchlight {
 namespace {

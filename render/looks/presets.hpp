@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "render/scene/transfer_function.hpp"
-#include "render/volume/statistics.hpp"
+#include "render/survey/statistics.hpp"
 
 namespace pitchlight {
 

@@ -2,7 +2,7 @@
 
 #include "render/scene/annotations.hpp"
 #include "render/scene/transfer_function.hpp"
-#include "render/volume/statistics.hpp"
+#include "render/survey/statistics.hpp"
 
 namespace pitchlight {
 

@@ -8,8 +8,8 @@
 #include <functional>
 
 #include "io/volume/open_volume.hpp"
+#include "render/levels/pyramid.hpp"
 #include "render/volume/boxes.hpp"
-#include "render/volume/pyramid.hpp"
 #include "tests/support/fields.hpp"
 #include "tests/support/program.hpp"
 #include "tests/support/scratch.hpp"

@@ -7,8 +7,8 @@
 
 #include "io/base/disk_cache.hpp"
 #include "io/volume/open_volume.hpp"
-#include "render/volume/level_store.hpp"
-#include "render/volume/pyramid.hpp"
+#include "render/levels/level_store.hpp"
+#include "render/levels/pyramid.hpp"
 #include "tests/support/scratch.hpp"
 
 namespace pitchlight {

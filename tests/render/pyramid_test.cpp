@@ -1,4 +1,4 @@
-#include "render/volume/pyramid.hpp"
+#include "render/levels/pyramid.hpp"
 
 #include <gtest/gtest.h>
 
@@ -11,8 +11,8 @@
 #include <thread>
 
 #include "render/base/errors.hpp"
+#include "render/levels/level_store.hpp"
 #include "render/volume/boxes.hpp"
-#include "render/volume/level_store.hpp"
 #include "tests/support/fields.hpp"
 
 namespace pitchlight {

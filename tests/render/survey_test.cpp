@@ -1,4 +1,4 @@
-#include "render/volume/survey.hpp"
+#include "render/survey/survey.hpp"
 
 #include <gtest/gtest.h>
 #include <glm/geometric.hpp>
@@ -8,7 +8,7 @@
 #include <cmath>
 #include <cstring>
 
-#include "render/volume/statistics.hpp"
+#include "render/survey/statistics.hpp"
 #include "tests/support/fields.hpp"
 
 namespace pitchlight {

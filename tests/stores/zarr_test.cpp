@@ -6,7 +6,7 @@
 #include <tuple>
 #include <utility>
 
-#include "render/volume/survey.hpp"
+#include "render/survey/survey.hpp"
 #include "tests/files/phantom.hpp"
 #include "tests/files/zarr_writer.hpp"
 #include "tests/support/program.hpp"

@@ -7,7 +7,7 @@
 #include "app/gui/shell/landmarks.hpp"
 #include "render/scene/annotations.hpp"
 #include "render/scene/transfer_function.hpp"
-#include "render/volume/statistics.hpp"
+#include "render/survey/statistics.hpp"
 
 namespace pitchlight::gui {
 

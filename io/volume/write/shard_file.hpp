@@ -7,7 +7,7 @@
 #include "io/base/json_writer.hpp"
 #include "io/base/whole_file.hpp"
 #include "io/volume/write/zarr_level.hpp"
-#include "render/volume/pooling.hpp"
+#include "render/levels/pooling.hpp"
 
 // The bytes of the shards that we write: chunks in Blosc with a checksum each, and then their index.
 namespace pitchlight::io {

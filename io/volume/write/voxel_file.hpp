@@ -6,7 +6,7 @@
 #include <span>
 
 #include "os/process.hpp"
-#include "render/volume/pooling.hpp"
+#include "render/levels/pooling.hpp"
 
 namespace pitchlight::io {
 

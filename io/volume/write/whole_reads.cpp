@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "render/levels/wide_chunks.hpp"
 #include "render/volume/boxes.hpp"
-#include "render/volume/wide_chunks.hpp"
 
 namespace pitchlight::io {
 namespace {

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <stop_token>
 
-#include "render/volume/pooling.hpp"
+#include "render/levels/pooling.hpp"
 #include "render/volume/volume_source.hpp"
 
 // Reading all of a source, each of its chunks once.

@@ -7,9 +7,9 @@
 #include <optional>
 
 #include "io/volume/write/whole_reads.hpp"
+#include "render/levels/pooling.hpp"
+#include "render/levels/wide_chunks.hpp"
 #include "render/volume/boxes.hpp"
-#include "render/volume/pooling.hpp"
-#include "render/volume/wide_chunks.hpp"
 
 namespace pitchlight::io {
 namespace {

@@ -4,11 +4,11 @@
 #include <cstring>
 #include <iterator>
 
+#include "render/levels/pyramid.hpp"
+#include "render/levels/wide_chunks.hpp"
 #include "render/volume/boxes.hpp"
 #include "render/volume/chunked_source.hpp"
-#include "render/volume/pyramid.hpp"
 #include "render/volume/shared_work.hpp"
-#include "render/volume/wide_chunks.hpp"
 
 namespace pitchlight {
 namespace {

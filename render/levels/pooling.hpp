@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "render/volume/pyramid.hpp"
+#include "render/levels/pyramid.hpp"
 
 // One step from a level of a pyramid to the next.
 namespace pitchlight {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/volume/survey.hpp"
+#include "render/survey/survey.hpp"
 
 namespace pitchlight {
 

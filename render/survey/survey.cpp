@@ -1,4 +1,4 @@
-#include "render/volume/survey.hpp"
+#include "render/survey/survey.hpp"
 
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
@@ -10,9 +10,9 @@
 
 #include "render/base/errors.hpp"
 #include "render/base/stopwatch.hpp"
-#include "render/volume/block_reader.hpp"
-#include "render/volume/fill_values.hpp"
-#include "render/volume/survey_plan.hpp"
+#include "render/survey/block_reader.hpp"
+#include "render/survey/fill_values.hpp"
+#include "render/survey/survey_plan.hpp"
 
 namespace pitchlight {
 namespace {

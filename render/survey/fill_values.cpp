@@ -1,4 +1,4 @@
-#include "render/volume/fill_values.hpp"
+#include "render/survey/fill_values.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "render/volume/level_store.hpp"
+#include "render/levels/level_store.hpp"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "render/volume/statistics.hpp"
+#include "render/survey/statistics.hpp"
 
 #include <tbb/parallel_sort.h>
 #include <tbb/task_arena.h>
@@ -12,8 +12,8 @@
 #include <utility>
 
 #include "render/base/errors.hpp"
-#include "render/volume/survey.hpp"
-#include "render/volume/survey_plan.hpp"
+#include "render/survey/survey.hpp"
+#include "render/survey/survey_plan.hpp"
 
 namespace pitchlight {
 namespace {

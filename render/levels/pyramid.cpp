@@ -1,8 +1,8 @@
-#include "render/volume/pyramid.hpp"
+#include "render/levels/pyramid.hpp"
 
+#include "render/levels/built_level.hpp"
+#include "render/levels/wide_chunks.hpp"
 #include "render/volume/boxes.hpp"
-#include "render/volume/built_level.hpp"
-#include "render/volume/wide_chunks.hpp"
 
 namespace pitchlight {
 

@@ -9,9 +9,9 @@
 #include <string>
 #include <vector>
 
+#include "render/levels/level_store.hpp"
+#include "render/levels/pooling.hpp"
 #include "render/volume/chunked_source.hpp"
-#include "render/volume/level_store.hpp"
-#include "render/volume/pooling.hpp"
 
 namespace pitchlight {
 

@@ -1,4 +1,4 @@
-#include "render/volume/pooling.hpp"
+#include "render/levels/pooling.hpp"
 
 #include <algorithm>
 #include <array>

@@ -1,4 +1,4 @@
-#include "render/volume/survey_plan.hpp"
+#include "render/survey/survey_plan.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "render/volume/block_reader.hpp"
+#include "render/survey/block_reader.hpp"
 
 #include <cstring>
 

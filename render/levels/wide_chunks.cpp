@@ -1,4 +1,4 @@
-#include "render/volume/wide_chunks.hpp"
+#include "render/levels/wide_chunks.hpp"
 
 #include <glm/common.hpp>
 

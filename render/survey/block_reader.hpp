@@ -1,7 +1,7 @@
 #pragma once
 
 #include "render/kernel/survey_picks.hpp"
-#include "render/volume/survey.hpp"
+#include "render/survey/survey.hpp"
 
 namespace pitchlight {
 

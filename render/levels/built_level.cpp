@@ -1,4 +1,4 @@
-#include "render/volume/built_level.hpp"
+#include "render/levels/built_level.hpp"
 
 #include <fmt/core.h>
 #include <tbb/task_arena.h>
@@ -9,9 +9,9 @@
 #include <numeric>
 
 #include "render/base/errors.hpp"
+#include "render/levels/wide_chunks.hpp"
 #include "render/volume/boxes.hpp"
 #include "render/volume/shared_work.hpp"
-#include "render/volume/wide_chunks.hpp"
 
 namespace pitchlight {
 namespace {
