@@ -8,6 +8,11 @@ namespace {
 using kernel::brick_side;
 using kernel::brick_voxels;
 
+template <class Texel>
+HostTexture<Texel> texture_of(std::span<const std::byte> brick) {
+  return {{brick.data(), {brick_side, brick_side, brick_side}}, false};
+}
+
 class CpuBrickPool final : public BrickPool {
  public:
   // Pages cost nothing until a brick is put in them.
@@ -25,14 +30,14 @@ class CpuBrickPool final : public BrickPool {
 
   double texel_at(std::uint32_t slot, kernel::Int3 local) const override {
     return visit_texel(texel_, [&]<class Texel>(Texel) -> double {
-      return texture_in<Texel>(slot).texel(local.x, local.y, local.z);
+      return texture_of<Texel>(texels_in(slot)).texel(local.x, local.y, local.z);
     });
   }
 
   void put(const TexelFormat& format, std::span<const std::byte> stored, StagedBrick& brick) {
     convert_to_texels(format, stored, texels_in(brick.slot));
     visit_texel(texel_, [&]<class Texel>(Texel) {
-      const HostTexture<Texel> texels = texture_in<Texel>(brick.slot);
+      const HostTexture<Texel> texels = texture_of<Texel>(texels_in(brick.slot));
       auto* pairs = reinterpret_cast<kernel::RangesView::Pair<Texel>*>(ranges_.get()) +
                     std::size_t{brick.slot} * kernel::cells_per_brick;
       for (int i = 0; i < kernel::cells_per_brick; ++i) {
@@ -48,11 +53,6 @@ class CpuBrickPool final : public BrickPool {
   std::span<std::byte> texels_in(std::uint32_t slot) const {
     const std::uint64_t bytes = brick_voxels * bytes_of(texel_);
     return {texels_.get() + slot * bytes, bytes};
-  }
-
-  template <class Texel>
-  HostTexture<Texel> texture_in(std::uint32_t slot) const {
-    return {{texels_in(slot).data(), {brick_side, brick_side, brick_side}}, false};
   }
 
   VoxelType texel_;
