@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <memory>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <utility>
@@ -19,8 +20,9 @@ namespace {
 
 constexpr std::uint64_t piece_bytes = 2 << 20, most_pieces = 64;
 
+using Offset = std::uint64_t;
+
 struct Piece {
-  std::uint64_t offset = 0;
   std::string plain, packed;
 };
 
@@ -56,26 +58,30 @@ void gzip_file(const std::filesystem::path& from, const std::filesystem::path& t
   const File input(from);
   PendingFile output(to);
   output.append("\x1f\x8b\x08\0\0\0\0\0\0\x03"sv);  // Deflate, with no name and no time, made on Unix.
-  std::uint64_t next = 0;
+  Offset next = 0;
   std::uint32_t checksum = 0;
+  // A pipeline that is stopped never destroys what it carries, so it carries only offsets.
+  std::vector<std::optional<Piece>> pieces(most_pieces);
+  const auto piece_at = [&](Offset offset) -> auto& { return pieces[offset / piece_bytes % most_pieces]; };
   const auto begin = [&](tbb::flow_control& flow) {
     if (next >= input.size()) flow.stop();
-    return Piece{.offset = std::exchange(next, next + piece_bytes)};
+    return std::exchange(next, next + piece_bytes);
   };
-  const auto pack = [&](Piece piece) {
-    piece.plain = input.text(piece.offset, piece_bytes);
-    piece.packed = deflated(piece.plain, piece.offset + piece_bytes >= input.size());
-    return piece;
+  const auto pack = [&](Offset offset) {
+    Piece& piece = piece_at(offset).emplace(Piece{input.text(offset, piece_bytes)});
+    piece.packed = deflated(piece.plain, offset + piece_bytes >= input.size());
+    return offset;
   };
-  const auto append = [&](Piece piece) {
+  const auto append = [&](Offset offset) {
+    Piece piece = std::exchange(piece_at(offset), std::nullopt).value();
     checksum = crc32_gzip_refl(checksum, bytes_in(piece.plain), piece.plain.size());
     output.append(piece.packed);
-    progress.advance(static_cast<double>(piece.offset) / static_cast<double>(input.size()));
+    progress.advance(static_cast<double>(offset) / static_cast<double>(input.size()));
   };
   tbb::parallel_pipeline(most_pieces,
-                         tbb::make_filter<void, Piece>(tbb::filter_mode::serial_in_order, begin) &
-                             tbb::make_filter<Piece, Piece>(tbb::filter_mode::parallel, pack) &
-                             tbb::make_filter<Piece, void>(tbb::filter_mode::serial_in_order, append));
+                         tbb::make_filter<void, Offset>(tbb::filter_mode::serial_in_order, begin) &
+                             tbb::make_filter<Offset, Offset>(tbb::filter_mode::parallel, pack) &
+                             tbb::make_filter<Offset, void>(tbb::filter_mode::serial_in_order, append));
   std::string trailer;
   for (const std::uint64_t number : {std::uint64_t{checksum}, input.size()}) {
     for (int shift = 0; shift < 32; shift += 8) trailer += static_cast<char>(number >> shift);
