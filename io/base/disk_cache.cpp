@@ -98,16 +98,22 @@ std::optional<std::vector<std::byte>> DiskCache::load(std::string_view key) cons
   return content;
 }
 
+std::shared_lock<std::shared_mutex> DiskCache::make_room(std::uint64_t bytes) {
+  while (true) {
+    const std::uint64_t room = capacity() / parts_between_trims;
+    if (bytes > room) return {};
+    if (std::shared_lock saving(trimming_); (saved_since_trim_ += bytes) <= room) return saving;
+    const std::scoped_lock alone(trimming_);
+    if (saved_since_trim_ > room) trim();
+  }
+}
+
 // It does not wait for the disk: after a power cut, the checksum tells.
 bool DiskCache::save(std::string_view key, std::span<const std::byte> content) {
-  const std::uint64_t bytes = sizeof(Heading) + content.size(), room = capacity() / parts_between_trims;
-  if (content.size() > max_entry_bytes || bytes > room) return false;
-  saved_since_trim_ += round_up(bytes, disk_block_bytes);
-  if (saved_since_trim_ > room) {
-    const std::scoped_lock lock(trimming_);
-    if (saved_since_trim_ > room) trim();
-    saved_since_trim_ += round_up(bytes, disk_block_bytes);
-  }
+  if (content.size() > max_entry_bytes) return false;
+  const std::uint64_t bytes = sizeof(Heading) + content.size();
+  const std::shared_lock saving = make_room(round_up(bytes, disk_block_bytes));
+  if (!saving) return false;
   const fs::path path = path_of(key);
   if (access(path.parent_path().c_str(), F_OK) != 0) create_private_folders(path.parent_path());
   std::string temporary = path.string() + ".XXXXXX";

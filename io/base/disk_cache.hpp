@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <mutex>
 #include <optional>
+#include <shared_mutex>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -35,12 +36,14 @@ class DiskCache {
 
  private:
   std::filesystem::path path_of(std::string_view key) const;
+  // No trim starts while the lock is held, since it would miss the entry. Empty for one that is too large.
+  std::shared_lock<std::shared_mutex> make_room(std::uint64_t bytes);
   void trim();
 
   std::filesystem::path folder_;
   std::uint64_t most_bytes_;
   std::once_flag first_trim_;
-  std::mutex trimming_;
+  std::shared_mutex trimming_;
   std::atomic<std::uint64_t> capacity_ = 0, saved_since_trim_ = 0;
 };
 
