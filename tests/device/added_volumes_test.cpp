@@ -68,7 +68,8 @@ TEST_P(AddedVolumes, SkippingChangesNoPixel) {
   stack.sources = {field_volume({.size = size, .type = VoxelType::int16}, lumps)};
   add([&](glm::dvec3 at) { return lumps(at * glm::dvec3(6, 4, 4.5)); });
   scene = blob_scene(stack.lease.info());
-  scene.layers.push_back({.source = 1, .placement = {.turn = {10, 20, 30}}, .transfer = stain(green, 0.1)});
+  // An opacity of 0.1 would be 25.5 levels, where the last bit of a sample decides the pixel.
+  scene.layers.push_back({.source = 1, .placement = {.turn = {10, 20, 30}}, .transfer = stain(green, 0.12)});
   scene.layers[0].iso_value = scene.layers[1].iso_value = 300;
   for (const RenderMode mode : {RenderMode::dvr, RenderMode::mip, RenderMode::mean, RenderMode::iso}) {
     scene.mode = mode;
