@@ -102,7 +102,7 @@ std::shared_lock<std::shared_mutex> DiskCache::make_room(std::uint64_t bytes) {
   while (true) {
     const std::uint64_t room = capacity() / parts_between_trims;
     if (bytes > room) return {};
-    if (std::shared_lock saving(trimming_); (saved_since_trim_ += bytes) <= room) return saving;
+    if (std::shared_lock saving(trimming_); saved_since_trim_.fetch_add(bytes) + bytes <= room) return saving;
     const std::scoped_lock alone(trimming_);
     if (saved_since_trim_ > room) trim();
   }
