@@ -7,8 +7,6 @@
 namespace pitchlight::lab {
 namespace {
 
-using fmt::format;
-
 // A padded pitch is the device's choice, so the code takes it from the allocation.
 std::string pitch_of(const Experiment& experiment, const copy3d::Memory& memory) {
   for (std::size_t i = 0; i < experiment.buffers.size() && memory.pitch != memory.row(); ++i) {
@@ -28,28 +26,30 @@ void add_allocation(Lines& lines, const Experiment& experiment, std::size_t inde
     const auto bits = [&](std::uint64_t channel) {
       return channel < buffer.format.channels ? buffer.format.bits : 0;
     };
-    lines.push_back(format("cudaChannelFormatDesc {}_format = {{{}, {}, {}, {}, cudaChannelFormatKind{}}};",
-                           name, bits(0), bits(1), bits(2), bits(3),
-                           kinds.at(static_cast<std::size_t>(buffer.format.number))));
-    lines.push_back(format("cudaArray_t {};", name));
-    lines.push_back(format("CHECK(cudaMalloc3DArray(&{0}, &{0}_format, make_cudaExtent({1}, {2}, {3})));",
-                           name, size.width.value(), size.height, size.depth));
+    lines.push_back(fmt::format(
+        "cudaChannelFormatDesc {}_format = {{{}, {}, {}, {}, cudaChannelFormatKind{}}};", name, bits(0),
+        bits(1), bits(2), bits(3), kinds.at(static_cast<std::size_t>(buffer.format.number))));
+    lines.push_back(fmt::format("cudaArray_t {};", name));
+    lines.push_back(
+        fmt::format("CHECK(cudaMalloc3DArray(&{0}, &{0}_format, make_cudaExtent({1}, {2}, {3})));", name,
+                    size.width.value(), size.height, size.depth));
     return;
   }
   if (buffer.storage == Storage::pitched_device) {
-    lines.push_back(format("cudaPitchedPtr {};", name));
-    lines.push_back(
-        format("CHECK(cudaMalloc3D(&{}, make_cudaExtent({}, {}, {})));", name, row, size.height, size.depth));
+    lines.push_back(fmt::format("cudaPitchedPtr {};", name));
+    lines.push_back(fmt::format("CHECK(cudaMalloc3D(&{}, make_cudaExtent({}, {}, {})));", name, row,
+                                size.height, size.depth));
     return;
   }
-  const std::string bytes = format("{}.pitch * {} * {}", name, size.height, size.depth);
-  lines.push_back(format("cudaPitchedPtr {} = make_cudaPitchedPtr(nullptr, {}, {}, {});", name, pitch,
-                         size.width.value(), size.height));
+  const std::string bytes = fmt::format("{}.pitch * {} * {}", name, size.height, size.depth);
+  lines.push_back(fmt::format("cudaPitchedPtr {} = make_cudaPitchedPtr(nullptr, {}, {}, {});", name, pitch,
+                              size.width.value(), size.height));
   if (buffer.storage == Storage::pageable) {
-    lines.push_back(format("{}.ptr = host_memory({});", name, bytes));
+    lines.push_back(fmt::format("{}.ptr = host_memory({});", name, bytes));
   } else {
-    lines.push_back(format("CHECK({}(&{}.ptr, {}));",
-                           buffer.storage == Storage::pinned ? "cudaMallocHost" : "cudaMalloc", name, bytes));
+    lines.push_back(fmt::format("CHECK({}(&{}.ptr, {}));",
+                                buffer.storage == Storage::pinned ? "cudaMallocHost" : "cudaMalloc", name,
+                                bytes));
   }
 }
 
@@ -59,38 +59,40 @@ void add_side(Lines& lines, const Experiment& experiment, const Step& step, copy
   const std::string name = buffer_name(experiment, source ? step.from : step.to),
                     field = source ? "p.src" : "p.dst";
   if (side.memory.is_array()) {
-    lines.push_back(format("{}Array = {};", field, name));
-    if (side.named == copy3d::Named::both) lines.push_back(format("{}Ptr = p.srcPtr;", field));
+    lines.push_back(fmt::format("{}Array = {};", field, name));
+    if (side.named == copy3d::Named::both) lines.push_back(fmt::format("{}Ptr = p.srcPtr;", field));
   } else {
     const bool own_pitch = side.pitch == side.memory.pitch;
-    lines.push_back(format("{}Ptr = make_cudaPitchedPtr({}{}.ptr, {}, {}, {});", field,
-                           source && step.address_of_pointer ? "&" : "", name,
-                           own_pitch ? name + ".pitch" : std::to_string(side.pitch.value()),
-                           source && step.xsize ? *step.xsize : side.memory.size.width.value(), side.ysize));
+    lines.push_back(fmt::format("{}Ptr = make_cudaPitchedPtr({}{}.ptr, {}, {}, {});", field,
+                                source && step.address_of_pointer ? "&" : "", name,
+                                own_pitch ? name + ".pitch" : std::to_string(side.pitch.value()),
+                                source && step.xsize ? *step.xsize : side.memory.size.width.value(),
+                                side.ysize));
   }
   const auto [x, y, z] = side.position;
   if (side.position != copy3d::Triple{})
-    lines.push_back(format("{}Pos = make_cudaPos({}, {}, {});", field, x, y, z));
+    lines.push_back(fmt::format("{}Pos = make_cudaPos({}, {}, {});", field, x, y, z));
 }
 
 void add_step(Lines& lines, const Experiment& experiment, const Step& step) {
   const std::string from = buffer_name(experiment, step.from), to = buffer_name(experiment, step.to);
-  const std::string bytes = format("{}.pitch * {} * {}", from, experiment.size.height, experiment.size.depth);
+  const std::string bytes =
+      fmt::format("{}.pitch * {} * {}", from, experiment.size.height, experiment.size.depth);
   if (step.action == Action::flat_copy) {
     lines.push_back(
-        format("CHECK(cudaMemcpy({}.ptr, {}.ptr, {}, cudaMemcpyHostToDevice));", to, from, bytes));
+        fmt::format("CHECK(cudaMemcpy({}.ptr, {}.ptr, {}, cudaMemcpyHostToDevice));", to, from, bytes));
     return;
   }
   if (step.action == Action::produce) {
-    lines.push_back(format("produce<<<1, 256{}>>>({}.ptr, {}.ptr, {});",
-                           step.on_stream ? ", 0, non_blocking" : "", from, to, bytes));
+    lines.push_back(fmt::format("produce<<<1, 256{}>>>({}.ptr, {}.ptr, {});",
+                                step.on_stream ? ", 0, non_blocking" : "", from, to, bytes));
     return;
   }
   lines.emplace_back("p = {};");
   for (const copy3d::End end : copy3d::both_ends) add_side(lines, experiment, step, end);
   const auto [width, height, depth] = step.call.extent;
-  lines.push_back(format("p.extent = make_cudaExtent({}, {}, {});", width, height, depth));
-  lines.push_back(format("p.kind = {};", name_of(step.call.kind)));
+  lines.push_back(fmt::format("p.extent = make_cudaExtent({}, {}, {});", width, height, depth));
+  lines.push_back(fmt::format("p.kind = {};", name_of(step.call.kind)));
   if (step.asks_for_error_twice) {
     lines.emplace_back("cudaMemcpy3D(&p);");
     lines.emplace_back(
@@ -104,17 +106,17 @@ void add_step(Lines& lines, const Experiment& experiment, const Step& step) {
 Lines texture_lines(const Reading& reading) {
   constexpr std::array modes{"Wrap", "Clamp", "Mirror", "Border"};
   const copy3d::Sampling& sampling = reading.sampling;
-  Lines lines{
-      "cudaResourceDesc resource = {};",
-      "resource.resType = cudaResourceTypeArray;",
-      "resource.res.array.array = array;",
-      "cudaTextureDesc t = {};",
-      format("for (auto& mode : t.addressMode) mode = cudaAddressMode{};",
-             modes.at(static_cast<std::size_t>(sampling.address[0]))),
-      format("t.filterMode = cudaFilterMode{};", sampling.linear ? "Linear" : "Point"),
-      format("t.readMode = cudaReadMode{};", sampling.normalized_read ? "NormalizedFloat" : "ElementType"),
-      format("t.normalizedCoords = {};", sampling.normalized_coordinates ? 1 : 0),
-      "cudaTextureObject_t texture = 0;"};
+  Lines lines{"cudaResourceDesc resource = {};",
+              "resource.resType = cudaResourceTypeArray;",
+              "resource.res.array.array = array;",
+              "cudaTextureDesc t = {};",
+              fmt::format("for (auto& mode : t.addressMode) mode = cudaAddressMode{};",
+                          modes.at(static_cast<std::size_t>(sampling.address[0]))),
+              fmt::format("t.filterMode = cudaFilterMode{};", sampling.linear ? "Linear" : "Point"),
+              fmt::format("t.readMode = cudaReadMode{};",
+                          sampling.normalized_read ? "NormalizedFloat" : "ElementType"),
+              fmt::format("t.normalizedCoords = {};", sampling.normalized_coordinates ? 1 : 0),
+              "cudaTextureObject_t texture = 0;"};
   if (!reading.null_handle)
     lines.emplace_back("CHECK(cudaCreateTextureObject(&texture, &resource, &t, nullptr));");
   return lines;
@@ -124,19 +126,20 @@ Lines fetch_lines(const Experiment& experiment) {
   const Reading& reading = experiment.reading;
   const auto coordinate = [&](std::string index, const char* side) {
     if (reading.adds_half) index += " + 0.5f";
-    return reading.sampling.normalized_coordinates ? format("({}) / {}", index, side) : index;
+    return reading.sampling.normalized_coordinates ? fmt::format("({}) / {}", index, side) : index;
   };
   Lines lines{
       "const int i = blockIdx.x, j = blockIdx.y, k = blockIdx.z;  // In the kernel.",
-      format("float x = {}, y = {}, z = {};",
-             coordinate(reading.shift == 0 ? "i" : format("i + {}", reading.shift), "W"),
-             coordinate("j", "H"), coordinate("k", "D")),
-      format("auto value = tex3D<{}>(texture, x, y, z);", channel_type_name(read_format(experiment)))};
+      fmt::format("float x = {}, y = {}, z = {};",
+                  coordinate(reading.shift == 0 ? "i" : fmt::format("i + {}", reading.shift), "W"),
+                  coordinate("j", "H"), coordinate("k", "D")),
+      fmt::format("auto value = tex3D<{}>(texture, x, y, z);", channel_type_name(read_format(experiment)))};
   if (reading.diffuses) {
-    lines.push_back(format("value *= {}f;", centre_weight));
+    lines.push_back(fmt::format("value *= {}f;", centre_weight));
     for (const char* at : {"x + d, y, z", "x, y + d, z", "x, y, z + d"}) {
-      lines.push_back(format("for (int d = -1; d <= 1; d += 2) value += {}f * tex3D<float>(texture, {});",
-                             neighbour_weight, at));
+      lines.push_back(
+          fmt::format("for (int d = -1; d <= 1; d += 2) value += {}f * tex3D<float>(texture, {});",
+                      neighbour_weight, at));
     }
   }
   return lines;
@@ -144,8 +147,8 @@ Lines fetch_lines(const Experiment& experiment) {
 
 Lines declarations_of(const Experiment& experiment) {
   Lines lines{"#define CHECK(call) if ((call) != cudaSuccess) exit(2)",
-              format("constexpr size_t W = {}, H = {}, D = {};", experiment.size.width.value(),
-                     experiment.size.height, experiment.size.depth)};
+              fmt::format("constexpr size_t W = {}, H = {}, D = {};", experiment.size.width.value(),
+                          experiment.size.height, experiment.size.depth)};
   if (std::ranges::count(experiment.buffers, Storage::pageable, &Buffer::storage) > 0)
     lines.emplace_back("void* host_memory(size_t bytes);  // From calloc.");
   if (std::ranges::count(experiment.steps, Action::produce, &Step::action) > 0)

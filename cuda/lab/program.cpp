@@ -7,8 +7,6 @@
 namespace pitchlight::lab {
 namespace {
 
-using fmt::format;
-
 constexpr std::string_view preamble =
     R"(// Written by Pitchlight's upload lab. Build it with: nvcc upload.cu -o upload
 // Its status is 0 if every voxel is right, 1 if some are wrong, and 2 if CUDA refuses a call.
@@ -66,7 +64,7 @@ std::string indented(const Lines& lines) {
 
 std::string definitions(const Experiment& experiment, const Listing& listing) {
   const Extent size = experiment.size;
-  std::string text = format(
+  std::string text = fmt::format(
       "\nconstexpr size_t W = {}, H = {}, D = {}, channels = {};\nusing Voxel = {};\nusing Found = {};\n",
       size.width.value(), size.height, size.depth, experiment.format.channels,
       channel_type_name(experiment.format), channel_type_name(read_format(experiment)));
@@ -77,7 +75,7 @@ std::string definitions(const Experiment& experiment, const Listing& listing) {
                      Bytes{room_for(experiment, i).value() - experiment.buffers[i].memory.capacity->value()});
   }
   text += slack == Bytes{} ? "\nvoid* host_memory(size_t bytes) { return calloc(bytes, 1); }\n"
-                           : format(
+                           : fmt::format(
                                  "\n// With room for the call to overrun.\nvoid* host_memory(size_t bytes) "
                                  "{{ return calloc(bytes + {}u, 1); }}\n",
                                  slack.value());
@@ -93,7 +91,7 @@ std::string definitions(const Experiment& experiment, const Listing& listing) {
 // The source gets the volume, and everything else zeros, so that what is never copied counts as wrong.
 std::string filling(const Experiment& experiment) {
   const bool floats = experiment.format.number == copy3d::Number::floating;
-  std::string text = format(
+  std::string text = fmt::format(
       "\n  std::vector<Voxel> volume(W * H * D * channels);\n"
       "  for (size_t i = 0; i < volume.size(); ++i) volume[i] = {};\n"
       "  const size_t row = W * channels * sizeof(Voxel);\n",
@@ -106,11 +104,12 @@ std::string filling(const Experiment& experiment) {
     const auto [width, height, depth] = buffer.memory.size;
     const std::uint64_t row = buffer.memory.row().value();
     const bool array = buffer.storage == Storage::array;
-    const std::string from =
-        i == 0 ? "volume.data(), row, row, H"
-               : format("std::vector<char>({}).data(), {}, {}, {}", row * height * depth, row, row, height);
-    text += format("  transfer({{{}}}, {}, {{{}, {}, {}}}, false);\n", from,
-                   array ? "{}, " + name : name + ", nullptr", array ? width.value() : row, height, depth);
+    const std::string from = i == 0 ? "volume.data(), row, row, H"
+                                    : fmt::format("std::vector<char>({}).data(), {}, {}, {}",
+                                                  row * height * depth, row, row, height);
+    text +=
+        fmt::format("  transfer({{{}}}, {}, {{{}, {}, {}}}, false);\n", from,
+                    array ? "{}, " + name : name + ", nullptr", array ? width.value() : row, height, depth);
   }
   return text + "  CHECK(cudaDeviceSynchronize());\n\n";
 }
@@ -123,7 +122,7 @@ std::string reading_back(const Experiment& experiment, const Listing& listing) {
             "D)));\n"
             "  read_voxels<<<dim3(W, H, D), 1>>>(texture, target);\n";
     if (experiment.reading.rounds > 1) {
-      text += format(
+      text += fmt::format(
           "  for (int round = 1; round < {}; ++round) {{\n    transfer(target, {{}}, array, {{W, H, D}}, "
           "false);\n"
           "    read_voxels<<<dim3(W, H, D), 1>>>(texture, target);\n  }}\n",
@@ -141,19 +140,19 @@ std::string checking(const Experiment& experiment) {
   const auto& [box, from, to] = experiment.aim;
   const Reading& reading = experiment.reading;
   const auto plus = [](const char* name, std::uint64_t offset) {
-    return offset == 0 ? name : format("({} + {})", name, offset);
+    return offset == 0 ? name : fmt::format("({} + {})", name, offset);
   };
-  std::string text = format(
+  std::string text = fmt::format(
       "  std::vector<double> meant(W * H * D);\n"
       "  for (size_t k = 0; k < {}; ++k)\n    for (size_t j = 0; j < {}; ++j)\n      for (size_t i = 0; i < "
       "{}; ++i)\n"
       "        meant[({} * H + {}) * W + {}] = volume[(({} * H + {}) * W + {} % W) * channels]{};\n",
       box.depth, box.height, box.width.value(), plus("k", to.z), plus("j", to.y), plus("i", to.x.value()),
       plus("k", from.z), plus("j", from.y), plus("i", from.x.value() + reading.shift),
-      reading.sampling.normalized_read ? format(" / {:.1f}", full_scale(experiment.format)) : "");
-  if (reading.diffuses) text += format(diffusion, reading.rounds, centre_weight, neighbour_weight);
+      reading.sampling.normalized_read ? fmt::format(" / {:.1f}", full_scale(experiment.format)) : "");
+  if (reading.diffuses) text += fmt::format(diffusion, reading.rounds, centre_weight, neighbour_weight);
   return text +
-         format(
+         fmt::format(
              "  size_t wrong = 0;\n"
              "  for (size_t i = 0; i < found.size(); ++i) wrong += !(std::fabs(found[i] - meant[i]) <= {});\n"
              "  printf(\"%zu of %zu voxels are wrong\\n\", wrong, found.size());\n  return wrong != 0;\n}}\n",
