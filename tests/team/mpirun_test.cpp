@@ -71,6 +71,13 @@ class Mpirun : public ::testing::Test {
     return mpirun(ranks) + Words{pitchlight_path()} + command + Words{"-o", shared / output};
   }
 
+  // Two ranks, each in a folder of its own. Open MPI 5.0.7 crashes on the plain way to say so, `A : B`.
+  Words in_two_folders(const Words& command) const {
+    const std::string enter =
+        R"(if [ "$OMPI_COMM_WORLD_RANK" = 0 ]; then cd "$0"; else cd "$1"; fi; shift; )";
+    return mpirun(2) + Words{"sh", "-c", enter + R"(exec "$@")", shared.path(), alone.path()} + command;
+  }
+
   void expect_as_alone(int ranks, const Words& command, const std::string& output) const {
     SCOPED_TRACE(output);
     const Outcome one = run_pitchlight(command + Words{"-o", alone / output});
@@ -197,24 +204,27 @@ TEST_F(Mpirun, BadInputIsReportedOnceWithItsUsualStatus) {
 }
 
 TEST_F(Mpirun, RanksThatDoNotShareTheOutputFolderAreRefused) {
-  const Words convert{pitchlight_path(), "convert", volume, "-o", "a.ome.zarr"};
-  const Outcome outcome = run(mpirun(1) + Words{"--wdir", shared.path()} + convert +
-                              Words{":", "-n", "1", "--wdir", alone.path()} + convert);
+  const Outcome outcome = run(in_two_folders({pitchlight_path(), "convert", volume, "-o", "a.ome.zarr"}));
   EXPECT_EQ(outcome.status, 1);
   EXPECT_THAT(outcome.err, ::testing::ContainsRegex("Rank 1 on .*a file system that all share"));
   EXPECT_FALSE(exists(shared / "a.ome.zarr/zarr.json"));
 }
 
 TEST_F(Mpirun, CopiesWithJobsOfTheirOwnMustSaySo) {
-  const Words own_jobs =
-      job(1, {"render", volume, "--image=32x24"}, "a.png") +
-      Words{":", "-n", "1", pitchlight_path(), "render", volume, "--image=32x24", "-o", shared / "b.png"};
+  const Words own_jobs = mpirun(2) + Words{"sh",
+                                           "-c",
+                                           R"(exec "$@" -o "$0/$OMPI_COMM_WORLD_RANK.png")",
+                                           shared.path(),
+                                           pitchlight_path(),
+                                           "render",
+                                           volume,
+                                           "--image=32x24"};
   const Outcome refused = run(own_jobs);
   EXPECT_EQ(refused.status, 2);
   EXPECT_THAT(refused.err, HasSubstr("PITCHLIGHT_ALONE=1"));
   EXPECT_THAT(hashes_below(shared.path()), IsEmpty());
   EXPECT_EQ(run(Words{"env", "PITCHLIGHT_ALONE=1"} + own_jobs).status, 0);
-  EXPECT_TRUE(exists(shared / "a.png") && exists(shared / "b.png"));
+  EXPECT_TRUE(exists(shared / "0.png") && exists(shared / "1.png"));
 }
 
 TEST_F(Mpirun, AnotherLaunchersCopiesAreRefusedWhereMpiDoesNotFindThem) {
