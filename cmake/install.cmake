@@ -44,6 +44,7 @@ set(CPACK_DEBIAN_PACKAGE_SUGGESTS binutils)
 # MPI brings many libraries that a desktop has no use for, so its module is a package of its own.
 set(CPACK_DEB_COMPONENT_INSTALL ON)
 set(CPACK_DEBIAN_UNSPECIFIED_PACKAGE_NAME pitchlight)
+set(CPACK_DEBIAN_UNSPECIFIED_PACKAGE_CONTROL_EXTRA ${PROJECT_SOURCE_DIR}/assets/prerm)
 set(CPACK_DEBIAN_MPI_PACKAGE_DEPENDS "pitchlight (= ${PROJECT_VERSION}), openmpi-bin")
 set(CPACK_DEBIAN_MPI_PACKAGE_RECOMMENDS "")
 set(CPACK_DEBIAN_MPI_PACKAGE_SUGGESTS "")

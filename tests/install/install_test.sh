@@ -55,7 +55,7 @@ touch render-me.nii
 # Each flag in a command's help is in the man page and is completed.
 page=$(groff -man -ww -Tascii -P-cbou "$share/man/man1/pitchlight.1" 2>warnings)
 [[ ! -s warnings ]] || { cat warnings && false; }
-for command in render info guess lab explain trace bench; do
+for command in render measure mesh convert info guess lab explain trace bench; do
     flags=$("$prefix/bin/pitchlight" "$command" --help | grep -oP '^ {2,}(-\w, *)?\K--[a-z-]+' | grep -vx -e --help)
     for flag in $flags; do
         [[ $page == *"$flag"* && " $(offers "$command" --) " == *" $flag "* ]] || { echo "$command $flag is missing." && false; }
