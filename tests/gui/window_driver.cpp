@@ -8,16 +8,10 @@
 #include <sstream>
 
 #include "tests/gui/x_server.hpp"
+#include "tests/support/words.hpp"
 
 namespace pitchlight::testing {
 namespace {
-
-using Words = std::vector<std::string>;
-
-Words operator+(Words first, const Words& second) {
-  first.insert(first.end(), second.begin(), second.end());
-  return first;
-}
 
 std::string first_line(const std::string& text) {
   return text.substr(0, text.find('\n'));

@@ -10,6 +10,7 @@
 #include "tests/support/background.hpp"
 #include "tests/support/ball_file.hpp"
 #include "tests/support/layer_files.hpp"
+#include "tests/support/words.hpp"
 
 namespace pitchlight::testing {
 namespace {
@@ -19,12 +20,6 @@ namespace fs = std::filesystem;
 using ::testing::HasSubstr;
 using ::testing::IsEmpty;
 using ::testing::Not;
-using Words = std::vector<std::string>;
-
-Words operator+(Words first, const Words& second) {
-  first.insert(first.end(), second.begin(), second.end());
-  return first;
-}
 
 std::map<fs::path, std::size_t> hashes_below(const fs::path& folder) {
   std::map<fs::path, std::size_t> hashes;
