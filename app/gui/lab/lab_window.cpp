@@ -153,8 +153,7 @@ void LabWindow::draw_case(const lab::Case& which) {
     wrapped(
         "Start here. The GPU pads each row of a volume, and the distance from one row to the next is called "
         "the pitch. Most broken uploads disagree with CUDA about where a row begins. Each case on the left "
-        "makes one "
-        "mistake, and shows what it does.",
+        "makes one mistake, and shows what it does.",
         colour::muted);
   }
   wrapped(which.reason);
