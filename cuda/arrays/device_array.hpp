@@ -2,7 +2,7 @@
 
 #include "copy3d/copy3d.hpp"
 #include "render/base/image.hpp"
-#include "render/volume/array_source.hpp"
+#include "render/volume/device_voxels.hpp"
 
 // A caller's arrays in GPU memory. These functions change the calling thread's device.
 namespace pitchlight::cuda {

@@ -4,7 +4,7 @@
 
 #include "cuda/arrays/gather_kernels.hpp"
 #include "cuda/upload/ring.hpp"
-#include "render/volume/array_source.hpp"
+#include "render/volume/device_voxels.hpp"
 
 namespace pitchlight::cuda {
 namespace {
@@ -47,15 +47,21 @@ copy3d::View<void> staged(const kernel::StridedVoxels& voxels, Size3 size, Ring&
 
 }  // namespace
 
+void check_same_gpu(const DeviceVoxels& voxels, const Context& context) {
+  if (voxels.ordinal != context.ordinal())
+    throw InputError(fmt::format("The array is on GPU {}, but the display is on GPU {}.", voxels.ordinal,
+                                 context.ordinal()));
+}
+
 void upload_from_device(const Context& context, const Field& field, VolumeTexture& volume,
                         UploadMonitor& monitor, std::atomic<std::uint64_t>& landed_slices) {
   const DeviceVoxels& source = *field.source().on_device();
-  if (source.ordinal != context.ordinal())
-    throw InputError(fmt::format("The array is on GPU {}, but the display is on GPU {}.", source.ordinal,
-                                 context.ordinal()));
+  check_same_gpu(source, context);
   context.bind();
   const Size3 size = volume.size();
-  const auto pitched = as_pitched(source.layout.from({}, field.selection()), field.format(), size);
+  const auto pitched = source.is_the_array()
+                           ? as_pitched(source.layout.from({}, field.selection()), field.format(), size)
+                           : std::nullopt;
   const std::vector<SlabRecord> slabs =
       pitched
           ? std::vector<SlabRecord>{{.region = {{}, size}}}
@@ -77,10 +83,9 @@ void upload_from_device(const Context& context, const Field& field, VolumeTextur
     const auto [origin, extent] = slabs[index].region;
     const copy3d::View<void> to = volume.array().region(to_position(origin), to_extent(extent));
     const double start_ms = monitor.now_ms();
-    const copy3d::Copy copy =
-        pitched
-            ? copy3d::Copy(pitched->region({}, to_extent(size)), to)
-            : copy3d::Copy(staged(source.layout.from(origin, field.selection()), extent, *ring, stream), to);
+    const DeviceBox box = source.box(slabs[index].region, field.selection());
+    const copy3d::Copy copy = pitched ? copy3d::Copy(pitched->region({}, to_extent(size)), to)
+                                      : copy3d::Copy(staged(box.voxels, extent, *ring, stream), to);
     CopyRecord record = copy_record(copy, Stage::pitched, Stage::array, stream);
     const cudaError_t code = copy.submit(stream.get());
     if (code == cudaSuccess) stream.wait();

@@ -12,4 +12,8 @@ namespace pitchlight::cuda {
 void launch_gather(const kernel::StridedVoxels& voxels, Size3 size, void* rows, std::uint64_t pitch,
                    cudaStream_t stream);
 
+// Packs a brick that begins `before` the first of these voxels. Beyond them, their edge is repeated.
+void launch_gather_brick(const kernel::StridedVoxels& voxels, Size3 size, kernel::Int3 before, void* brick,
+                         cudaStream_t stream);
+
 }  // namespace pitchlight::cuda

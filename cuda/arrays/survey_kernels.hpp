@@ -2,23 +2,30 @@
 
 #include <cuda_runtime_api.h>
 
-#include "render/kernel/strided.hpp"
+#include "cuda/arrays/device_rows.hpp"
 #include "render/kernel/survey_picks.hpp"
-#include "render/volume/voxel_type.hpp"
 
 // All pointers are to device memory.
 namespace pitchlight::cuda {
 
-struct SurveyedBlock {
-  kernel::StridedVoxels voxels;
-  VoxelType type;
-  std::uint32_t width, height;
-};
-
-void launch_picks(const SurveyedBlock& block, const kernel::SurveyPick* picks, int count,
+void launch_picks(const DeviceRows& block, const kernel::SurveyPick* picks, int count,
                   kernel::PickedValues* found, cudaStream_t stream);
 
-void launch_rare_columns(const SurveyedBlock& block, const kernel::Ordinary& ordinary, int rows,
+void launch_rare_columns(const DeviceRows& block, const kernel::Ordinary& ordinary, int rows,
                          kernel::RareColumns* found, cudaStream_t stream);
+
+// The bits of stored values. `slots` and `count` start as zeros.
+struct ValueSet {
+  std::uint64_t *slots, *found, *count;  // The first two have slots_for(room) each.
+  std::uint64_t room;                    // The search ends a little after it has found more than so many.
+
+  PITCHLIGHT_KERNEL static std::uint64_t slots_for(std::uint64_t room) { return 2 * room + (1 << 18) + 2; }
+};
+
+void launch_distinct_values(const DeviceRows& block, const ValueSet& set, cudaStream_t stream);
+
+// Of tightly packed texels. It sets `has_gaps` to 1 if any is NaN.
+void launch_measure_packed_cells(const void* texels, VoxelType texel, Size3 size, Size3 cells, void* ranges,
+                                 int* has_gaps, cudaStream_t stream);
 
 }  // namespace pitchlight::cuda

@@ -1,10 +1,15 @@
 #include <bit>
+#include <utility>
 
+#include "cuda/arrays/device_upload.hpp"
+#include "cuda/arrays/gather_kernels.hpp"
 #include "cuda/bricks/pool_kernels.hpp"
 #include "cuda/cuda_device.hpp"
 #include "cuda/upload/ring.hpp"
 #include "render/base/stopwatch.hpp"
 #include "render/bricks/brick_pool.hpp"
+#include "render/volume/boxes.hpp"
+#include "render/volume/device_voxels.hpp"
 
 namespace pitchlight::cuda {
 namespace {
@@ -82,13 +87,31 @@ class CudaBrickLane final : public BrickLane {
     return pinned_.bytes().subspan(brick * brick_bytes_, brick_bytes_);
   }
 
+  void stage_from_device(std::size_t brick, const BrickLayout& layout, PageNumber page,
+                         Selection selection) override {
+    const VolumeSource& level = *layout.levels()[layout.name_of(page).level].source;
+    check_same_gpu(*level.on_device(), context_);
+    const glm::i64vec3 corner = layout.corner_of(page);
+    const Region held = clamped_region(corner, corner + std::int64_t{brick_side - 1}, level.info().size);
+    const DeviceBox box = level.on_device()->box(held, selection);
+    const glm::ivec3 before(glm::i64vec3(counts_of(held.origin)) - corner);
+    if (!gathered_) gathered_.emplace(pinned_.bytes().size());
+    launch_gather_brick(box.voxels, held.size, {before.x, before.y, before.z},
+                        gathered_->data() + brick * brick_bytes_, stream_.get());
+    stream_.wait();
+    from_device_ = true;
+  }
+
   void send(const TexelFormat& format, BatchRecord& batch) override {
     context_.bind();
     const Stopwatch stopwatch;
     const copy3d::Extent extent = extent_of(batch.bricks.size());
-    const copy3d::Copy copy(copy3d::host<void>(staging(0).data(), copy3d::Bytes{voxel_bytes_}, extent),
+    const bool from_device = std::exchange(from_device_, false);
+    const copy3d::Bytes element{voxel_bytes_};
+    const copy3d::Copy copy(from_device ? copy3d::device<void>(gathered_->data(), element, extent)
+                                        : copy3d::host<void>(staging(0).data(), element, extent),
                             pitched_.region({}, extent));
-    batch.bus = copy_record(copy, Stage::pinned, Stage::pitched, stream_);
+    batch.bus = copy_record(copy, from_device ? Stage::pitched : Stage::pinned, Stage::pitched, stream_);
     const cudaError_t code = copy.submit(stream_.get());
     batch.bus.result = {code, cudaGetErrorName(code)};
     check(code, "cudaMemcpy3DAsync");
@@ -99,17 +122,18 @@ class CudaBrickLane final : public BrickLane {
                  .rule = format.rule},
                 batch, results_.data(), stream_);
     // While the GPU works.
-    for (std::size_t i = 0; i < batch.bricks.size(); ++i)
+    for (std::size_t i = 0; i < batch.bricks.size() && !from_device; ++i)
       batch.bricks[i].host_checksum = texel_checksum(format, staging(i), staged_row_voxels);
 
     std::vector<BrickResult> results(batch.bricks.size());
     results_.read(results, stream_);
     batch.bus.time = {0, stopwatch.ms()};
-    batch.bus.state = StepState::verified;
+    batch.bus.state = from_device ? StepState::done : StepState::verified;
     const auto plain = [](int key) { return std::bit_cast<float>(flip_negative(key)); };
     for (std::size_t i = 0; i < results.size(); ++i) {
       StagedBrick& brick = batch.bricks[i];
       brick.range = {plain(results[i].range.low), plain(results[i].range.high)};
+      if (from_device) continue;
       brick.texture_checksum = results[i].checksum;
       if (brick.texture_checksum != brick.host_checksum) batch.bus.state = StepState::failed;
     }
@@ -125,6 +149,8 @@ class CudaBrickLane final : public BrickLane {
   std::uint64_t voxel_bytes_, brick_bytes_;
   Stream stream_{Stream::Urgent()};
   PinnedSlab pinned_;
+  std::optional<DeviceBuffer<std::byte>> gathered_;  // Takes its place for voxels that are on the device.
+  bool from_device_ = false;
   copy3d::AnyPitched pitched_;
   DeviceBuffer<BrickResult> results_{kernel::longest_batch};
 };

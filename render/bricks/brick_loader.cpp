@@ -88,7 +88,12 @@ void BrickLoader::load(Worker& worker, BrickLane& lane, int number) {
   for (std::size_t i = 0; i < worker.bricks.size();) {
     try {
       if (cancel.stop_requested()) throw Cancelled();
-      job_.layout.read(worker.bricks[i].page, job_.selection, lane.staging(i), cancel);
+      const PageNumber page = worker.bricks[i].page;
+      if (job_.layout.levels().front().source->on_device() != nullptr) {
+        lane.stage_from_device(i, job_.layout, page, job_.selection);
+      } else {
+        job_.layout.read(page, job_.selection, lane.staging(i), cancel);
+      }
       batch.bricks.push_back(worker.bricks[i++]);
     } catch (const Cancelled&) {
       settle(worker, i, [this](const StagedBrick& brick) { table_.give_back(brick); });

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "render/bricks/brick_layout.hpp"
 #include "render/cache/field.hpp"
 #include "render/kernel/bricks/brick.hpp"
 
@@ -11,7 +12,7 @@ inline constexpr std::uint64_t staged_row_voxels = kernel::brick_side * kernel::
 struct StagedBrick {
   std::uint32_t page = 0, slot = 0;
   TexelRange range;
-  std::uint64_t host_checksum = 0, texture_checksum = 0;
+  std::uint64_t host_checksum = 0, texture_checksum = 0;  // Both stay 0 for voxels that the host never had.
 };
 
 // Bricks that one copy carried, and what became of them.
@@ -30,6 +31,11 @@ class BrickLane {
 
   // Where the stored voxels of a batch's bricks go.
   virtual std::span<std::byte> staging(std::size_t brick) = 0;
+  // Stages a brick whose voxels lie in a GPU's memory, by way of the host unless the lane has a better one.
+  virtual void stage_from_device(std::size_t brick, const BrickLayout& layout, std::uint32_t page,
+                                 Selection selection) {
+    layout.read(page, selection, staging(brick), {});
+  }
   // Puts the staged bricks in their slots, measures them and their cells, and fills in the record.
   virtual void send(const TexelFormat& format, BatchRecord& batch) = 0;
 };

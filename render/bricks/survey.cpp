@@ -8,6 +8,8 @@
 
 #include "render/cache/field.hpp"
 #include "render/kernel/grid_building.hpp"
+#include "render/volume/boxes.hpp"
+#include "render/volume/device_voxels.hpp"
 
 namespace pitchlight {
 namespace {
@@ -36,24 +38,38 @@ class Surveyor {
     };
     const Size3 size{span(first.x, block_cells.x, whole.x), span(first.y, block_cells.y, whole.y),
                      span(first.z, block_cells.z, whole.z)};
+    const Region region{{first.x * cell_voxels, first.y * cell_voxels, first.z * cell_voxels}, size};
+    const Size3 cells = common_part({first, block_cells}, {{}, grid_}).size;
+    found_.resize(cells.voxels());
+    const std::span bytes = std::as_writable_bytes(std::span(found_));
+    const DeviceVoxels* device = source_.on_device();
+    const bool has_gaps = device != nullptr ? device->measure_cells(region, selection_, format_, cells, bytes)
+                                            : measure_on_host(region, cells, stop);
+    for (std::uint64_t row = 0; row < cells.y * cells.z; ++row) {
+      std::copy_n(
+          &found_[row * cells.x], cells.x,
+          ranges_ + ((first.z + row / cells.y) * grid_.y + first.y + row % cells.y) * grid_.x + first.x);
+    }
+    return has_gaps;
+  }
+
+ private:
+  bool measure_on_host(const Region& region, Size3 cells, const std::stop_token& stop) {
+    const Size3 size = region.size;
     stored_.resize(size.voxels() * bytes_of(format_.stored));
     texels_.resize(size.voxels());
-    source_.read({{first.x * cell_voxels, first.y * cell_voxels, first.z * cell_voxels}, size}, selection_,
-                 stored_, stop);
+    source_.read(region, selection_, stored_, stop);
     convert_to_texels(format_, stored_, std::as_writable_bytes(std::span(texels_)));
     const auto fetch = [&](int x, int y, int z) { return texels_[(z * size.y + y) * size.x + x]; };
-    for (std::uint64_t z = 0; z < std::min(block_cells.z, grid_.z - first.z); ++z) {
-      for (std::uint64_t y = 0; y < std::min(block_cells.y, grid_.y - first.y); ++y) {
-        Pair* row = ranges_ + ((first.z + z) * grid_.y + first.y + y) * grid_.x + first.x;
-        for (std::uint64_t x = 0; x < std::min(block_cells.x, grid_.x - first.x); ++x)
-          row[x] = kernel::measure_cell<Texel>(to_int3({x, y, z}), to_int3(size), fetch);
-      }
+    for (std::uint64_t row = 0; row < cells.y * cells.z; ++row) {
+      for (std::uint64_t x = 0; x < cells.x; ++x)
+        found_[row * cells.x + x] =
+            kernel::measure_cell<Texel>(to_int3({x, row % cells.y, row / cells.y}), to_int3(size), fetch);
     }
     return std::is_floating_point_v<Texel> &&
            std::ranges::any_of(texels_, [](float texel) { return std::isnan(texel); });
   }
 
- private:
   const VolumeSource& source_;
   Selection selection_;
   const TexelFormat& format_;
@@ -61,6 +77,7 @@ class Surveyor {
   Pair* ranges_;
   std::vector<std::byte> stored_;
   std::vector<Texel> texels_;
+  std::vector<Pair> found_;
 };
 
 }  // namespace

@@ -49,9 +49,10 @@ template <class Stored>
 class RowPooler {
  public:
   RowPooler(const VolumeInfo& info, Pooling pooling, std::uint64_t width, std::uint64_t factor)
-      : pooling_(pooling), width_(width), factor_(factor), count_(divide_up(width, factor)) {
-    // Ids are above the background, so the greatest keeps a thin label and leaves borders smooth.
-    if (pooling == Pooling::labels) pooling_ = info.slope < 0 ? Pooling::least : Pooling::greatest;
+      : pooling_(of_stored_values(pooling, info)),
+        width_(width),
+        factor_(factor),
+        count_(divide_up(width, factor)) {
     if (info.padding) padding_ = *info.padding;
     may_have_gaps_ = info.padding || std::is_floating_point_v<Stored>;
     pooling_ == Pooling::mean ? sums_.resize(width + 1) : extremes_.resize(width + 1);
@@ -107,28 +108,11 @@ class RowPooler {
 
   // Pools one block again, from those of its voxels that hold data.
   void mend(const Rows<Stored>& rows, std::uint64_t x, Stored& out) const {
-    std::array<Stored, 8> data{};
-    std::size_t count = 0;
-    for (const Stored* row : rows) {
-      for (const Stored value : {row[x * factor_], row[std::min(x * factor_ + factor_, width_) - 1]}) {
-        if (!is_gap(value)) data[count++] = value;
-      }
-    }
-    if (count == data.size() && !is_gap(out)) return;
-    if (count == 0) {
-      out = rows[0][x * factor_];
-      return;
-    }
-    const auto [least, greatest] = std::ranges::minmax(std::span(data).first(count));
-    out = pooling_ == Pooling::least ? least : greatest;
-    if (pooling_ != Pooling::mean) return;
-    double mean = 0;
-    for (std::size_t i = 0; i < count; ++i) mean += static_cast<double>(data[i]) * 0.125;
-    mean = mean / static_cast<double>(count) * 8;
-    if constexpr (std::is_integral_v<Stored>) mean = std::nearbyint(mean);
-    // Data on both sides of the padding must not average to a hole.
-    if (mean < static_cast<double>(greatest) && !is_gap(static_cast<Stored>(mean)))
-      out = static_cast<Stored>(mean);
+    const std::uint64_t first = x * factor_, last = std::min(first + factor_, width_) - 1;
+    const auto [a, b, c, d] = rows;
+    const Stored block[] = {a[first], a[last], b[first], b[last], c[first], c[last], d[first], d[last]};
+    const auto gap = [this](Stored value) { return is_gap(value); };
+    if (is_gap(out) || std::ranges::any_of(block, gap)) out = kernel::pooled(block, pooling_, gap);
   }
 
   Pooling pooling_;
@@ -150,6 +134,12 @@ void swap_each(std::span<std::byte> voxels) {
 }
 
 }  // namespace
+
+// Ids are above the background, so the greatest keeps a thin label and leaves borders smooth.
+Pooling of_stored_values(Pooling pooling, const VolumeInfo& info) {
+  if (pooling != Pooling::labels) return pooling;
+  return info.slope < 0 ? Pooling::least : Pooling::greatest;
+}
 
 bool is_coarse_enough(Size3 size) {
   return std::max({size.x, size.y, size.z}) <= coarsest_side;

@@ -10,6 +10,8 @@
 // One step from a level of a pyramid to the next.
 namespace pitchlight {
 
+Pooling of_stored_values(Pooling pooling, const VolumeInfo& info);  // The same, unless it is that of labels.
+
 // Whether a level of this size is the last.
 bool is_coarse_enough(Size3 size);
 

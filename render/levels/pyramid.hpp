@@ -1,16 +1,11 @@
 #pragma once
 
+#include "render/kernel/block_pooling.hpp"
 #include "render/volume/volume_source.hpp"
 
 namespace pitchlight {
 
-// What a voxel of a built level keeps of the finer ones that it stands for.
-enum class Pooling {
-  mean,
-  greatest,  // Of the stored values.
-  least,
-  labels,  // One of their ids, and the background only where all of them are.
-};
+using kernel::Pooling;
 
 inline constexpr std::uint64_t coarsest_side = 118;  // So that two bricks a side hold it.
 

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <cstring>
 
+#include "render/volume/device_voxels.hpp"
+#include "render/volume/shared_work.hpp"
+
 namespace pitchlight {
 namespace {
 
@@ -17,15 +20,32 @@ void each_row(const Region& region, std::span<std::byte> out, const Visit& visit
   }
 }
 
+std::vector<std::uint8_t> left_of(const Mask& mask, const Region& region) {
+  std::vector<std::uint8_t> left(region.size.voxels());
+  const std::uint64_t rows = region.size.y * region.size.z, share = 64;
+  share_work(divide_up(rows, share), 0, {}, [&](std::size_t index, const std::stop_token&) {
+    for (std::uint64_t row = index * share; row < std::min(rows, (index + 1) * share); ++row) {
+      const glm::dvec3 first =
+          to_vector(region.origin) + to_vector(Index3{0, row % region.size.y, row / region.size.y});
+      std::ranges::copy(mask.left_along(first, {1, 0, 0}, region.size.x), &left[row * region.size.x]);
+    }
+  });
+  return left;
+}
+
 class MaskedSource final : public VolumeSource {
  public:
   MaskedSource(SharedSource source, Mask mask, bool labels)
       : source_(std::move(source)), mask_(std::move(mask)), labels_(labels), info_(source_->info()) {
     if (!labels) info_.type = masked_type(info_.type);
+    if (const DeviceVoxels* device = source_->on_device())
+      device_ = device->masked(info_.type, labels,
+                               [own = mask_](const Region& region) { return left_of(own, region); });
   }
 
   const VolumeInfo& info() const override { return info_; }
   std::endian byte_order() const override { return labels_ ? source_->byte_order() : std::endian::native; }
+  const DeviceVoxels* on_device() const override { return device_.get(); }
   Size3 chunk_size() const override { return source_->chunk_size(); }
 
   std::vector<Level> levels() const override {
@@ -77,6 +97,7 @@ class MaskedSource final : public VolumeSource {
   Mask mask_;
   bool labels_;
   VolumeInfo info_;
+  DeviceVoxels::Shared device_;
 };
 
 // Labels on a region of the scan's grid, whose rows come from a function.

@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-#include "render/volume/array_source.hpp"
+#include "render/volume/device_voxels.hpp"
 
 namespace pitchlight {
 namespace {

@@ -12,6 +12,7 @@
 
 #include "render/base/quantities.hpp"
 #include "render/kernel/texel.hpp"
+#include "render/volume/device_voxels.hpp"
 
 namespace pitchlight {
 namespace {
@@ -66,10 +67,12 @@ class NumberedSource final : public VolumeSource {
     info_.slope = 1;
     info_.intercept = 0;
     info_.padding.reset();
+    if (const DeviceVoxels* device = labels_->on_device()) device_ = device->numbered(numbers_->ids_from(0));
   }
 
   const VolumeInfo& info() const override { return info_; }
   std::endian byte_order() const override { return as_stored_ ? labels_->byte_order() : std::endian::native; }
+  const DeviceVoxels* on_device() const override { return as_stored_ ? labels_->on_device() : device_.get(); }
   Size3 chunk_size() const override { return labels_->chunk_size(); }
 
  private:
@@ -91,6 +94,7 @@ class NumberedSource final : public VolumeSource {
   std::shared_ptr<LabelNumbers> numbers_;
   VolumeInfo info_;
   bool as_stored_;
+  DeviceVoxels::Shared device_;
 };
 
 }  // namespace
@@ -100,14 +104,22 @@ std::vector<LabelId> find_label_ids(const VolumeSource& source, Selection select
   const VolumeInfo& info = source.info();
   tbb::enumerable_thread_specific<std::unordered_set<LabelId>> found;
   std::atomic<std::uint64_t> slices_done = 0;
-  tbb::parallel_for(std::uint64_t{0}, info.size.z, [&](std::uint64_t z) {
-    read_in_pieces(source, selection, z, [&](std::span<const std::byte> piece) {
-      std::unordered_set<LabelId>& ids = found.local();
-      for_each_run(source, piece, [&](LabelId id, std::size_t, std::size_t) { ids.insert(id); });
-      check_count(info.name, ids.size() - 1);
+  const auto take = [&](std::span<const std::byte> piece) {
+    std::unordered_set<LabelId>& ids = found.local();
+    for_each_run(source, piece, [&](LabelId id, std::size_t, std::size_t) { ids.insert(id); });
+    check_count(info.name, ids.size() - 1);
+  };
+  if (const DeviceVoxels* device = source.on_device()) {
+    // Those that are left out may be labels, even where most of the others are negative.
+    const std::vector<std::byte> values = device->distinct_values(selection, most_labels + 1);
+    take(values);
+    check_count(info.name, values.size() / bytes_of(info.type) - 1);
+  } else {
+    tbb::parallel_for(std::uint64_t{0}, info.size.z, [&](std::uint64_t z) {
+      read_in_pieces(source, selection, z, take);
+      progress.advance(static_cast<double>(++slices_done) / static_cast<double>(info.size.z));
     });
-    progress.advance(static_cast<double>(++slices_done) / static_cast<double>(info.size.z));
-  });
+  }
   std::vector<LabelId> ids;
   for (const auto& some : found) ids.insert(ids.end(), some.begin(), some.end());
   std::erase(ids, 0);

@@ -48,7 +48,8 @@ class LabelNumbers {
   std::unordered_map<LabelId, std::uint32_t> numbers_;
 };
 
-// The segmentation with numbers in place of ids. It adds the ids that it reads to `numbers`.
+// The segmentation with numbers in place of ids. It adds the ids that it reads to `numbers`, but for labels
+// on a device: theirs must all be there already, in rising order.
 std::shared_ptr<const VolumeSource> numbered(std::shared_ptr<const VolumeSource> labels,
                                              std::shared_ptr<LabelNumbers> numbers);
 

@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "render/base/errors.hpp"
+#include "render/volume/device_voxels.hpp"
 
 namespace pitchlight {
 namespace {
@@ -25,10 +26,13 @@ VolumeInfo as_magnitude(VolumeInfo info) {
 class MagnitudeSource final : public VolumeSource {
  public:
   explicit MagnitudeSource(SharedSource vectors)
-      : vectors_(std::move(vectors)), info_(as_magnitude(vectors_->info())) {}
+      : vectors_(std::move(vectors)), info_(as_magnitude(vectors_->info())) {
+    if (const DeviceVoxels* device = vectors_->on_device()) device_ = device->magnitude();
+  }
 
   const VolumeInfo& info() const override { return info_; }
   VolumeInfo info_at(std::uint64_t frame) const override { return as_magnitude(vectors_->info_at(frame)); }
+  const DeviceVoxels* on_device() const override { return device_.get(); }
   Size3 chunk_size() const override { return vectors_->chunk_size(); }
   std::vector<Level> levels() const override {
     std::vector<Level> levels = vectors_->levels();
@@ -62,6 +66,7 @@ class MagnitudeSource final : public VolumeSource {
 
   SharedSource vectors_;
   VolumeInfo info_;
+  DeviceVoxels::Shared device_;
 };
 
 }  // namespace

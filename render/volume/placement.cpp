@@ -27,6 +27,7 @@ class MovedSource final : public VolumeSource {
   }
   std::endian byte_order() const override { return source_->byte_order(); }
   Size3 chunk_size() const override { return source_->chunk_size(); }
+  const DeviceVoxels* on_device() const override { return source_->on_device(); }
   std::vector<Level> levels() const override { return source_->levels(); }
   SharedSource overlaps() const override {
     const SharedSource sets = source_->overlaps();

@@ -1,5 +1,8 @@
 """These need a GPU, and the libraries that they name."""
 
+import os
+from pathlib import Path
+
 import numpy as np
 import pitchlight
 import pytest
@@ -29,6 +32,30 @@ def test_cupy_arrays_look_as_on_the_host(cupy, layout, dtype, lumps):
 @pytest.mark.parametrize("layout", ["channels", "steps", "broadcast"])
 def test_cupy_arrays_of_other_shapes(cupy, layout, lumps):
     assert_alike(LAYOUTS[layout](cupy.asarray(lumps)), LAYOUTS[layout](lumps))
+
+
+@pytest.mark.parametrize("dtype", ["u1", "i4", "i8", "f2", "?"])
+def test_labels_on_the_device_look_as_on_the_host(cupy, dtype, lumps):
+    labels = (lumps // 40).astype(dtype)[:, ::-1]
+    expected = pitchlight.render(lumps, labels=labels, image=SIZE)
+    on_device = cupy.asarray((lumps // 40).astype(dtype))[:, ::-1]
+    assert_array_equal(pitchlight.render(cupy.asarray(lumps), labels=on_device, image=SIZE), expected)
+
+
+@pytest.mark.skipif("PITCHLIGHT_SOAK_ROUNDS" not in os.environ, reason="It takes long. Set PITCHLIGHT_SOAK_ROUNDS=500.")
+def test_memory_stays_flat(cupy, lumps):
+    def mib_after(rounds):
+        for turn in range(rounds):
+            array = cupy.asarray(lumps) if turn % 2 else lumps.copy()
+            pitchlight.render(array, labels=(array // 40).astype("i8") if turn % 3 else None, image=SIZE)
+            pitchlight.measure(array)
+        free, total = cupy.cuda.runtime.memGetInfo()
+        host_kib = int(Path("/proc/self/status").read_text().split("RssAnon:")[1].split()[0])
+        return np.array([host_kib / 2**10, (total - free) / 2**20])
+
+    warm, last = mib_after(30), mib_after(int(os.environ["PITCHLIGHT_SOAK_ROUNDS"]))
+    print(f"Host and GPU MiB: {warm} to {last}")
+    assert (last - warm < 32).all()
 
 
 def test_a_few_bright_voxels_are_found_on_the_device_too(cupy):

@@ -40,9 +40,10 @@ void batch_details(const BrickField& streamed, const BatchRecord& batch) {
           Font::small);
   for (const StagedBrick& brick : batch.bricks) {
     field(fmt::format("slot {}", brick.slot), brick_text(streamed, brick.page),
-          batch.bus.result.name.empty() ? ""
-                                        : fmt::format("Host sum {:016x}, texture sum {:016x}.",
-                                                      brick.host_checksum, brick.texture_checksum));
+          batch.bus.result.name.empty() || batch.bus.state == StepState::done
+              ? ""
+              : fmt::format("Host sum {:016x}, texture sum {:016x}.", brick.host_checksum,
+                            brick.texture_checksum));
   }
 }
 

@@ -2,7 +2,7 @@
 
 #include "app/gui/inspector/sections.hpp"
 #include "app/gui/widgets/widgets.hpp"
-#include "render/volume/array_source.hpp"
+#include "render/volume/device_voxels.hpp"
 
 namespace pitchlight::gui {
 
