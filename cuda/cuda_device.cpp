@@ -59,9 +59,9 @@ class CudaDevice final : public Device {
     return cuda::make_renderer(shared_from_this(), *context_);
   }
 
-  std::unique_ptr<StoredGradients> store_gradients(const Field& field) const override {
+  std::unique_ptr<Extra> make_extra(const std::vector<const Field*>& fields) const override {
     context_->bind();
-    return cuda::store_gradients(context_, field);
+    return cuda::make_extra(context_, fields);
   }
 
   bool runs_opengl() const override { return device_of_gl_context() == context_->ordinal(); }

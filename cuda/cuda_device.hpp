@@ -14,7 +14,8 @@ Context& context_of(const Device& device);
 std::unique_ptr<Field> make_field(std::shared_ptr<Context> context, const VolumeInfo& info);
 std::unique_ptr<BrickPool> make_brick_pool(std::shared_ptr<Context> context, VoxelType texel,
                                            std::uint64_t slots);
-std::unique_ptr<StoredGradients> store_gradients(std::shared_ptr<const Context> context, const Field& field);
+std::unique_ptr<Extra> make_extra(std::shared_ptr<const Context> context,
+                                  const std::vector<const Field*>& fields);
 std::unique_ptr<Renderer> make_renderer(std::shared_ptr<const Device> device, const Context& context);
 
 }  // namespace pitchlight::cuda

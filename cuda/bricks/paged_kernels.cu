@@ -7,7 +7,7 @@ namespace {
 using kernel::FilmView;
 using kernel::Marcher;
 using kernel::StackParams;
-using Paged = kernel::PagedStack<DevicePool>;
+using Paged = kernel::PagedStack<ExactPool>;
 
 Paged paged_of(const PagedHandles& handles) {
   Paged paged{{{}, {handles.pools.labels}}, handles.pages, handles.detailing, handles.list};

@@ -7,6 +7,7 @@
 #include "cuda/draw/grid_kernels.hpp"
 #include "cuda/draw/light_fields.hpp"
 #include "cuda/draw/march_kernels.hpp"
+#include "cuda/draw/quick_kernels.hpp"
 #include "render/frame/renderer.hpp"
 #include "render/kernel/fields.hpp"
 
@@ -42,6 +43,31 @@ bool has_usual_fields(const StackPlan& plan) {
   const kernel::StackParams& stack = plan.params;
   return stack.count <= kernel::few_fields && !stack.several_grids && stack.colour_fields == 0 &&
          std::all_of(plan.fields.layers, plan.fields.layers + stack.count, is_usual);
+}
+
+// Whether kernel/quick_layers.hpp can draw its several layers.
+bool suits_quick_march(const StackPlan& plan, const kernel::FilmView& film) {
+  const kernel::StackParams& stack = plan.params;
+  const auto is_quick = [](const kernel::LayerParams& layer) {
+    return is_simple(layer) && layer.marcher != kernel::Marcher::general &&
+           (composites(layer.marcher) || layer.marcher == kernel::Marcher::extremum);
+  };
+  const bool fits = stack.labels.shown ? stack.count == 1 && stack.labels.on_scans_grid &&
+                                             composites(plan.fields.layers[0].marcher)
+                                       : plan.packed.object != 0;
+  return fits && plan.may_round_differently && plan.painter == Painter::layers && plan.pages == nullptr &&
+         has_usual_fields(plan) && !plan.uses_light_fields() && stack.view.skip_empty &&
+         film.depths == nullptr &&
+         std::all_of(plan.fields.layers, plan.fields.layers + stack.count, is_quick);
+}
+
+void launch_quick(const StackPlan& plan, const kernel::StackParams& band, const kernel::FilmView& film,
+                  cudaStream_t stream) {
+  if (!band.labels.shown)
+    return launch_packed(band.view, {plan.fields.layers, plan.fields.layers + band.count}, plan.packed.object,
+                         film, stream);
+  launch_labelled(band.view, plan.fields.layers[0], textures_of(plan.textures.fields[0]), band.labels,
+                  plan.textures.labels.object, film, stream);
 }
 
 class CudaRenderer final : public Renderer {
@@ -107,7 +133,8 @@ class CudaRenderer final : public Renderer {
 
   // A multiprocessor marches at least 10^8 shaded voxels a second, so even a launch in which nothing is
   // skipped and no ray ends early stays under the two seconds after which desktops reset a GPU. Each layer
-  // counts as a march, and so do every four bounces of a path.
+  // counts as a march, and so do every four bounces of a path. Projections and surfaces count a quarter, as
+  // they fetch no gradients on the way.
   int rows_per_launch(const StackPlan& plan) const {
     constexpr double voxels_per_multiprocessor = 0x1p25;
     constexpr int row_granule = 16;
@@ -116,7 +143,9 @@ class CudaRenderer final : public Renderer {
     const double longest = plan.pages != nullptr && plan.detailing.base != 0 ? 16384 : INFINITY;
     const double diagonal =
         std::min<double>(1 + length(stack.view.whole_high - stack.view.whole_low), longest);
-    const double marches = std::max(stack.count + (stack.labels.shown ? 1 : 0), 1) *
+    const double marches = std::max(stack.count * (composites(plan.fields.layers[0].marcher) ? 1 : 0.25) +
+                                        (stack.labels.shown ? 1 : 0),
+                                    1.0) *
                            (plan.painter == Painter::paths ? 1 + stack.studio.bounces / 4.0 : 1);
     const double rows = voxels_per_multiprocessor * context_.properties().multiProcessorCount /
                         (diagonal * marches * stack.view.width);
@@ -156,6 +185,11 @@ class CudaRenderer final : public Renderer {
     if (plan.painter == Painter::marcher) {
       return for_each_band(plan, whole, [&](const auto& band, const auto& film, int /*rows*/) {
         launch_alone(plan, band, fields, film, queue);
+      });
+    }
+    if (suits_quick_march(plan, whole)) {
+      return for_each_band(plan, whole, [&](const auto& band, const auto& film, int /*rows*/) {
+        launch_quick(plan, band, film, queue);
       });
     }
     visit_handles(plan, plan.detailing, [&](const auto& handles) {

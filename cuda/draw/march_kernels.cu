@@ -13,7 +13,7 @@ __global__ void __launch_bounds__(block_threads, resident_blocks)
     march(kernel::View view, kernel::LayerParams layer, Fetch fetch, kernel::FilmView film) {
   const auto [x, y] = thread_pixel();
   if (x >= view.width || y >= view.height) return;
-  assume_usual<Depth>(layer, film);
+  assume_usual<Depth>(view, layer, film);
   kernel::march_pixel<Kind, Depth>(view, layer, kernel::PointSampler<Fetch>{fetch}, kernel::Headlamp{}, film,
                                    x, y);
 }
@@ -34,7 +34,7 @@ cudaError_t probe_kernels() {
 
 void launch_march(const kernel::View& view, const kernel::LayerParams& layer, const FieldTextures& textures,
                   const kernel::FilmView& film, cudaStream_t stream) {
-  visit_depth(layer, film, [&]<class Depth>(Depth) {
+  visit_depth(view, layer, film, [&]<class Depth>(Depth) {
     kernel::visit_marcher(layer.marcher, [&](auto kind) {
       constexpr kernel::Marcher chosen = decltype(kind)::value;
       const auto launch = [&]<class Fetch>(Fetch fetch) {

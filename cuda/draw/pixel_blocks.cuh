@@ -37,25 +37,30 @@ inline dim3 pixel_blocks(const kernel::View& view) {
 __device__ inline int2 thread_pixel() {
   const int lane = static_cast<int>(threadIdx.x % 32), warp = static_cast<int>(threadIdx.x / 32),
             square = lane / 4;
+  // Rows of blocks are started from the middle outwards, so that the last ones are usually the quickest.
+  const int order = static_cast<int>(blockIdx.y), middle = static_cast<int>(gridDim.y / 2);
+  const int block_row = order % 2 == 0 ? middle + order / 2 : middle - 1 - order / 2;
   return {static_cast<int>(blockIdx.x) * block_width + warp % warps_across * warp_width +
               square % (warp_width / 2) * 2 + lane % 2,
-          static_cast<int>(blockIdx.y) * block_height + warp / warps_across * warp_height +
-              square / (warp_width / 2) * 2 + lane / 2 % 2};
+          block_row * block_height + warp / warps_across * warp_height + square / (warp_width / 2) * 2 +
+              lane / 2 % 2};
 }
 
-// Calls `launch` with NoDepth for the usual frame, of a plain layer on a film with no depths,
+// Calls `launch` with NoDepth for the usual frame, of a simple layer that skips, on a film with no depths,
 // and else with a DepthFinder.
 template <class Launch>
-void visit_depth(const kernel::LayerParams& layer, const kernel::FilmView& film, Launch launch) {
-  const bool usual = film.depths == nullptr && is_plain(layer);
+void visit_depth(const kernel::View& view, const kernel::LayerParams& layer, const kernel::FilmView& film,
+                 Launch launch) {
+  const bool usual = film.depths == nullptr && view.skip_empty && is_simple(layer);
   usual ? launch(kernel::NoDepth{}) : launch(kernel::DepthFinder{});
 }
 
 // Tells the compiler what visit_depth() knew.
 template <class Depth>
-__device__ void assume_usual(kernel::LayerParams& layer, kernel::FilmView& film) {
+__device__ void assume_usual(kernel::View& view, kernel::LayerParams& layer, kernel::FilmView& film) {
   if constexpr (std::is_same_v<Depth, kernel::NoDepth>) {
-    layer = as_plain(layer);
+    view.skip_empty = true;
+    layer = as_simple(layer);
     film.depths = nullptr;
   }
 }

@@ -15,6 +15,7 @@ using kernel::Int3;
 using kernel::Medium;
 using kernel::StackParams;
 using Usual = kernel::UsualFields<FieldFetch<>>;
+using Simple = kernel::SimpleFields<FieldFetch<>>;
 
 // Calls `launch` with the fields, as UsualFields where they are.
 template <class Launch>
@@ -55,7 +56,7 @@ __global__ void __launch_bounds__(block_threads, 6)
                   Lights fields, kernel::FilmView film) {
   const auto [x, y] = thread_pixel();
   if (x >= view.width || y >= view.height) return;
-  assume_usual<Depth>(layer, film);
+  assume_usual<Depth>(view, layer, film);
   kernel::march_pixel<Kind, Depth>(view, layer, kernel::PointSampler<FieldFetch<>>{values},
                                    kernel::KeyLamp<ValueFetch>{key, fields}, film, x, y);
 }
@@ -71,11 +72,12 @@ __global__ void __launch_bounds__(block_threads, 4)
 // The same for the commonest frames, with no code for the others.
 template <bool Reduced, bool Labels, int Blocks>
 __global__ void __launch_bounds__(block_threads, Blocks)
-    march_head_lit_layers(StackParams stack, Usual layers, kernel::FilmView film) {
+    march_head_lit_layers(StackParams stack, Simple layers, kernel::FilmView film) {
   const auto [x, y] = thread_pixel();
   if (x >= stack.view.width || y >= stack.view.height) return;
   stack.labels.shown = Labels;
-  kernel::layered_pixel(Medium<Usual>{stack, layers}, kernel::Headlamp{}, Reduced, film, x, y);
+  stack.labels.on_scans_grid = true;
+  kernel::layered_pixel(Medium<Simple>{stack, layers}, kernel::Headlamp{}, Reduced, film, x, y);
 }
 
 template <class Fields>
@@ -120,7 +122,7 @@ void launch_beam_field(const kernel::KeyLight& key, const LightHandles& fields, 
 
 void launch_key_lit(const StackParams& stack, const kernel::LayerParams& layer, const FieldTextures& textures,
                     const LightHandles& fields, const kernel::FilmView& film, cudaStream_t stream) {
-  visit_depth(layer, film, [&]<class Depth>(Depth) {
+  visit_depth(stack.view, layer, film, [&]<class Depth>(Depth) {
     const auto march = layer.marcher == kernel::Marcher::general
                            ? march_key_lit<kernel::Marcher::general, kernel::DepthFinder>
                            : march_key_lit<kernel::Marcher::lit, Depth>;
@@ -135,11 +137,13 @@ void launch_layers(const StackParams& stack, const StackHandles& handles, const 
   const bool reduced = kernel::reduces(stack, handles.on_host.layers[0]), labels = stack.labels.shown;
   visit_fields(stack, handles, [&]<class Fields>(Fields layers) {
     if constexpr (Fields::usual) {
-      if (!stack.key.shadows && !stack.key.occlusion && !(reduced && labels)) {
+      if (!stack.key.shadows && !stack.key.occlusion && stack.count > 0 &&
+          (!labels || (!reduced && stack.labels.on_scans_grid)) &&
+          std::all_of(layers.layers, layers.layers + stack.count, kernel::is_simple)) {
         const auto march = reduced  ? march_head_lit_layers<true, false, 8>
                            : labels ? march_head_lit_layers<false, true, 4>
                                     : march_head_lit_layers<false, false, 5>;
-        return march<<<pixel_blocks(stack.view), block_threads, 0, stream>>>(stack, layers, film);
+        return march<<<pixel_blocks(stack.view), block_threads, 0, stream>>>(stack, {layers}, film);
       }
     }
     march_layers<<<pixel_blocks(stack.view), block_threads, 0, stream>>>(stack, layers, fetches_of(fields),

@@ -14,7 +14,7 @@ namespace pitchlight {
 class BrickPool;
 class Field;
 class Renderer;
-class StoredGradients;
+class Extra;
 
 // Bytes in a device's memory.
 class Buffer {
@@ -67,8 +67,8 @@ class Device : public std::enable_shared_from_this<Device> {
   virtual std::unique_ptr<Field> make_field(const VolumeInfo& info) const = 0;
   virtual std::unique_ptr<BrickPool> make_brick_pool(VoxelType texel, std::uint64_t slots) const = 0;
   virtual std::unique_ptr<Renderer> make_renderer() const = 0;
-  // Of a dense field that has landed and has no NaN. Null on a device that would gain nothing by them.
-  virtual std::unique_ptr<StoredGradients> store_gradients(const Field& field) const = 0;
+  // Of fields that extras_for() has chosen. Null on a device that would gain nothing by it.
+  virtual std::unique_ptr<Extra> make_extra(const std::vector<const Field*>& fields) const = 0;
 
   // Both need a current OpenGL context, and the second throws DeviceError where the first is false.
   virtual bool runs_opengl() const { return false; }

@@ -18,10 +18,10 @@ struct Contents {
   ValueRange bulk;  // Physical values, less the wild ones.
 };
 
-// A field's central differences, as a texture on a GPU.
-struct GradientView {
+// An Extra, as a texture on a GPU.
+struct ExtraView {
   std::uint64_t object = 0;  // 0 for none.
-  float unit = 0;            // The difference of texture values that it stores as 1.
+  float unit = 0;            // For gradients: the difference of texture values that it stores as 1.
 };
 
 // How a renderer of the same device reads a field.
@@ -31,7 +31,7 @@ struct TextureView {
   kernel::Int3 size{};
   VoxelType texel = VoxelType::uint8;
   bool interpolate = false;
-  GradientView gradients;
+  ExtraView gradients;
 };
 
 // One scalar volume in a device's memory, with the range of values in each of its cells. It does not draw.

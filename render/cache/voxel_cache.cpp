@@ -55,15 +55,9 @@ void examine(CacheEntry& entry, const LeasedField* before, const Progress& progr
   entry.sample = before != nullptr ? before->entry->sample : sample_values(*entry.source, entry.selection);
   if (!entry.labels) return;
   entry.numbers = std::make_shared<LabelNumbers>(entry.source->info());
-  if (entry.pool) return;
+  if (entry.pool && entry.source->on_device() == nullptr) return;
   for (const LabelId id : find_label_ids(*entry.source, entry.selection, progress))
     entry.numbers->number_of(id);
-}
-
-bool takes_gradients(const Layer& layer) {
-  const TransferFunction& transfer = layer.transfer;
-  return layer.visible && layer.look == Look::values && transfer.interpolate &&
-         (transfer.lighting.shade || !transfer.gradient_opacities.empty());
 }
 
 void place(std::vector<LeasedField>& fields, const VoxelRequest& request) {
@@ -322,26 +316,17 @@ void VoxelCache::trim(const Lease* shown) {
 }
 
 void VoxelCache::use_spare_memory(const Lease& lease, const Scene& scene) {
-  constexpr std::uint64_t most_bytes = std::uint64_t{2}
-                                       << 30;  // Those of 1024 cubed miss the caches, and gain nothing.
-  if (!device_->is_gpu() || !composites(scene.mode) || lease.plan().streams() || !lease.pinned()) return;
-  for (const Layer& layer : scene.layers) {
-    const LeasedField* leased = lease.find(field_of(layer));
-    const Contents* contents = leased != nullptr ? leased->entry->contents() : nullptr;
-    if (contents == nullptr || contents->has_gaps || !takes_gradients(layer) ||
-        extras_.has_tried(leased->entry->serial))
-      continue;
-    const Size3 size = leased->info.size;
-    // Held throughout, so that no load counts on this memory meanwhile.
-    const std::scoped_lock lock(mutex_);
-    const std::uint64_t bytes = array_bytes(size, StoredGradients::voxel_bytes, limits_);
-    if (uploading_ || bytes > most_bytes || !Region{{}, size}.fits_in(limits_.largest.front()) ||
-        lease.plan_.shared_bytes + bytes_of(entries_) + extras_.bytes() + 2 * bytes > limits_.bytes)
+  if (!device_->is_gpu() || lease.plan().streams() || !lease.pinned()) return;
+  // Held throughout, so that no load counts on this memory meanwhile.
+  const std::scoped_lock lock(mutex_);
+  for (const WantedExtra& wanted : extras_for(lease, scene, limits_)) {
+    if (uploading_ || extras_.has_tried(wanted.serials()) ||
+        lease.plan_.shared_bytes + bytes_of(entries_) + extras_.bytes() + 2 * wanted.bytes > limits_.bytes)
       continue;
     try {
-      extras_.add(leased->entry->serial, device_->store_gradients(*lease.field(*leased)), bytes);
+      extras_.add(wanted, device_->make_extra(wanted.fields));
     } catch (const OutOfMemory&) {
-      extras_.add(leased->entry->serial, nullptr, 0);
+      extras_.add(wanted, nullptr);
     }
   }
 }

@@ -43,7 +43,9 @@ class CpuDevice final : public Device {
   std::unique_ptr<BrickPool> make_brick_pool(VoxelType texel, std::uint64_t slots) const override {
     return cpu::make_brick_pool(texel, slots);
   }
-  std::unique_ptr<StoredGradients> store_gradients(const Field& /*field*/) const override { return nullptr; }
+  std::unique_ptr<Extra> make_extra(const std::vector<const Field*>& /*fields*/) const override {
+    return nullptr;
+  }
 
   std::unique_ptr<Renderer> make_renderer() const override {
     return cpu::make_renderer(shared_from_this(), rays_);

@@ -13,8 +13,10 @@ using kernel::Marcher;
 // Keeps pictures at 45 dB or better against half-voxel steps; docs/developing/rendering.md has the reasoning.
 constexpr float stride_tolerance = 0.05f;
 
-// A small volume is seen magnified, and is cheap to sample finely.
-constexpr double fewest_samples_across = 100;
+// A small volume is seen magnified, and is cheap to sample finely. Light shows more of it than colour does.
+double fewest_samples_across(Marcher marcher) {
+  return marcher == Marcher::unlit ? 64 : 100;
+}
 
 bool is_weighted(const TransferFunction& transfer) {
   return std::ranges::any_of(transfer.gradient_opacities,
@@ -36,7 +38,8 @@ int longest_stride(Size3 size, const TransferFunction& transfer, Marcher marcher
   if (marcher == Marcher::extremum || marcher == Marcher::mean) most = kernel::ticks_per_voxel;
   // These two show hard edges, where a ray that clips a corner between two samples leaves a notch.
   if (marcher == Marcher::surface || !transfer.interpolate) most = kernel::ticks_per_voxel / 2;
-  return std::clamp(static_cast<int>(across / fewest_samples_across * kernel::ticks_per_voxel), 1, most);
+  return std::clamp(static_cast<int>(across / fewest_samples_across(marcher) * kernel::ticks_per_voxel), 1,
+                    most);
 }
 
 kernel::SkipGridView grid_of(const Field& field) {

@@ -25,6 +25,8 @@ struct StackPlan {
   kernel::StackParams params{};
   kernel::FieldList fields{};
   kernel::StackTextures<TextureView> textures{};
+  ExtraView packed;                                                   // The values of all the fields.
+  bool may_round_differently = false;                                 // Than an export does.
   SampleRun run;                                                      // For paths.
   bool density_stale = false, sky_stale = false, beam_stale = false;  // Light fields to build before drawing.
 

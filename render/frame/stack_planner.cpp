@@ -26,8 +26,14 @@ struct Renderer::Draft {
   const FrameRequest& request;
   // Of the lease's fields. Taken once, since an upload may end at any time.
   std::vector<const Contents*> contents;
-  Box reach;          // Of all that is drawn, in the scan's index space.
-  float densest = 0;  // Of all fields together, per world length.
+  Box reach;             // Of all that is drawn, in the scan's index space.
+  float densest = 0;     // Of all fields together, per world length.
+  FieldSerials serials;  // Of the plan's fields.
+
+  ExtraView extra_of(const FieldSerials& fields) const {
+    return request.uses_extras && !lease.plan().streams() ? lease.cache()->extras().view_of(fields)
+                                                          : ExtraView();
+  }
 
   // Streamed fields are read at their finest level throughout, as dense ones are.
   bool finest() const { return request.fetching == Fetching::finishing && !lease.plan().by_levels; }
@@ -133,9 +139,9 @@ void Renderer::add_field(Draft& draft, const Layer& layer, const TransferFunctio
   pages_.fields[params.count] = prepare_pages(draft, leased, plan, own.transfer,
                                               layer.look != Look::rgb || !composites(draft.scene.mode));
   draft.densest += plan.densest * own.units_per_length;
-  if (draft.request.uses_extras && transfer.interpolate && field.bricks() == nullptr)
-    draft.plan.textures.fields[params.count].gradients =
-        draft.lease.cache()->extras().gradients_of(leased.entry->serial);
+  draft.serials.push_back(field.serial());
+  if (transfer.interpolate)
+    draft.plan.textures.fields[params.count].gradients = draft.extra_of({field.serial()});
   ++params.count;
   if (uses_light(draft.scene)) {
     draft.matter.opacities.push_back({.opacities = transfer.opacities,
@@ -201,10 +207,13 @@ void Renderer::add_labels(Draft& draft, const Layer& layer, const LeasedField& l
   const VolumeInfo &own = leased.info, &scan = draft.lease.info();
   const double depth =
       -std::log(1 - std::min(layer.labels.opacity, most_opacity)) / mean_spacing(leased.info);
+  const kernel::GridPlace place = plan_place(own, scan, voxel_extent(own.size));
+  const kernel::View& view = draft.plan.params.view;
   draft.plan.textures.labels = field.texture(false);
   draft.plan.params.labels = {
       .shown = true,
-      .place = plan_place(own, scan, voxel_extent(own.size)),
+      .on_scans_grid = has_grid_of(own, scan) && place.holds(view.box_low) && place.holds(view.box_high),
+      .place = place,
       .number_scale = static_cast<float>(field.format().slope * field.format().full_scale),
       .number_bias = static_cast<float>(field.format().intercept),
       .palette = palette_.on_device.data(),
@@ -279,6 +288,8 @@ StackPlan Renderer::plan(const Scene& scene, const Lease& lease, const FrameRequ
   }
   pages_ = {};
   add_layers(draft);
+  plan.may_round_differently = request.uses_extras;
+  if (params.count > 1) plan.packed = draft.extra_of(draft.serials);
   if (streams) {
     device_pages_.assign(*device_, {&pages_, 1});
     plan.pages = device_pages_.data();

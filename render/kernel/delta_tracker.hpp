@@ -49,7 +49,7 @@ class DeltaTracker {
 
   PITCHLIGHT_KERNEL bool done() const { return hit_.happened(); }
 
-  PITCHLIGHT_KERNEL static bool leap(float& /*tick*/, float /*exit*/, float /*pace*/) { return false; }
+  PITCHLIGHT_KERNEL static float landing(float tick, float /*ahead*/, float /*pace*/) { return tick; }
 
   PITCHLIGHT_KERNEL float advance(float tick, const Segment& segment, float /*limit*/, bool /*continues*/) {
     const float rate = segment.majorant * ray_.world_per_tick, across = rate * (segment.end - tick);

@@ -95,4 +95,14 @@ PITCHLIGHT_KERNEL LayerParams as_plain(LayerParams layer) {
   return layer;
 }
 
+// Most of those also have all their visible values within the table.
+PITCHLIGHT_KERNEL bool is_simple(const LayerParams& layer) {
+  return is_plain(layer) && !(layer.transfer.extends && composites(layer.marcher));
+}
+
+PITCHLIGHT_KERNEL LayerParams as_simple(LayerParams layer) {
+  layer.transfer.extends = false;
+  return as_plain(layer);
+}
+
 }  // namespace pitchlight::kernel

@@ -68,7 +68,7 @@ PITCHLIGHT_KERNEL int accurate_stride(const CellRules& rules, Roughness first, R
 
 PITCHLIGHT_KERNEL Cell classify_cell(const CellRules& rules, const TransferView& transfer, ValueRange range) {
   const bool has_levels = rules.peaks.per_value > 0;
-  const auto longest = static_cast<std::uint8_t>(has_levels ? 1 : rules.longest_stride);
+  const auto longest = static_cast<std::uint8_t>(has_levels ? 0 : rules.longest_stride);
   const Cell empty{most_clearance, longest};
   // A mean has to count the NaN that it leaves out.
   if (range.low > range.high) return rules.marcher == Marcher::mean ? Cell{0, longest} : empty;

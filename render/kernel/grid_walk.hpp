@@ -12,7 +12,7 @@ inline constexpr bool is_paged = false;
 // What lies ahead of a ray, from some tick on.
 struct Segment {
   bool empty;
-  float end;               // Where it stops being empty, or else where `majorant` stops holding.
+  float end;               // Just past where it stops being empty, or else where `majorant` does.
   float stride = 0;        // Ticks between samples that is accurate here.
   float majorant = 0;      // No extinction on it is greater. Natural, per world length. For paths alone.
   float pace = 1;          // How many times as large as the finest level's the voxels are here.
@@ -22,14 +22,15 @@ struct Segment {
   PITCHLIGHT_KERNEL float exit() const { return end; }
 };
 
-// The tick at which a ray comes within `margin` voxels of leaving the cube of cells that are less than
-// `clearance` from `cell`.
-PITCHLIGHT_KERNEL float exit_tick(const Ray& ray, Vec3 cell, int clearance, float margin = cell_margin,
+// The tick at which a ray has just left the cube of cells that are less than `clearance` from `cell`.
+PITCHLIGHT_KERNEL float exit_tick(const Ray& ray, Vec3 cell, float clearance,
                                   float first_centre = first_cell_centre) {
-  const float reach = static_cast<float>(clearance) * cell_voxels - (0.5f * cell_voxels + margin);
-  const auto along = [reach, first_centre](float entry, float step, float index) {
-    const float to_centre = (index - rounder) * cell_voxels + (first_centre - entry);
-    return (to_centre + copysignf(reach, step)) * (1 / step);
+  // Only the two products with `index` and `clearance` change from one leap to the next.
+  const auto along = [clearance, first_centre](float entry, float step, float index) {
+    const float per_cell = cell_voxels / step;
+    const float first = (first_centre - entry) * (1.0f / cell_voxels) * per_cell +
+                        (overshoot / cell_voxels - 0.5f) * fabsf(per_cell);
+    return clearance * fabsf(per_cell) + ((index - rounder) * per_cell + first);
   };
   // Along an axis that the ray does not move on, the result is infinite or NaN, and is passed over.
   return smaller(along(ray.entry.x, ray.step.x, cell.x),
@@ -42,63 +43,58 @@ struct CellSegment {
   const Ray* ray;
   Vec3 index;
   int clearance;
-  float stride;
+  float stride = 0;
   static constexpr float pace = 1;
 
   PITCHLIGHT_KERNEL static CellSegment at(const SkipGridView& grid, const Ray& ray, float tick) {
-    const Vec3 index = grid.cell_of(ray.at(tick));
+    const Vec3 index = grid.cell_on(ray.entry, ray.step, tick);
     const Cell cell = grid.at(index);
     return {&ray, index, cell.clearance, static_cast<float>(cell.stride)};
   }
 
   PITCHLIGHT_KERNEL bool is_empty() const { return clearance != 0; }
-  PITCHLIGHT_KERNEL float exit() const { return exit_tick(*ray, index, clearance); }
+  PITCHLIGHT_KERNEL float exit() const { return exit_tick(*ray, index, static_cast<float>(clearance)); }
 };
 
-// For a projection of extremes. A whole block is empty too, once the ray has a value that it cannot beat.
-struct PeakSegment : CellSegment {
-  bool beaten;
+// Voxels before the end of a leap by which a ray lands. Unless it grazes a face, that undoes the overshoot.
+inline constexpr float landing_margin = 0.25f;
 
-  PITCHLIGHT_KERNEL bool is_empty() const { return clearance != 0 || beaten; }
-  PITCHLIGHT_KERNEL float exit() const {
-    // Far from anything, the cube of empty cells reaches further than the block does.
-    const bool by_block = beaten && clearance < 3;
-    const auto first = [mask = by_block ? ~(block_cells - 1U) : ~0U](float cell) {
-      return same_bits<float>(same_bits<std::uint32_t>(cell) & mask);
-    };
-    constexpr float half_cell = 0.5f * cell_voxels;
-    return exit_tick(*ray, {first(index.x), first(index.y), first(index.z)},
-                     by_block ? block_cells / 2 : clearance, by_block ? cell_margin - half_cell : cell_margin,
-                     by_block ? first_cell_centre + (block_cells - 1) * half_cell : first_cell_centre);
-  }
-};
-
-// Moves `tick` to the last one before `exit` that is `phase` of a voxel past a whole voxel from the ray's
-// entry, if that gains a voxel.
-PITCHLIGHT_KERNEL bool leap_in_phase(float& tick, float exit, float pace, float phase) {
-  const float voxel = ticks_per_voxel * pace, voxels = exit * (1 / voxel) - (phase + 0.5f);
+// The last tick before `ahead` that is `phase` of a voxel past a whole voxel from the ray's entry, if that is
+// a voxel on from `tick`.
+PITCHLIGHT_KERNEL float landing_in_phase(float tick, float ahead, float pace, float phase) {
+  const float voxel = ticks_per_voxel * pace, voxels = ahead * (1 / voxel) - (phase + 0.5f + landing_margin);
   const float landing = ((voxels + rounder) - rounder + phase) * voxel;
-  if (!(landing >= tick + voxel)) return false;
-  tick = landing;
-  return true;
+  return landing >= tick + voxel ? landing : tick;
 }
+
+// A warp's rays all leap first and then all sample. After so many leaps, those that have landed wait no
+// longer.
+inline constexpr int leaps_in_a_row = 4;
 
 // Takes a mode from tick `start` to `end`. `segments(tick)` gives something like a Segment, and the mode has:
 // - done(), whether the rest of the ray no longer matters.
-// - leap(tick, exit, pace), which moves `tick` on, as all up to `exit` is empty. False if it stays.
+// - landing(tick, ahead, pace), the tick from which it goes on where all from `tick` to `ahead` is empty.
 // - advance(tick, segment, limit, continues), which takes samples and returns the tick that it has reached.
 //   With `continues`, the last call had reached this one.
 template <class Segments, class Mode>
 PITCHLIGHT_KERNEL void walk(const Segments& segments, Mode& mode, float end, bool skip_empty,
                             float start = 0) {
-  float tick = start;
+  float tick = start, ahead = start;
+  const auto moves_to = [&](float exit) {
+    const bool moves = exit > ahead;  // Rounding may hold a ray in its cell, which is then sampled.
+    ahead = larger(exit, ahead);
+    return moves && exit < end;
+  };
   while (tick < end && !mode.done()) {
-    // A loop of its own, so that a warp's rays all leap first and then all sample.
-    float landing = tick;
     decltype(segments(tick)) segment;
-    do {
-      segment = segments(landing);
-    } while (segment.is_empty() && mode.leap(landing, segment.exit(), segment.pace) && landing < end);
+    bool leaps = true;
+    PITCHLIGHT_UNROLL_IF(false)
+    for (int count = 0; leaps && count < leaps_in_a_row; ++count) {
+      segment = segments(ahead);
+      leaps = segment.is_empty() && moves_to(segment.exit());
+    }
+    if (leaps) continue;
+    float landing = ahead >= end ? end : mode.landing(tick, ahead, segment.pace);
     const bool continues = landing == tick && tick > start;
     if (!skip_empty) {
       // The empty stretch is sampled too, and the rest at the very same points.
@@ -108,7 +104,7 @@ PITCHLIGHT_KERNEL void walk(const Segments& segments, Mode& mode, float end, boo
       landing = mode.done() ? end : larger(landing, tick);
     }
     if (landing >= end) return;
-    tick = mode.advance(landing, segment, end, continues);
+    tick = ahead = mode.advance(landing, segment, end, continues);
   }
 }
 

@@ -5,7 +5,7 @@
 namespace pitchlight::kernel {
 
 // A layer's segments of a batch are lit together, at their centre, where they add less to a pixel's opacity.
-inline constexpr float worth_shading_apart = 2 * worth_shading;
+inline constexpr float worth_shading_apart = 0.05f;
 
 // Several layers along one ray, a batch at a time. Where they overlap, their extinctions add, and each gives
 // its colour in proportion.
@@ -20,46 +20,56 @@ class LayerCompositor {
         view_(medium.stack.view),
         lamp_(lamp),
         ray_(ray),
+        segments_(medium, ray),
         count_(count),
         jitter_(jitter),
         finds_depth_(finds_depth),
-        last_values_(last_values) {}
+        last_values_(last_values),
+        labels_(view_, medium.labels(), lamp, ray) {}
 
   PITCHLIGHT_KERNEL Seen run() {
-    const MediumSegments<Fields> ahead(medium_, ray_);
-    walk([&](float tick) { return ahead.for_sampling(tick, count_); }, *this, ray_.length, view_.skip_empty);
+    walk([&](float tick) { return segments_.for_leaping(tick, count_); }, *this, ray_.length,
+         view_.skip_empty);
+    if (medium_.stack.labels.shown) colour_ = colour_ + labels_.light();
     return {{colour_, 1 - transmittance_}, depth_.tick};
   }
 
   PITCHLIGHT_KERNEL bool done() const { return transmittance_ < least_transmittance; }
-  PITCHLIGHT_KERNEL bool leap(float& tick, float exit, float pace) const {
-    return leap_in_phase(tick, exit, pace, jitter_);
+  PITCHLIGHT_KERNEL float landing(float tick, float ahead, float pace) const {
+    return landing_in_phase(tick, ahead, pace, jitter_);
+  }
+
+  PITCHLIGHT_KERNEL float advance(float start, const SharedCell& cell, float limit, bool continues) {
+    return advance(start, segments_.for_sampling(cell.tick, count_), limit, continues);
   }
 
   PITCHLIGHT_KERNEL float advance(float start, const Segment& segment, float limit, bool continues) {
-    const float stride = start == 0 ? segment.stride * (1 - jitter_ / batch_samples) : segment.stride;
+    const bool has_labels = medium_.stack.labels.shown && (segment.idle & idle_labels) == 0;
+    // Labels have hard edges, however dim they are.
+    float stride = medium_.stack.labels.shown ? segment.stride
+                                              : stride_behind(transmittance_, segment.stride, segment.pace);
+    if (start == 0) stride *= 1 - jitter_ / batch_samples;
     Ticks ticks;
     PITCHLIGHT_UNROLL
     for (int i = 0; i <= batch_samples; ++i)
       ticks[i] = smaller(start + stride * static_cast<float>(i), limit);
-    const std::uint32_t held = continues ? held_ : 0;
-    held_ = 0;
     Depths sums{};
-    for (int field = 0; field < count_; field = medium_.part_after(field)) {
-      if (medium_.is_colour(field) || (!Fields::usual && !medium_.layer_of(field).interpolate)) {
-        add_points(field, ticks, sums);
-      } else if ((segment.idle >> field & 1U) == 0) {
-        add_means(field, ticks, (held >> field & 1U) != 0, sums);
-      }
+    const bool shows = add_fields(ticks, segment.idle, continues, sums);
+    Numbers numbers{};
+    const bool meets_labels = has_labels && read_labels(ticks, numbers);
+    if (!continues || !meets_labels) labels_.leave();
+    if (meets_labels) {
+      absorb_with_labels(ticks, sums, numbers);
+    } else if (shows) {
+      PITCHLIGHT_UNROLL
+      for (int i = 0; i < batch_samples; ++i) absorb(sums[i], ticks[i], ticks[i + 1]);
     }
-    const bool has_labels = medium_.stack.labels.shown && (segment.idle & idle_labels) == 0;
-    if (!continues || !has_labels) labels_.leave();
-    has_labels ? absorb_with_labels(ticks, sums) : absorb_all(ticks, sums);
     return ticks[batch_samples];
   }
 
  private:
   using Ticks = float[batch_samples + 1];
+  using Numbers = int[batch_samples];
   using Depths = Tint[batch_samples];  // Optical depths, and colours times those.
 
   // An index that is not a constant would move the array from registers to memory.
@@ -69,27 +79,53 @@ class LayerCompositor {
     return i < 2 ? (i == 0 ? items[0] : items[1]) : (i == 2 ? items[2] : items[3]);
   }
 
-  PITCHLIGHT_KERNEL void absorb(Tint depth, float from, float to) {
-    if (!(depth.amount > 0)) return;
-    const float amount = transmittance_ - transmittance_ * expf(-depth.amount);
+  // Returns what each unit of the optical depth adds to the pixel.
+  PITCHLIGHT_KERNEL float absorb(Tint depth, float from, float to) {
+    if (!(depth.amount > 0)) return 0;
+    const float amount = transmittance_ - transmittance_ * expf(-depth.amount), share = amount / depth.amount;
     if (finds_depth_) depth_.note(from, to, transmittance_, transmittance_ - amount);
     transmittance_ -= amount;
-    colour_ = colour_ + depth.colour * (amount / depth.amount);
+    colour_ = colour_ + depth.colour * share;
+    return share;
   }
 
-  PITCHLIGHT_KERNEL void absorb_all(const Ticks& ticks, const Depths& sums) {
+  // False where all are background.
+  PITCHLIGHT_KERNEL bool read_labels(const Ticks& ticks, Numbers& numbers) const {
+    int any = 0;
     PITCHLIGHT_UNROLL
-    for (int i = 0; i < batch_samples; ++i) absorb(sums[i], ticks[i], ticks[i + 1]);
+    for (int i = 0; i < batch_samples; ++i)
+      any |= numbers[i] = labels_.number_at(0.5f * (ticks[i] + ticks[i + 1]));
+    return any != 0;
   }
 
   // Not unrolled, since a label's gradient is much code.
-  PITCHLIGHT_KERNEL void absorb_with_labels(const Ticks& ticks, const Depths& sums) {
+  PITCHLIGHT_KERNEL void absorb_with_labels(const Ticks& ticks, const Depths& sums, const Numbers& numbers) {
     PITCHLIGHT_UNROLL_IF(false)
     for (int i = 0; i < batch_samples && !done(); ++i) {
       const float from = pick(ticks, i), to = pick(ticks + 1, i);
-      if (from < to)
-        absorb(pick(sums, i) + labels_.between(view_, medium_.labels(), lamp_, ray_, from, to), from, to);
+      if (!(from < to)) return;
+      const Tint own = labels_.move_to(pick(numbers, i), 0.5f * (from + to), transmittance_) *
+                       ((to - from) * ray_.world_per_tick);
+      labels_.add(own * absorb(pick(sums, i) + Tint{{}, own.amount}, from, to));
     }
+  }
+
+  // Returns whether it may have added anything.
+  PITCHLIGHT_KERNEL bool add_fields(const Ticks& ticks, std::uint32_t idle, bool continues, Depths& sums) {
+    const std::uint32_t held = continues ? held_ : 0;
+    held_ = 0;
+    bool shows = false;
+    PITCHLIGHT_UNROLL_IF(Fields::usual)
+    for (int field = 0; field < Fields::room; field = medium_.part_after(field)) {
+      if (field >= count_) break;
+      if (medium_.is_colour(field) || (!Fields::usual && !medium_.layer_of(field).interpolate)) {
+        add_points(field, ticks, sums);
+        shows = true;
+      } else if ((idle >> field & 1U) == 0) {
+        shows |= add_means(field, ticks, (held >> field & 1U) != 0, sums);
+      }
+    }
+    return shows;
   }
 
   // For colours and nearest voxels, whose middle sample stands for its whole segment.
@@ -106,27 +142,27 @@ class LayerCompositor {
     }
   }
 
-  PITCHLIGHT_KERNEL void add_means(int field, const Ticks& whole, bool continues, Depths& sums) {
+  PITCHLIGHT_KERNEL bool add_means(int field, const Ticks& whole, bool continues, Depths& sums) {
     const LayerParams& layer = medium_.layer_of(field);
     const PlacedRay own = medium_.ray_in(field, ray_);
     Ticks ticks, values;
     PITCHLIGHT_UNROLL
     for (int i = 0; i <= batch_samples; ++i)
       ticks[i] = Fields::usual ? whole[i] : clamp(whole[i], own.near, own.far);
-    if (!Fields::usual && !(ticks[0] < ticks[batch_samples])) return;
-    float greatest = values[0] =
-        continues ? last_values_[field] : medium_.sampler(field).at(own.ray.at(ticks[0]));
+    if (!Fields::usual && !(ticks[0] < ticks[batch_samples])) return false;
+    values[0] = continues ? last_values_[field] : medium_.sampler(field).at(own.ray.at(ticks[0]));
     PITCHLIGHT_UNROLL_IF(Fields::usual)
-    for (int i = 1; i <= batch_samples; ++i) {
-      values[i] = medium_.own_value(field, own.ray.at(ticks[i]));
-      greatest = larger(values[i], larger(greatest, -INFINITY));
-    }
-    last_values_[field] = values[batch_samples];
+    for (int i = 1; i <= batch_samples; ++i) values[i] = medium_.own_value(field, own.ray.at(ticks[i]));
     held_ |= 1U << field;
-    if (!(greatest > layer.transfer.clear_below)) return;
+    last_values_[field] = values[batch_samples];
+    float greatest = -INFINITY;
+    PITCHLIGHT_UNROLL
+    for (const float value : values) greatest = larger(value, greatest);
+    if (!(greatest > layer.transfer.clear_below)) return false;
     Depths depths;
     integrate(layer, ticks, values, depths);
     add_lit(field, layer, ticks, depths, sums);
+    return true;
   }
 
   PITCHLIGHT_KERNEL void integrate(const LayerParams& layer, const Ticks& ticks, const Ticks& values,
@@ -181,6 +217,7 @@ class LayerCompositor {
   const View& view_;
   const Lamp& lamp_;
   const Ray& ray_;
+  MediumSegments<Fields> segments_;
   int count_;
   float jitter_;
   bool finds_depth_;
@@ -189,7 +226,7 @@ class LayerCompositor {
   Vec3 colour_{};
   float transmittance_ = 1;
   DepthFinder depth_;
-  LabelTrail labels_;
+  LabelTrail<typename Medium<Fields>::Fetch, Lamp> labels_;
 };
 
 }  // namespace pitchlight::kernel

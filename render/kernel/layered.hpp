@@ -32,7 +32,7 @@ PITCHLIGHT_KERNEL void layered_pixel(const Medium<Fields>& medium, const Lamp& l
   const Ray ray = cast_ray(stack.view, column, row);
   Seen seen;
   if (ray.length > 0 && (!reduced || stack.labels.shown)) {
-    float last_values[Fields::usual ? few_fields : most_fields];
+    float last_values[Fields::room];
     seen = LayerCompositor<Fields, Lamp>(medium, lamp, ray, reduced ? 0 : stack.count,
                                          pixel_jitter(column, row), film.depths != nullptr, last_values)
                .run();

@@ -29,6 +29,11 @@ PITCHLIGHT_KERNEL float room_around(const Medium<Fields>& medium, Vec3 point) {
 
 inline constexpr std::uint32_t idle_labels = 1U << most_fields;  // In Segment::idle.
 
+// A cell of the grid that all layers share. It says no more than a leap needs.
+struct SharedCell : CellSegment {
+  float tick;
+};
+
 // The segments of all layers together, along one ray.
 template <class Fields>
 class MediumSegments {
@@ -36,10 +41,28 @@ class MediumSegments {
   PITCHLIGHT_KERNEL MediumSegments(const Medium<Fields>& medium, const Ray& ray)
       : medium_(medium), stack_(medium.stack), ray_(ray), label_ray_(medium.labels().along(ray)) {}
 
-  // Of the labels and the first `count` fields.
+  // These two are of the labels and the first `count` fields.
+  PITCHLIGHT_KERNEL auto for_leaping(float tick, int count) const {
+    if constexpr (Fields::simple) {
+      SharedCell cell{CellSegment::at(medium_.layer_of(0).grid, ray_, tick), tick};
+      const std::size_t offset = medium_.layer_of(0).grid.offset_of(cell.index);
+      const auto narrow = [&](const SkipGridView& grid) {
+        cell.clearance = clamp(grid.cells[offset].clearance, 0, cell.clearance);
+      };
+      PITCHLIGHT_UNROLL
+      for (int field = 1; field < Fields::room; ++field) {
+        if (field < count) narrow(medium_.layer_of(field).grid);
+      }
+      if (stack_.labels.shown) narrow(stack_.labels.grid);
+      return cell;
+    } else {
+      return for_sampling(tick, count);
+    }
+  }
+
   PITCHLIGHT_KERNEL Segment for_sampling(float tick, int count) const {
     if (!move_to(tick)) return {true, longest_ray, most_stride};
-    const Segment labelled = medium_.labels().segment(label_ray_, tick, cell_margin);
+    const Segment labelled = medium_.labels().segment(label_ray_, tick, false);
     const float label_room = (labelled.end - tick) * (1.0f / batch_samples);
     Segment all{labelled.empty, labelled.end, larger(label_room, label_stride(label_ray_) * labelled.pace), 0,
                 labelled.pace};
@@ -53,8 +76,8 @@ class MediumSegments {
   // As far as one majorant holds: to just past the nearest face of a cell, or of a run of empty ones.
   PITCHLIGHT_KERNEL Segment for_tracking(float tick) const {
     if (!move_to(tick)) return {true, longest_ray};
-    Segment all = medium_.labels().segment(label_ray_, tick, overshoot);
-    if (!all.empty) all = medium_.labels().voxel_segment(label_ray_, tick, overshoot);
+    Segment all = medium_.labels().segment(label_ray_, tick, true);
+    if (!all.empty) all = medium_.labels().voxel_segment(label_ray_, tick);
     if (stack_.count == 0) return all;
     if (!shares_cells()) {
       for (int field = first_opaque_field(); field < stack_.count; ++field) {
@@ -63,7 +86,7 @@ class MediumSegments {
       }
       return {all.majorant == 0, all.end, 0, all.majorant};
     }
-    const Vec3 cell = medium_.layer_of(0).grid.cell_of(ray_.at(tick));
+    const Vec3 cell = medium_.layer_of(0).grid.cell_on(ray_.entry, ray_.step, tick);
     const std::size_t offset = medium_.layer_of(0).grid.offset_of(cell);
     int clearance = most_clearance;
     for (int field = first_opaque_field(); field < stack_.count; ++field) {
@@ -72,13 +95,11 @@ class MediumSegments {
       clearance = clamp(own, 1, clearance);
       if (own == 0) all.majorant += majorant(layer, layer.grid.ranges.at(offset));
     }
-    return {all.majorant == 0, smaller(exit_tick(ray_, cell, clearance, overshoot), all.end), 0,
+    return {all.majorant == 0, smaller(exit_tick(ray_, cell, static_cast<float>(clearance)), all.end), 0,
             all.majorant};
   }
 
  private:
-  static constexpr float overshoot = -0.005f;
-
   // False once a ray through streamed fields has missed too much to go on.
   PITCHLIGHT_KERNEL bool move_to([[maybe_unused]] float tick) const {
     if constexpr (Medium<Fields>::paged) {
@@ -102,18 +123,20 @@ class MediumSegments {
 
   PITCHLIGHT_KERNEL void narrow_by_cells(float tick, int count, Segment& all) const {
     constexpr int stride_per_cell = cell_voxels * ticks_per_voxel / batch_samples;
-    const Vec3 index = medium_.layer_of(0).grid.cell_of(ray_.at(tick));
+    const Vec3 index = medium_.layer_of(0).grid.cell_on(ray_.entry, ray_.step, tick);
     const std::size_t offset = medium_.layer_of(0).grid.offset_of(index);
     // The grid knows nothing of how a volume's own colours vary.
     int clearance = most_clearance, finest = medium_.is_colour(0) ? ticks_per_voxel : most_stride;
-    for (int field = first_opaque_field(); field < count; ++field) {
+    PITCHLIGHT_UNROLL_IF(Fields::usual)
+    for (int field = first_opaque_field(); field < Fields::room; ++field) {
+      if (field >= count) break;
       const Cell cell = medium_.layer_of(field).grid.cells[offset];
       clearance = clamp(cell.clearance, 0, clearance);
       finest = clamp(cell.stride, 1, finest);
       if ((cell.clearance - 1) * stride_per_cell >= finest) all.idle |= 1U << field;
     }
     all.empty = all.empty && clearance > 0;
-    all.end = all.empty ? smaller(exit_tick(ray_, index, clearance), all.end) : tick;
+    all.end = all.empty ? smaller(exit_tick(ray_, index, static_cast<float>(clearance)), all.end) : tick;
     all.stride = smaller(static_cast<float>(finest), all.stride);
     all.pace = 1;
   }
@@ -138,7 +161,7 @@ class MediumSegments {
     if constexpr (Medium<Fields>::paged) {
       if (skips_by_bricks(medium_)) {
         const auto fetch = medium_.fields.fetch(field);
-        const auto found = fetch.probe(own.ray, tick, cell_margin);
+        const auto found = fetch.probe(own.ray, tick);
         return {found.empty, smaller(found.end, found.stretch.furthest_leap()),
                 smaller(found.safe_stride(tick, batch_samples, fetch.jitter),
                         medium_.is_colour(field) ? found.stretch.voxel_ticks() : INFINITY),
@@ -158,15 +181,15 @@ class MediumSegments {
     if constexpr (Medium<Fields>::paged) {
       if (skips_by_bricks(medium_)) {
         const auto fetch = medium_.fields.fetch(field);
-        const auto found = fetch.probe(own.ray, tick, overshoot);
+        const auto found = fetch.probe(own.ray, tick);
         return {found.empty, smaller(found.end, found.stretch.face), 0,
                 found.empty ? 0 : majorant(layer, fetch.pages->ranges.at(found.offset))};
       }
     }
-    const Vec3 cell = layer.grid.cell_of(own.ray.at(tick));
+    const Vec3 cell = layer.grid.cell_on(own.ray.entry, own.ray.step, tick);
     const std::size_t offset = layer.grid.offset_of(cell);
     const int clearance = layer.grid.cells[offset].clearance;
-    return {clearance > 0, exit_tick(own.ray, cell, clamp(clearance, 1, most_clearance), overshoot), 0,
+    return {clearance > 0, exit_tick(own.ray, cell, larger(static_cast<float>(clearance), 1)), 0,
             clearance > 0 ? 0 : majorant(layer, layer.grid.ranges.at(offset))};
   }
 

@@ -21,7 +21,7 @@ PITCHLIGHT_KERNEL float pixel_jitter(int column, int row) {
 template <class Sampler>
 PITCHLIGHT_KERNEL Seen reduce(Marcher marcher, const View& view, const LayerParams& layer,
                               const Sampler& sampler, const Ray& ray) {
-  if (marcher == Marcher::extremum) return Extremum<Sampler>(view, layer, sampler, ray).run();
+  if (marcher == Marcher::extremum) return Extremum<Sampler>(view, &layer, sampler, ray).run().seen(0);
   if (marcher == Marcher::mean) return Mean<Sampler>(view, layer, sampler, ray).run();
   return Surface<Sampler>(view, layer, sampler, ray).run();
 }
@@ -31,7 +31,7 @@ PITCHLIGHT_KERNEL Seen march(const View& view, const LayerParams& layer, const S
                              const Lamp& lamp, const Ray& ray, float jitter) {
   if (ray.length <= 0) return {};
   if constexpr (composites(Kind)) {
-    return Compositor<Kind, Sampler, Lamp, Depth>(view, layer, sampler, lamp, ray, jitter).run();
+    return Compositor<Kind, Sampler, Lamp, Depth>(view, &layer, sampler, lamp, ray, jitter).run();
   } else {
     return reduce(Kind, view, layer, sampler, ray);
   }
@@ -74,9 +74,9 @@ template <class Fetch>
 struct PointSampler {
   Fetch fetch;
 
-  PITCHLIGHT_KERNEL float at(Vec3 point) const { return fetch(point); }
+  PITCHLIGHT_KERNEL auto at(Vec3 point) const { return fetch(point); }
 
-  PITCHLIGHT_KERNEL Vec3 differences(Vec3 point) const {
+  PITCHLIGHT_KERNEL auto differences(Vec3 point) const {
     if constexpr (has_own_differences<Fetch>) {
       return fetch.differences(point);
     } else {
@@ -93,7 +93,7 @@ struct PointSampler {
   }
 
   PITCHLIGHT_KERNEL void along(const Ray& ray, const float (&ticks)[batch_samples],
-                               float (&values)[batch_samples]) const {
+                               auto (&values)[batch_samples]) const {
     PITCHLIGHT_UNROLL
     for (int i = 0; i < batch_samples; ++i) values[i] = fetch(ray.at(ticks[i]));
   }

@@ -13,15 +13,8 @@ struct PlacedRay {
   PITCHLIGHT_KERNEL static PlacedRay in(const GridPlace& place, Ray ray) {
     ray.entry = place.from_volume(ray.entry);
     ray.step = place.from_volume.linear * ray.step;
-    Span span{0, ray.length, {}, false};
-    const auto keep = [&](float Vec3::* axis, Vec3 normal) {
-      span.keep_below(place.low.*axis - ray.entry.*axis, -(ray.step.*axis), normal, false);
-      span.keep_below(ray.entry.*axis - place.high.*axis, ray.step.*axis, normal, false);
-    };
-    keep(&Vec3::x, {1, 0, 0});
-    keep(&Vec3::y, {0, 1, 0});
-    keep(&Vec3::z, {0, 0, 1});
-    ray.face = span.face;
+    const Span span(place.low, place.high, ray.entry, ray.step, 0, ray.length);
+    ray.face = span.face();
     return {ray, span.near, span.near < span.far ? span.far : -1};
   }
 

@@ -34,15 +34,15 @@ class EvenSamples {
     return sampler_.segment(layer_.grid, ray_, smaller(tick, ray_.length));
   }
 
-  PITCHLIGHT_KERNEL bool leap(float& tick, float exit, float pace) const {
+  PITCHLIGHT_KERNEL float landing(float tick, float ahead, float pace) const {
     const float stride = layer_.stride * pace;
-    tick += stride * (1 + larger(floorf((exit - tick) / stride), 0));
-    return true;
+    return ahead > larger(tick, ray_.length) ? longest_ray : tick + stride * floorf((ahead - tick) / stride);
   }
 
  protected:
   struct Batch {
-    float ticks[batch_samples], values[batch_samples];
+    float ticks[batch_samples];
+    decltype(std::declval<Sampler>().at({})) values[batch_samples];
   };
 
   template <class Mode>
@@ -65,44 +65,71 @@ class EvenSamples {
   const Ray& ray_;
 };
 
-template <class Sampler>
+// A block of cells, which is empty for a ray once it has values that none in the block can beat.
+struct BlockSegment {
+  const Ray* ray;
+  Vec3 first_cell;
+  int clearance;  // Of that cell.
+  bool beaten;
+  static constexpr float pace = 1;
+
+  PITCHLIGHT_KERNEL bool is_empty() const { return beaten; }
+  // Far from anything, the cube of empty cells reaches further than the block does.
+  PITCHLIGHT_KERNEL float exit() const {
+    constexpr float to_middle = 0.5f * (block_cells - 1);
+    return exit_tick(*ray, first_cell, larger(static_cast<float>(clearance) - to_middle, to_middle + 1),
+                     first_cell_centre + to_middle * cell_voxels);
+  }
+};
+
+// Of one layer, or of `Count` on one grid where the sampler reads them all at once.
+template <class Sampler, int Count = 1>
 class Extremum : public EvenSamples<Sampler> {
  public:
-  using EvenSamples<Sampler>::EvenSamples;
+  PITCHLIGHT_KERNEL Extremum(const View& view, const LayerParams* layers, const Sampler& sampler,
+                             const Ray& ray)
+      : EvenSamples<Sampler>(view, *layers, sampler, ray), layers_(layers) {}
 
-  PITCHLIGHT_KERNEL Seen run() {
+  PITCHLIGHT_KERNEL const Extremum& run() {
     // A quick look first finds a value that most blocks cannot beat. The second meets that same sample again.
     scouting_ = has_blocks && this->layer_.peaks.per_value > 0 && this->view_.skip_empty;
     for (bool again = true; again; scouting_ = false) {
-      best_ = this->layer_.threshold;
-      best_tick_ = -1;
+      for_each_layer([&](int i) { best_[i] = layers_[i].threshold, best_tick_[i] = -1; });
       again = scouting_;
       this->walk_with(*this);
     }
-    const float sign = this->layer_.sign;
-    if (best_tick_ >= 0) {
-      // The peak itself lies between the best sample's neighbours.
-      const float reach = 0.25f * this->layer_.stride *
-                          this->sampler_.segment(this->layer_.grid, this->ray_, best_tick_).pace,
-                  length = this->ray_.length;
-      const float ticks[batch_samples] = {larger(best_tick_ - 2 * reach, 0), larger(best_tick_ - reach, 0),
-                                          smaller(best_tick_ + reach, length),
-                                          smaller(best_tick_ + 2 * reach, length)};
-      float values[batch_samples];
-      this->sampler_.along(this->ray_, ticks, values);
-      keep_best(ticks, values);
-    }
-    return best_ == -INFINITY ? Seen{} : projected(this->layer_, best_ * sign, best_tick_);
+    for_each_layer([&](int i) { refine(i); });
+    return *this;
   }
 
-  PITCHLIGHT_KERNEL bool done() const { return best_ >= this->layer_.ceiling; }
+  PITCHLIGHT_KERNEL Seen seen(int i) const {
+    return best_[i] == -INFINITY ? Seen{} : projected(layers_[i], best_[i] * layers_[i].sign, best_tick_[i]);
+  }
+
+  PITCHLIGHT_KERNEL bool done() const {
+    bool all = true;
+    for_each_layer([&](int i) { all = all && best_[i] >= layers_[i].ceiling; });
+    return all;
+  }
 
   PITCHLIGHT_KERNEL auto ahead(float tick) const {
-    const auto found = EvenSamples<Sampler>::ahead(tick);
     if constexpr (has_blocks) {
-      return PeakSegment{found, found.stride < level_};
+      // All of a block's cells have its level. Reading just the first keeps the reads in the caches.
+      const auto first = [](float cell) {
+        return same_bits<float>(same_bits<std::uint32_t>(cell) & ~(block_cells - 1U));
+      };
+      const Ray& ray = this->ray_;
+      const Vec3 cell = this->layer_.grid.cell_on(ray.entry, ray.step, smaller(tick, ray.length));
+      BlockSegment block{&ray, {first(cell.x), first(cell.y), first(cell.z)}, most_clearance, true};
+      const std::size_t offset = this->layer_.grid.offset_of(block.first_cell);
+      for_each_layer([&](int i) {
+        const Cell own = layers_[i].grid.cells[offset];
+        block.clearance = clamp(own.clearance, 0, block.clearance);
+        block.beaten &= static_cast<float>(own.stride) <= level_[i];
+      });
+      return block;
     } else {
-      return found;
+      return EvenSamples<Sampler>::ahead(tick);
     }
   }
 
@@ -110,30 +137,52 @@ class Extremum : public EvenSamples<Sampler> {
     const float stride = this->layer_.stride * segment.pace * (scouting_ ? scout_strides : 1);
     // A batch here costs less than a look at the grid.
     PITCHLIGHT_UNROLL
-    for (int count = 0; count < 3; ++count) {
+    for (int count = 0; count < 4; ++count) {
       if (scouting_ && count > 0) break;
       const auto batch = this->sample(tick, stride);
-      keep_best(batch.ticks, batch.values);
+      for_each_layer([&](int i) { keep_best(i, batch); });
       tick += stride * batch_samples;
     }
-    if (this->layer_.peaks.per_value > 0) level_ = larger(this->layer_.peaks.of(best_), level_);
+    for_each_layer([&](int i) {
+      if (layers_[i].peaks.per_value > 0) level_[i] = larger(layers_[i].peaks.of(best_[i]), level_[i]);
+    });
     return tick;
   }
 
  private:
+  using typename EvenSamples<Sampler>::Batch;
+
   static constexpr bool has_blocks =
       std::is_same_v<decltype(std::declval<Sampler>().segment({}, {}, 0)), CellSegment>;
 
-  PITCHLIGHT_KERNEL void keep_best(const float (&ticks)[batch_samples],
-                                   const float (&values)[batch_samples]) {
+  PITCHLIGHT_KERNEL void for_each_layer(const auto& act) const {
     PITCHLIGHT_UNROLL
-    for (int i = 0; i < batch_samples; ++i) {
-      if (values[i] * this->layer_.sign > best_) best_ = values[i] * this->layer_.sign, best_tick_ = ticks[i];
+    for (int i = 0; i < Count; ++i) act(i);
+  }
+
+  // The peak itself lies between the best sample's neighbours.
+  PITCHLIGHT_KERNEL void refine(int i) {
+    const float tick = best_tick_[i], length = this->ray_.length;
+    if (tick < 0) return;
+    const float reach =
+        0.25f * this->layer_.stride * this->sampler_.segment(this->layer_.grid, this->ray_, tick).pace;
+    Batch batch{{larger(tick - 2 * reach, 0), larger(tick - reach, 0), smaller(tick + reach, length),
+                 smaller(tick + 2 * reach, length)}};
+    this->sampler_.along(this->ray_, batch.ticks, batch.values);
+    keep_best(i, batch);
+  }
+
+  PITCHLIGHT_KERNEL void keep_best(int i, const Batch& batch) {
+    PITCHLIGHT_UNROLL
+    for (int sample = 0; sample < batch_samples; ++sample) {
+      const float value = value_of(batch.values[sample], i) * layers_[i].sign;
+      if (value > best_[i]) best_[i] = value, best_tick_[i] = batch.ticks[sample];
     }
   }
 
-  float best_ = 0, best_tick_ = -1;
-  float level_ = 0;  // Of the best value that either look has met.
+  const LayerParams* layers_;
+  float best_[Count]{}, best_tick_[Count]{};
+  float level_[Count]{};  // Of the best value that either look has met.
   bool scouting_ = false;
 };
 

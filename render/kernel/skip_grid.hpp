@@ -10,7 +10,8 @@ namespace pitchlight::kernel {
 // both.
 inline constexpr int cell_voxels = 4;
 inline constexpr float first_cell_centre = 0.5f + 0.5f * cell_voxels;
-inline constexpr float cell_margin = 0.02f;  // Voxels by which a leap stops short, to allow for rounding.
+// Voxels by which a leap passes a face, to be beyond it despite rounding. A texture tells 1/256 apart.
+inline constexpr float overshoot = 0.005f;
 
 // Distance along a ray is counted in ticks, and strides are whole ticks.
 inline constexpr int ticks_per_voxel = 4;
@@ -19,13 +20,13 @@ inline constexpr int ticks_per_voxel = 4;
 inline constexpr int batch_samples = 4;
 
 inline constexpr int most_clearance = 32;
-inline constexpr int most_stride = 8 * ticks_per_voxel;
+inline constexpr int most_stride = 12 * ticks_per_voxel;
 
 // What the transfer function makes of a cell. Rebuilt on each edit, from the ranges alone.
 struct alignas(2) Cell {
   std::uint8_t clearance;  // Cells to the nearest one that is not empty, along the axis that needs most.
   // The longest stride, in ticks, that is accurate for a batch that starts here. With PeakLevels it is
-  // instead a level that no value in the cell's block is above.
+  // instead a level that all values in the cell's block are below, or 0 if none of them shows.
   std::uint8_t stride;
 };
 
@@ -74,6 +75,7 @@ struct SkipGridView {
   RangesView ranges;
   Int3 size;
   Vec3 last, scale, bias;  // The last cell's index; and from a coordinate to a cell's index over that.
+  std::uint32_t rounders;  // What they add to an offset, which wraps round.
 
   SkipGridView() = default;
   SkipGridView(const Cell* grid_cells, RangesView grid_ranges, Int3 grid_size)
@@ -83,28 +85,35 @@ struct SkipGridView {
         last{static_cast<float>(size.x - 1), static_cast<float>(size.y - 1), static_cast<float>(size.z - 1)},
         scale{1 / (cell_voxels * larger(last.x, 1)), 1 / (cell_voxels * larger(last.y, 1)),
               1 / (cell_voxels * larger(last.z, 1))},
-        bias(scale * -first_cell_centre) {}
+        bias(scale * -first_cell_centre),
+        rounders(offset_with_rounders({rounder, rounder, rounder})) {}
 
-  // The index of the nearest cell, plus `rounder`.
-  PITCHLIGHT_KERNEL Vec3 cell_of(Vec3 point) const {
-    return {saturate(point.x * scale.x + bias.x) * last.x + rounder,
-            saturate(point.y * scale.y + bias.y) * last.y + rounder,
-            saturate(point.z * scale.z + bias.z) * last.z + rounder};
+  // The index, plus `rounder`, of the cell that is nearest to entry + step * tick. What does not depend on
+  // the tick is kept apart, so that a loop works it out once.
+  PITCHLIGHT_KERNEL Vec3 cell_on(Vec3 entry, Vec3 step, float tick) const {
+    const Vec3 first = entry * scale + bias, slope = step * scale;
+    return {saturated_sum(slope.x, tick, first.x) * last.x + rounder,
+            saturated_sum(slope.y, tick, first.y) * last.y + rounder,
+            saturated_sum(slope.z, tick, first.z) * last.z + rounder};
   }
 
   PITCHLIGHT_KERNEL Cell at(Vec3 cell) const { return cells[offset_of(cell)]; }
 
-  PITCHLIGHT_KERNEL std::size_t offset_of(Vec3 cell) const {
-    return (whole_number(cell.z) * size.y + whole_number(cell.y)) * size.x + whole_number(cell.x);
-  }
+  PITCHLIGHT_KERNEL std::size_t offset_of(Vec3 cell) const { return offset_with_rounders(cell) - rounders; }
 
   // Voxels, along every index axis, within which there is nothing visible.
   PITCHLIGHT_KERNEL float room_around(Vec3 point) const {
-    return static_cast<float>((at(cell_of(point)).clearance - 1) * cell_voxels);
+    return static_cast<float>((at(cell_on(point, {}, 0)).clearance - 1) * cell_voxels);
   }
 
   PITCHLIGHT_KERNEL std::size_t offset_of(Int3 cell) const {
     return (static_cast<unsigned>(cell.z) * size.y + cell.y) * size.x + cell.x;
+  }
+
+ private:
+  PITCHLIGHT_KERNEL std::uint32_t offset_with_rounders(Vec3 cell) const {
+    const auto bits = [](float rounded) { return same_bits<std::uint32_t>(rounded); };
+    return (bits(cell.z) * size.y + bits(cell.y)) * size.x + bits(cell.x);
   }
 };
 

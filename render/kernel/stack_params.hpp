@@ -29,6 +29,7 @@ struct FieldList {
 // A segmentation. Its texels are numbers, which count from 1 and stand for its labels.
 struct LabelParams {
   bool shown;
+  bool on_scans_grid;  // And all of the view's box lies within it.
   GridPlace place;
   float number_scale, number_bias;  // From a texture value to a number.
   const Tint* palette;              // By number: a colour and 1, or nothing for a label that is hidden.

@@ -63,6 +63,17 @@ PITCHLIGHT_KERNEL float saturate(float value) {
 #endif
 }
 
+// saturate(a * b + c). It is one instruction, which nvcc does not find by itself.
+PITCHLIGHT_KERNEL float saturated_sum(float a, float b, float c) {
+#ifdef __CUDA_ARCH__
+  float sum = 0;
+  asm("fma.rn.ftz.sat.f32 %0, %1, %2, %3;" : "=f"(sum) : "f"(a), "f"(b), "f"(c));
+  return sum;
+#else
+  return saturate(a * b + c);
+#endif
+}
+
 template <class To, class From>
 PITCHLIGHT_KERNEL To same_bits(From from) {
   static_assert(sizeof(To) == sizeof(From));
@@ -143,6 +154,21 @@ PITCHLIGHT_KERNEL Vec3 differences_of(const Fetch& at, Vec3 p) {
   return {at({p.x + 1, p.y, p.z}) - at({p.x - 1, p.y, p.z}),
           at({p.x, p.y + 1, p.z}) - at({p.x, p.y - 1, p.z}),
           at({p.x, p.y, p.z + 1}) - at({p.x, p.y, p.z - 1})};
+}
+
+// What up to four fields have at one point.
+template <class Value>
+struct Quad {
+  Value values[4];
+};
+
+template <class Value>
+PITCHLIGHT_KERNEL Value value_of(const Quad<Value>& quad, int field) {
+  return quad.values[field];
+}
+template <class Value>
+PITCHLIGHT_KERNEL Value value_of(Value alone, int /*field*/) {
+  return alone;
 }
 
 struct Mat3 {

@@ -135,9 +135,7 @@ TEST_P(SamePicture, WhateverThePoolHoldsWhereBricksHaveTheirOwnCells) {
     const Lease tight = stream(scene, sources, few_slots);
     const Image image = finished(scene, tight, picture);
     EXPECT_GT(counts_of(tight).evictions, 0);
-    // On a GPU, the place of a slot in the pool changes how coordinates round.
-    EXPECT_TRUE(pictures_match(finished(scene, stream(scene, sources, all_slots), picture), image,
-                               device->is_gpu() ? 55 : INFINITY))
+    EXPECT_TRUE(pictures_match(finished(scene, stream(scene, sources, all_slots), picture), image, INFINITY))
         << variant;
     EXPECT_TRUE(pictures_match(dense(scene, sources), image, variant == 1 ? 55 : 29)) << variant;
   }

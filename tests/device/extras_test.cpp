@@ -1,4 +1,4 @@
-#include "tests/device/scenery.hpp"
+#include "tests/device/stack.hpp"
 #include "tests/support/pictures.hpp"
 
 namespace pitchlight::testing {
@@ -20,7 +20,7 @@ TEST_F(StoredGradientsOnGpu, ShadeAsSixFetchesDoAndAreUsedOnlyOnRequest) {
     Scene scene = blob_scene(loaded->lease.info());
     const Image plain = loaded->render(scene, {image_size});
     loaded->cache->use_spare_memory(loaded->lease, scene);
-    EXPECT_GE(loaded->cache->account().extra_bytes, size.voxels() * StoredGradients::voxel_bytes);
+    EXPECT_GE(loaded->cache->account().extra_bytes, size.voxels() * Extra::gradient_bytes);
     EXPECT_TRUE(plain == loaded->render(scene, {image_size}));
     const Image quick = loaded->render(scene, {.image = image_size, .uses_extras = true});
     EXPECT_FALSE(plain == quick);
@@ -56,6 +56,73 @@ TEST_F(StoredGradientsOnGpu, NeedRoomToSpareAndAreGivenUpFirst) {
     ASSERT_EQ(account.fields, others.size() + 1);
   }
   EXPECT_FALSE(others.back().plan().streams());
+}
+
+class QuickLayersOnGpu : public OnGpu {
+ protected:
+  // As the window draws it, against an export.
+  static void expect_alike(Loaded& loaded, const Scene& scene, double least_db) {
+    const Image exported = loaded.render(scene, {image_size});
+    EXPECT_GT(coverage(exported), 0.05);
+    loaded.cache->use_spare_memory(loaded.lease, scene);
+    EXPECT_TRUE(
+        pictures_match(exported, loaded.render(scene, {.image = image_size, .uses_extras = true}), least_db));
+    EXPECT_TRUE(exported == loaded.render(scene, {image_size}));
+  }
+};
+
+TEST_F(QuickLayersOnGpu, PackedChannelsLookAsSeparateOnesDo) {
+  const auto moved = [](double shift) -> Field {
+    return
+        [shift, field = blobs(size)](glm::dvec3 at) { return field(at + glm::dvec3(shift, -shift, 0)) / 4; };
+  };
+  const std::array tints{layered::red, layered::green, layered::blue, glm::dvec3(1, 0.7, 0.2)};
+  for (const VoxelType type : {VoxelType::uint8, VoxelType::int16}) {
+    layered::Stack stack(device, {.size = size, .type = type}, {moved(0), moved(9), moved(-14), moved(25)});
+    Scene scene = blob_scene(stack.lease.info());
+    scene.layers.clear();
+    for (std::uint64_t channel = 0; channel < tints.size(); ++channel) {
+      scene.layers.push_back(layered::channel(
+          channel, {.colours = {{0, tints.at(channel)}}, .opacities = {{25, 0}, {255, 0.3}}}));
+      if (channel == 0) continue;
+      SCOPED_TRACE(channel);
+      const std::uint64_t before = stack.cache->account().extra_bytes;
+      for (const int shaded : {0, 1, 4}) {
+        for (int i = 0; i < std::ssize(scene.layers); ++i)
+          scene.layers[i].transfer.lighting.shade = i < shaded;
+        scene.mode = RenderMode::dvr;
+        expect_alike(stack, scene, shaded > 0 ? 48 : 60);
+      }
+      for (const RenderMode mode : {RenderMode::mip, RenderMode::minip, RenderMode::mean}) {
+        scene.mode = mode;
+        for (Layer& layer : scene.layers) layer.inverted = mode == RenderMode::minip;
+        expect_alike(stack, scene, 60);
+      }
+      for (Layer& layer : scene.layers) layer.inverted = false;
+      // Nothing else: the packed channels give their gradients too.
+      const MemoryAccount account = stack.cache->account();
+      EXPECT_EQ(account.extra_bytes - before,
+                array_bytes(size, bytes_of(type) * (channel == 1 ? 2 : 4), account.limits));
+    }
+  }
+}
+
+TEST_F(QuickLayersOnGpu, LabelsOnTheScansGridLookAsInAnExport) {
+  const Field field = blobs(size);
+  Loaded loaded(device, {field_volume({.size = size, .type = VoxelType::int16}, field),
+                         field_volume({.size = size}, [&](glm::dvec3 at) {
+                           return field(at + glm::dvec3(17, 0, 0)) > 400 ? 1 + std::floor(at.z / 20) : 0;
+                         })});
+  for (const double opacity : {1.0, 0.1}) {
+    for (const bool shade : {false, true}) {
+      Scene scene = blob_scene(loaded.lease.info());
+      scene.layers[0].transfer.opacities = {{100, 0}, {900, 0.1}};
+      scene.layers[0].transfer.lighting.shade = shade;
+      scene.layers.push_back(layered::segmentation({.opacity = opacity}, true));
+      scene.crop.low.z = 0.3;
+      expect_alike(loaded, scene, 48);
+    }
+  }
 }
 
 }  // namespace

@@ -9,12 +9,30 @@
 #include "tests/support/background.hpp"
 #include "tests/support/ball_file.hpp"
 #include "tests/support/each_device.hpp"
+#include "tests/support/fields.hpp"
 #include "tests/support/modes.hpp"
 
 namespace pitchlight::testing {
 namespace {
 
 using ::testing::IsSupersetOf;
+
+constexpr Size3 layered_size{131, 37, 29};  // Three bricks.
+
+// They are new each time, so that no cache has them.
+Sources layered_sources() {
+  static const Field field = blobs(layered_size);
+  return {field_volume({.size = layered_size, .type = VoxelType::int16}, field),
+          field_volume({.size = layered_size, .type = VoxelType::int16},
+                       [](glm::dvec3 at) { return at.y > 30 ? 600 : 0; })};
+}
+
+Scene layered_scene(bool labels) {
+  const TransferFunction transfer{.colours = {{0, {1, 0.8, 0.3}}}, .opacities = {{100, 0}, {900, 0.6}}};
+  return {.camera = default_camera({.size = layered_size}),
+          .layers = {{.transfer = transfer},
+                     {.source = 1, .look = labels ? Look::labels : Look::values, .transfer = transfer}}};
+}
 
 class Faults : public OnGpu {
  protected:
@@ -43,6 +61,27 @@ class Faults : public OnGpu {
     while (cuda::context_of(*device).take_pinned(0)) {
     }
     return saboteur.held();
+  }
+
+  void expect_flat(const std::function<void(int rounds)>& run_rounds) {
+    struct Use {
+      Saboteur::Holdings resources;
+      double heap_mib, gpu_mib;
+    };
+    const auto after = [&](int rounds) {
+      run_rounds(rounds);
+      const Saboteur::Holdings resources = held();
+      const struct mallinfo2 heap = mallinfo2();
+      const cuda::MemoryUse gpu = cuda::context_of(*device).memory();
+      return Use{resources, static_cast<double>(heap.uordblks + heap.hblkhd) / 0x1p20,
+                 static_cast<double>(gpu.total - gpu.free) / 0x1p20};
+    };
+    const Use warm = after(24), last = after(500);
+    std::fprintf(stderr, "Heap %.2f to %.2f MiB, GPU %.1f to %.1f MiB.\n", warm.heap_mib, last.heap_mib,
+                 warm.gpu_mib, last.gpu_mib);
+    EXPECT_EQ(last.resources, warm.resources);
+    EXPECT_LT(last.heap_mib - warm.heap_mib, 6);
+    EXPECT_LT(last.gpu_mib - warm.gpu_mib, 6);
   }
 
   Saboteur& saboteur = Saboteur::only();
@@ -126,13 +165,63 @@ TEST_F(Faults, EachCallOfAFrameIsReportedAndTheNextFrameIsRight) {
   std::fprintf(stderr, "Failed %zu calls in turn.\n", failed.size());
 }
 
-TEST_F(Faults, FiveHundredRoundsLeaveMemoryFlat) {
-  struct Use {
-    Saboteur::Holdings resources;
-    double heap_mib, gpu_mib;
+TEST_F(Faults, EachCallOfAStreamedLoadIsReportedFreedAndCanBeTriedAgain) {
+  const Saboteur::Holdings before = held();
+  const Scene scene = layered_scene(true);
+  VoxelRequest request = request_for(scene, layered_sources());
+  request.streamed = true;
+  const auto finished = [&](VoxelCache& cache) {
+    Lease lease = cache.load(request);
+    lease.survey({});
+    Film film(device);
+    renderer->finish(scene, lease, {{96, 64}}, film);
+    return film.image();
   };
+  const Image expected = finished(*std::make_shared<VoxelCache>(device, 256 << 20));
+  std::vector<std::string> failed;
+  for (long sound_calls = 0;; ++sound_calls) {
+    ASSERT_EQ(held(), before);
+    const auto cache = std::make_shared<VoxelCache>(device, 256 << 20);
+    saboteur.fail_after(sound_calls);
+    try {
+      // A brick that fails after the last ray that needed it does no harm.
+      EXPECT_TRUE(finished(*cache) == expected) << "call " << sound_calls;
+    } catch (const Error&) {
+      failed.push_back(saboteur.disarm());
+      EXPECT_TRUE(finished(*cache) == expected) << failed.back() << ", call " << sound_calls;
+      continue;
+    }
+    if (saboteur.disarm().empty()) break;
+  }
+  EXPECT_THAT(failed, IsSupersetOf({"cudaMalloc3DArray", "cudaMalloc3D", "cudaMalloc", "cudaMemcpy3DAsync",
+                                    "cudaMemcpyAsync"}));
+  std::fprintf(stderr, "Failed %zu calls in turn.\n", failed.size());
+}
+
+TEST_F(Faults, FiveHundredRoundsOfBricksAndLayersLeaveMemoryFlat) {
+  const auto cache = std::make_shared<VoxelCache>(device, 256 << 20);
+  expect_flat([&](int count) {
+    for (int round = 0; round < count; ++round) {
+      Scene scene = layered_scene(round % 4 < 2);
+      scene.mode = round % 3 == 0 ? RenderMode::mip : RenderMode::dvr;
+      VoxelRequest request = request_for(scene, layered_sources());
+      request.streamed = round % 2 == 0;
+      const Lease lease = cache->load(request);
+      cache->use_spare_memory(lease, scene);
+      Film film(device);
+      // Every other streamed volume is dropped while its bricks are on their way.
+      const FrameRequest frame{
+          .image = {200 + round * 37 % 100, 150}, .fetching = Fetching::watching, .uses_extras = true};
+      round % 8 < 4 ? renderer->finish(scene, lease, frame, film)
+                    : static_cast<void>(renderer->render(scene, lease, frame, film));
+    }
+    cache->trim(nullptr);
+  });
+}
+
+TEST_F(Faults, FiveHundredRoundsLeaveMemoryFlat) {
   Session session(std::make_shared<VoxelCache>(device), scratch / "state", [] {});
-  const auto run_rounds = [&](int count) {
+  expect_flat([&](int count) {
     for (int round = 0; round < count; ++round) {
       open(session, round % 2 == 0 ? first : second);
       // Stepped, it waits with its memory taken until it is cancelled.
@@ -150,17 +239,7 @@ TEST_F(Faults, FiveHundredRoundsLeaveMemoryFlat) {
     open(session, first);
     std::this_thread::sleep_for(std::chrono::milliseconds(200));  // For the cancelled load's thread to end.
     session.update(false);
-    const struct mallinfo2 heap = mallinfo2();
-    const cuda::MemoryUse gpu = cuda::context_of(*device).memory();
-    return Use{held(), static_cast<double>(heap.uordblks + heap.hblkhd) / 0x1p20,
-               static_cast<double>(gpu.total - gpu.free) / 0x1p20};
-  };
-  const Use warm = run_rounds(24), last = run_rounds(500);
-  std::fprintf(stderr, "Heap %.2f to %.2f MiB, GPU %.1f to %.1f MiB.\n", warm.heap_mib, last.heap_mib,
-               warm.gpu_mib, last.gpu_mib);
-  EXPECT_EQ(last.resources, warm.resources);
-  EXPECT_LT(last.heap_mib - warm.heap_mib, 6);
-  EXPECT_LT(last.gpu_mib - warm.gpu_mib, 6);
+  });
 }
 
 }  // namespace

@@ -91,8 +91,8 @@ TEST_F(Workbench, DoesTheWholeJobAndItsSceneDrawsTheSamePicture) {
   window.click("Orientation");
   window.click("Scale bar");
   saved(window);
-  const Image shown = window.picture("view"), headless = rendered_headless();
-  EXPECT_TRUE(shown == headless) << psnr_db(shown, headless) << " dB";
+  // On a GPU, the window's stored gradients round differently.
+  EXPECT_TRUE(pictures_match(rendered_headless(), window.picture("view"), 65));
   EXPECT_EQ(window.quit().status, 0);
 }
 

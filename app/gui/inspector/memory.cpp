@@ -33,10 +33,12 @@ void resident_list(const Lease& lease) {
                   binary_size(account.limits.bytes)),
       "What the voxels, grids, slabs and frame buffers may take, and the memory budget.");
   if (account.extra_bytes > 0) {
-    row("Stored gradients", binary_size(account.extra_bytes),
-        "A second array, of half4, with which shading takes one fetch in place of six. It uses memory that "
-        "the budget has to spare, and is given up first.");
-    landmark("stored gradients");
+    row("Extra arrays", binary_size(account.extra_bytes),
+        "Stored gradients, with which shading takes one fetch in place of six, and channels packed side by "
+        "side, "
+        "which one fetch reads together. They use memory that the budget has to spare, and are given up "
+        "first.");
+    landmark("extra arrays");
   }
   if (account.fields > lease.fields().size()) {
     row("Also in memory", fmt::format("{} more", account.fields - lease.fields().size()),

@@ -34,12 +34,12 @@ class PacketCells {
   // From the cube of empty cells.
   HWY_INLINE Floats exit() const {
     return exit_from(index_, hn::MulSub(clearance, all(kernel::cell_voxels),
-                                        all(0.5f * kernel::cell_voxels + kernel::cell_margin)));
+                                        all(0.5f * kernel::cell_voxels - kernel::overshoot)));
   }
 
   HWY_INLINE Floats exit_from_block() const {
     return exit_from({block_centre(index_.x), block_centre(index_.y), block_centre(index_.z)},
-                     all(0.5f * kernel::block_cells * kernel::cell_voxels - kernel::cell_margin));
+                     all(0.5f * kernel::block_cells * kernel::cell_voxels + kernel::overshoot));
   }
 
   Floats clearance;
@@ -72,13 +72,26 @@ class PacketCells {
   Ints words_;
 };
 
-// Returns the rays that have moved.
-HWY_INLINE Mask leap_in_phase(Mask leaping, Floats& tick, Floats exit, Floats pace, Floats phase) {
+// Moves `ahead` to the exit of an empty segment. Returns the rays that have moved and have not reached `end`.
+HWY_INLINE Mask move_to(Mask leaping, Floats& ahead, Floats exit, Floats end) {
+  leaping = hn::And(leaping, exit > ahead);
+  ahead = hn::IfThenElse(leaping, exit, ahead);
+  return hn::And(leaping, exit < end);
+}
+
+HWY_INLINE Floats landing_in_phase(const RayPacket& rays, Floats tick, Floats ahead, Floats pace) {
   const Floats voxel = pace * all(voxel_ticks);
-  const Floats landing = (hn::Round(hn::MulSub(exit, all(1) / voxel, phase + all(0.5f))) + phase) * voxel;
-  leaping = hn::And(leaping, landing >= tick + voxel);
-  tick = hn::IfThenElse(leaping, landing, tick);
-  return leaping;
+  const Floats landing =
+      (hn::Round(hn::MulSub(ahead, all(1) / voxel, rays.jitter + all(0.5f + kernel::landing_margin))) +
+       rays.jitter) *
+      voxel;
+  return hn::IfThenElse(ahead >= rays.length, rays.length,
+                        hn::IfThenElse(landing >= tick + voxel, landing, tick));
+}
+
+HWY_INLINE Floats stride_behind(Floats transmittance, Floats stride, Floats pace) {
+  const Floats grown = stride * hn::Min(all(kernel::stride_growth) / hn::Sqrt(transmittance), all(2));
+  return hn::Max(hn::Min(grown, pace * all(2 * voxel_ticks)), stride);
 }
 
 }  // namespace pitchlight::cpu::HWY_NAMESPACE

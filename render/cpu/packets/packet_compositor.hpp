@@ -119,11 +119,12 @@ class PacketCompositor {
 
   // Moves each ray's `tick` over what is empty, and returns the strides.
   HWY_NOINLINE Floats leap(Mask leaping, Floats& tick) {
-    while (true) {
-      const Ahead ahead = look_at_all(tick);
-      leaping = leap_in_phase(hn::And(leaping, ahead.empty), tick, ahead.end, ahead.pace, rays_.jitter);
-      leaping = hn::And(leaping, tick < rays_.length);
-      if (!any(leaping)) return ahead.stride;
+    for (Floats reached = tick;;) {
+      const Ahead ahead = look_at_all(reached);
+      leaping = move_to(hn::And(leaping, ahead.empty), reached, ahead.end, rays_.length);
+      if (any(leaping)) continue;
+      tick = landing_in_phase(rays_, tick, reached, ahead.pace);
+      return stack_.labels.shown ? ahead.stride : stride_behind(transmittance_, ahead.stride, ahead.pace);
     }
   }
 

@@ -57,14 +57,13 @@ class PacketMarch {
  private:
   // Moves each ray's `tick` over empty cells, and returns the strides.
   HWY_INLINE Floats leap(Mask leaping, Floats& tick) const {
-    while (true) {
-      const PacketCells cells(layer_.grid, rays_, tick);
+    for (Floats ahead = tick;;) {
+      const PacketCells cells(layer_.grid, rays_, ahead);
       leaping = hn::And(leaping, cells.clearance > all(0));
-      if (any(leaping)) {
-        leaping = leap_in_phase(leaping, tick, cells.exit(), all(1), rays_.jitter);
-        leaping = hn::And(leaping, tick < rays_.length);
-      }
-      if (!any(leaping)) return cells.stride();
+      if (any(leaping)) leaping = move_to(leaping, ahead, cells.exit(), rays_.length);
+      if (any(leaping)) continue;
+      tick = landing_in_phase(rays_, tick, ahead, all(1));
+      return stride_behind(transmittance_, cells.stride(), all(1));
     }
   }
 

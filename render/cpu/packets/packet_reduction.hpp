@@ -30,18 +30,19 @@ class PacketReduction {
 
   // Moves each active ray to its next sample that may count, and returns those that have one.
   HWY_INLINE Mask leap(Mask active, Floats& tick) const {
-    const Floats stride = all(layer_.stride);
+    Floats ahead = tick;
     for (Mask leaping = hn::And(active, tick < end_); view_.skip_empty && any(leaping);) {
-      const PacketCells cells(layer_.grid, rays_, hn::Min(tick, rays_.length));
-      const Mask beaten = cells.stride()<level_, empty = cells.clearance> all(0);
+      const PacketCells cells(layer_.grid, rays_, hn::Min(ahead, rays_.length));
+      const Mask beaten = level_ >= cells.stride(), empty = cells.clearance > all(0);
       leaping = hn::And(leaping, hn::Or(beaten, empty));
       if (!any(leaping)) break;
-      Floats exit = hn::IfThenElse(empty, cells.exit(), tick);
+      Floats exit = hn::IfThenElse(empty, cells.exit(), ahead);
       if (any(beaten)) exit = hn::IfThenElse(beaten, hn::Max(exit, cells.exit_from_block()), exit);
-      const Floats strides = all(1) + hn::Max(hn::Floor((exit - tick) / stride), all(0));
-      tick = hn::IfThenElse(leaping, hn::MulAdd(strides, stride, tick), tick);
-      leaping = hn::And(leaping, tick < end_);
+      leaping = move_to(leaping, ahead, exit, rays_.length);
     }
+    const Floats stride = all(layer_.stride);
+    tick = hn::IfThenElse(ahead > hn::Max(tick, rays_.length), end_,
+                          hn::MulAdd(hn::Floor((ahead - tick) / stride), stride, tick));
     return hn::And(active, tick < end_);
   }
 

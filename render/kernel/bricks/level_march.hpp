@@ -40,11 +40,11 @@ struct LevelRay {
 
 // The Headlamp, for a gradient and a ray in a level's coordinates.
 struct LevelLamp {
-  const LevelView* level;
+  Vec3 scale;  // The level's.
 
   PITCHLIGHT_KERNEL Vec3 shade(const View& view, const Material& material, const Ray& ray, float tick,
                                Tint tint, Vec3 gradient) const {
-    const Vec3 world = view.normal_to_world * (gradient * level->scale);
+    const Vec3 world = view.normal_to_world * (gradient * scale);
     const float cosine = saturate(fabsf(dot(gradient, ray.step)) * inverse_sqrt(dot(world, world) + 1e-12f) /
                                   ray.world_per_tick);
     return illuminate(material, tint,
@@ -54,18 +54,31 @@ struct LevelLamp {
 
 // The brick that a level's ray is in at some tick.
 struct Crossing {
+  Vec3 core;  // Its low corner.
   std::uint32_t page;
-  Vec3 corner;  // Border and all.
-  float end;    // The tick by which the ray has left it.
+  float end;  // The tick by which the ray has left it.
 
-  PITCHLIGHT_KERNEL Crossing(const LevelView& level, Vec3 entry, Vec3 step, float tick) {
-    constexpr float reach = 0.5f * brick_core + 0.03f;  // Beyond rounding.
-    const Vec3 whole{rounder, rounder, rounder}, half{0.5f, 0.5f, 0.5f};
-    const Vec3 brick = ((entry + step * tick) * (1.0f / brick_core) - half) + whole;
+  Crossing() = default;
+  // `pace` is the inverse of the ray's step.
+  PITCHLIGHT_KERNEL Crossing(const LevelView& level, Vec3 point, Vec3 pace, float tick) {
+    const Vec3 brick{brick_at(point.x), brick_at(point.y), brick_at(point.z)};
     page = (whole_number(brick.z) * level.bricks.y + whole_number(brick.y)) * level.bricks.x +
            whole_number(brick.x) + level.first_page;
-    corner = (brick - whole) * brick_core - half * (2 * brick_border);
-    end = larger(ticks_out_of(corner, reach, entry - half * brick_side, step), beyond_rounding(tick));
+    core = (brick - Vec3{rounder, rounder, rounder}) * brick_core;
+    constexpr float beyond = 0.03f;  // For rounding.
+    const auto face = [](float along) { return along < 0 ? -beyond : brick_core + beyond; };
+    const Vec3 ways = ((Vec3{face(pace.x), face(pace.y), face(pace.z)} - point) + core) * pace;
+    end = larger(least_of(ways) + tick, beyond_rounding(tick));
+  }
+
+ private:
+  // Its index, plus `rounder`.
+  PITCHLIGHT_KERNEL static float brick_at(float coordinate) {
+#ifdef __CUDA_ARCH__
+    return __fmaf_rd(coordinate, 1.0f / brick_core, rounder);
+#else
+    return floorf(coordinate * (1.0f / brick_core)) + rounder;
+#endif
   }
 };
 
@@ -80,7 +93,7 @@ class LevelMarch {
     Ray ray{};
     BrickSampler<Pool> sampler{pool_, pages_.cells};
     LevelLamp lamp{};
-    Painter painter(view_, layer_, sampler, lamp, ray, jitter_);
+    Painter painter(view_, &layer_, sampler, lamp, ray, jitter_);
     int level = 0;
     bool stands_in = false;  // For a missing brick, as far as `end`.
     for (float tick = 0, end = 0; tick < whole.length && !painter.done() && !log_.ended();) {
@@ -91,12 +104,14 @@ class LevelMarch {
             level + 1 < pages_.true_levels ? pages_.levels[level + 1].least_footprint : INFINITY;
         end = smaller(beyond_rounding(tick + log_.ticks_to_footprint(next, whole.step) + 1), whole.length);
       }
-      lamp.level = &pages_.levels[level];
-      const LevelRay own(*lamp.level, whole, tick, end);
+      const LevelView& own_level = pages_.levels[level];
+      lamp.scale = own_level.scale;
+      const LevelRay own(own_level, whole, tick, end);
       ray = own.ray;
-      const float stop = cross_bricks(*lamp.level, ray, sampler, painter);
+      sampler.ray_pace = {1 / ray.step.x, 1 / ray.step.y, 1 / ray.step.z};
+      const float stop = cross_bricks(own_level, ray, sampler, painter);
       if (stop >= 0) {
-        const Crossing gap(*lamp.level, ray.entry, ray.step, stop);
+        const Crossing gap(own_level, ray.at(stop), sampler.ray_pace, stop);
         end = smaller(beyond_rounding(tick + gap.end * own.pace + 1), end);
         tick += stop * own.pace;
         log_.move_to(whole.at(tick));
@@ -118,21 +133,23 @@ class LevelMarch {
     const Vec3 entry = ray.entry;
     float tick = 0;
     while (tick < ray.length && !painter.done()) {
-      Crossing brick(level, entry, ray.step, tick);
-      std::uint32_t word = peek(pages_.words[brick.page]);
+      Crossing brick;
+      brick.end = tick;
+      std::uint32_t word = 0;
       // A loop of its own, so that a warp's rays all leap first and then all sample.
-      while ((word & page::clear) != 0 && brick.end < ray.length) {
+      do {
         tick = brick.end;
-        brick = Crossing(level, entry, ray.step, tick);
+        brick = Crossing(level, entry + ray.step * tick, sampler.ray_pace, tick);
         word = peek(pages_.words[brick.page]);
-      }
+      } while ((word & page::clear) != 0 && brick.end < ray.length);
       if ((word & page::slot_bits) == 0) {
         ray.entry = entry;
         return (word & page::clear) != 0 ? -1 : tick;
       }
       sampler.slot = (word & page::slot_bits) - 1;
       pages_.note_use(sampler.slot);
-      ray.entry = entry + (pool_.corner_of(sampler.slot) - brick.corner);
+      ray.entry = entry + (pool_.corner_of(sampler.slot) + Vec3{brick_border, brick_border, brick_border} -
+                           brick.core);
       painter.add(tick, smaller(brick.end, ray.length));
       tick = brick.end;
     }

@@ -158,12 +158,12 @@ struct BrickCell {
   }
 
   // As exit_tick(), from the point itself.
-  PITCHLIGHT_KERNEL float ticks_left(Vec3 local, Vec3 step, int clearance, float margin) const {
+  PITCHLIGHT_KERNEL float ticks_left(Vec3 local, Vec3 step, int clearance) const {
     const auto centre = [](float rounded) {
       return (rounded - rounder) * cell_voxels + first_brick_cell_centre;
     };
     return ticks_out_of({centre(index.x), centre(index.y), centre(index.z)},
-                        static_cast<float>(clearance) * cell_voxels - (0.5f * cell_voxels + margin), local,
+                        static_cast<float>(clearance) * cell_voxels - (0.5f * cell_voxels - overshoot), local,
                         step);
   }
 };

@@ -53,7 +53,7 @@ struct PagedFetch {
   PITCHLIGHT_KERNEL bool has_cells() const { return pages->cells != nullptr; }
 
   // Needs has_cells(). `ray` is in the field's own coordinates.
-  PITCHLIGHT_CALLED BrickProbe probe(const Ray& ray, float tick, float margin) const {
+  PITCHLIGHT_CALLED BrickProbe probe(const Ray& ray, float tick) const {
     const Stretch stretch = Stretch::at(*pages, *log, ray, tick);
     if (stretch.place.slot_after == 0) return {stretch, true, longest_ray, most_stride * stretch.pace, 0};
     const Vec3 local = stretch.place.local(ray.at(tick));
@@ -62,7 +62,7 @@ struct PagedFetch {
     const Cell cell = pages->cells[offset];
     return {stretch, cell.clearance > 0,
             tick + place.ticks_left(local, ray.step * stretch.place.scale,
-                                    clamp(cell.clearance, 1, most_clearance), margin),
+                                    clamp(cell.clearance, 1, most_clearance)),
             static_cast<float>(cell.stride) * stretch.pace, offset};
   }
 
@@ -74,7 +74,7 @@ struct PagedFetch {
       const CellSegment dense = CellSegment::at(grid, ray, tick);
       return {dense.is_empty(), dense.exit(), dense.stride};
     }
-    const BrickProbe found = probe(ray, tick, cell_margin);
+    const BrickProbe found = probe(ray, tick);
     return {found.empty, smaller(found.end, found.stretch.furthest_leap()),
             found.safe_stride(tick, batch_samples, jitter), 0, found.stretch.pace};
   }

@@ -20,7 +20,8 @@ struct PagedStack {
 template <class Pool>
 class PagedFields {
  public:
-  static constexpr bool usual = false;
+  static constexpr bool usual = false, simple = false;
+  static constexpr int room = most_fields;
 
   PITCHLIGHT_KERNEL PagedFields(const PagedStack<Pool>& paged, RayLog& log, float jitter)
       : paged_(paged), labels_{paged.pools.labels, &paged.pages->labels, &log, jitter} {}
