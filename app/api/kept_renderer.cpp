@@ -50,8 +50,9 @@ void KeptRenderer::draw(const pitchlight_call& changes, std::optional<ImageSize>
   load(opened, progress);
   int top = 0;
   BandPainter(*renderer_, transparent_ || request.output.transparent)
-      .draw(*lease_, opened.file, {0, 0, opened.file.image}, progress, [&](const Image& band) {
-        take(opened.file.image, band, std::exchange(top, top + band.size.height));
+      .draw(*lease_, opened.file, {0, 0, opened.file.image}, progress, [&](Image band) {
+        const int own_top = std::exchange(top, top + band.size.height);
+        take(opened.file.image, std::move(band), own_top);
       });
 }
 

@@ -9,7 +9,7 @@ namespace pitchlight::api {
 class KeptRenderer {
  public:
   // Gets the picture's size, and each band with its top row.
-  using TakeBand = std::function<void(ImageSize size, const Image& band, int top)>;
+  using TakeBand = std::function<void(ImageSize size, Image band, int top)>;
 
   KeptRenderer(const pitchlight_call& call, const Progress& progress);
 

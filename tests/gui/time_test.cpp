@@ -29,8 +29,7 @@ TEST_F(TimeWindow, StepsScrubsAndPlaysToTheEnd) {
   EXPECT_TRUE(window.shows("step 1"));
   EXPECT_FALSE(pictures_match(first, window.picture("view"), 50));
   window.drag(window.where("time step").at({0.9, 0.5}), window.where("time step").at({0.02, 0.5}));
-  EXPECT_TRUE(
-      pictures_match(first, window.picture("view"), 65));  // A GPU may have stored its gradients since.
+  EXPECT_EQ(window.picture("view").pixels, first.pixels);
   window.click("Loop");
   window.key("space");
   wait_until("the end", [&] { return window.settle(), window.shows("step 3"); });

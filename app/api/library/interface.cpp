@@ -174,9 +174,11 @@ pitchlight_status pitchlight_draw(pitchlight_renderer* renderer, const pitchligh
   return attempt({renderer, changes, static_cast<void*>(picture)}, changes, [&](const Progress& progress) {
     auto result = std::make_unique<Result>();
     Image& whole = result->picture;
-    renderer->kept.draw(*changes, {}, progress, [&](ImageSize size, const Image& band, int top) {
-      if (top == 0) whole = Image(size);
-      std::ranges::copy(band.pixels, &whole.at(0, top));
+    renderer->kept.draw(*changes, {}, progress, [&](ImageSize size, Image band, int top) {
+      if (top > 0) return static_cast<void>(std::ranges::copy(band.pixels, &whole.at(0, top)));
+      whole = std::move(band);
+      whole.size = size;
+      whole.pixels.resize(size.pixels());
     });
     result->text = json::to_text({{"width", whole.size.width}, {"height", whole.size.height}});
     result->data[0] = whole.pixels.data();

@@ -86,7 +86,8 @@ void Presenter::use_spare_memory(const Lease& lease) const {
 
 void Presenter::update(const Lease& lease, const Scene& scene, ImageSize size, Depths depths,
                        bool interacting) {
-  follow({lease.revision(), size, depths, scene}, lease.pinned() && lease.complete());
+  follow({lease.revision(), lease.cache()->extras().bytes(), size, depths, scene},
+         lease.pinned() && lease.complete());
   if (!finisher_.done()) return sharpen(lease, scene);
   const std::optional<FramePacer::Step> step = pacer_.next(interacting);
   if (!step) return;

@@ -53,6 +53,8 @@ class Presenter {
  private:
   struct Subject {
     std::vector<std::uint64_t> revision;
+    std::uint64_t extra_bytes =
+        0;  // They round differently, and a picture at rest must not depend on its past.
     ImageSize size;
     Depths depths = Depths::none;
     Scene scene;
