@@ -4,10 +4,10 @@
 
 namespace pitchlight {
 
-Image Film::image() const {
-  Image image(size_);
-  pixels_.read(image.pixels);
-  return image;
+Image Film::image(Image room) const {
+  if (room.size != size_) room = Image(size_);
+  pixels_.read(room.pixels);
+  return room;
 }
 
 std::vector<float> Film::depths() const {

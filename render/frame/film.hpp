@@ -56,7 +56,7 @@ class Film {
   void draw_into(std::byte* memory) { borrowed_ = memory; }
 
   // Of the last tile that was drawn into the film's own memory.
-  Image image() const;
+  Image image(Image room = {}) const;  // It takes the memory of `room`, if that has the right size.
   std::vector<float> depths() const;
 
   // For renderers. `run` is null unless paths are traced.

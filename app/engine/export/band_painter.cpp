@@ -58,13 +58,22 @@ void BandPainter::expose(const Lease& lease, const Scene& scene, FrameRequest re
   renderer_.render(scene, lease, request, film_);
 }
 
+// Clearing a band's memory takes longer than a GPU takes to draw it. So once there are several bands, another
+// thread clears each one's beforehand.
+Image BandPainter::blank_band(ImageSize size) {
+  Image blank = next_blank_.valid() ? next_blank_.get() : Image();
+  if (std::exchange(last_band_, size) == size)
+    next_blank_ = std::async(std::launch::async, [size] { return Image(size); });
+  return blank;
+}
+
 BandPainter::PanePainter BandPainter::volume_painter(const Lease& lease, const Scene& scene, ImageSize size) {
   const Drawing overlays = overlays_of(scene, lease.info(), size, legend_of(lease));
   const Depths depths = scene.annotations.marks.empty() ? Depths::none : Depths::hiding;
   return [&, scene, overlays, depths, size](const Tile& rows, const Progress& progress) {
     expose(lease, scene, {.image = size, .tile = rows, .transparent = transparent_, .depths = depths},
            progress);
-    Image band = film_.image();
+    Image band = film_.image(blank_band(rows.size));
     paint(overlays, band, rows.y, film_.depths());
     return band;
   };

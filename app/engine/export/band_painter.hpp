@@ -1,5 +1,7 @@
 #pragma once
 
+#include <future>
+
 #include "io/scene/scene_file.hpp"
 #include "render/frame/renderer.hpp"
 
@@ -30,11 +32,14 @@ class BandPainter {
   // Draws some of the rows of one pane.
   using PanePainter = std::function<Image(const Tile& rows, const Progress& progress)>;
 
+  Image blank_band(ImageSize size);
   PanePainter volume_painter(const Lease& lease, const Scene& scene, ImageSize size);
   PanePainter slice_painter(const Lease& lease, const Scene& scene, Pane pane, ImageSize size);
   void expose(const Lease& lease, const Scene& scene, FrameRequest request, const Progress& progress);
 
   Renderer& renderer_;
+  ImageSize last_band_;
+  std::future<Image> next_blank_;
   Film film_;
   bool transparent_;
 };
