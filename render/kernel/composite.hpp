@@ -242,7 +242,7 @@ class Compositor {
   PITCHLIGHT_KERNEL void shade(Unshaded& unshaded) {
     const float tick = unshaded.moment / unshaded.amount;
     // The key light also takes unshaded matter this way.
-    const bool shaded = std::is_same_v<Lamp, Headlamp> || layers_->material.shaded;
+    const bool shaded = is_headlamp<Lamp> || layers_->material.shaded;
     using Differences = decltype(sampler_.differences({}));
     const Differences differences = shaded ? sampler_.differences(ray_.at(tick)) : Differences{};
     if constexpr (Count == 1) unshaded.tints[0].amount = unshaded.amount;  // Spares a sum.

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <type_traits>
+
 #include "render/kernel/gradient.hpp"
 #include "render/kernel/ray.hpp"
 
@@ -38,5 +40,9 @@ struct Headlamp {
     return illuminate(material, tint, cosine_at(view, ray, tick, gradient));
   }
 };
+
+// True of a lamp that is given shaded matter alone.
+template <class Lamp>
+inline constexpr bool is_headlamp = std::is_same_v<Lamp, Headlamp>;
 
 }  // namespace pitchlight::kernel

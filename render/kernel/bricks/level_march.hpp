@@ -52,6 +52,21 @@ struct LevelLamp {
   }
 };
 
+template <>
+inline constexpr bool is_headlamp<LevelLamp> = true;
+
+// Along each axis, a level's ray has left brick i by the tick `first + i * apart`.
+struct BrickExits {
+  Vec3 first, apart;
+
+  // The ray is at `point` at `tick`, and `pace` is the inverse of its step.
+  PITCHLIGHT_KERNEL BrickExits(Vec3 point, Vec3 pace, float tick) : apart(pace * brick_core) {
+    constexpr float beyond = 0.03f;  // For rounding.
+    const auto face = [](float along) { return along < 0 ? -beyond : brick_core + beyond; };
+    first = (Vec3{face(pace.x), face(pace.y), face(pace.z)} - point) * pace + Vec3{tick, tick, tick};
+  }
+};
+
 // The brick that a level's ray is in at some tick.
 struct Crossing {
   Vec3 core;  // Its low corner.
@@ -59,16 +74,13 @@ struct Crossing {
   float end;  // The tick by which the ray has left it.
 
   Crossing() = default;
-  // `pace` is the inverse of the ray's step.
-  PITCHLIGHT_KERNEL Crossing(const LevelView& level, Vec3 point, Vec3 pace, float tick) {
+  PITCHLIGHT_KERNEL Crossing(const LevelView& level, const BrickExits& exits, Vec3 point, float tick) {
     const Vec3 brick{brick_at(point.x), brick_at(point.y), brick_at(point.z)};
     page = (whole_number(brick.z) * level.bricks.y + whole_number(brick.y)) * level.bricks.x +
            whole_number(brick.x) + level.first_page;
-    core = (brick - Vec3{rounder, rounder, rounder}) * brick_core;
-    constexpr float beyond = 0.03f;  // For rounding.
-    const auto face = [](float along) { return along < 0 ? -beyond : brick_core + beyond; };
-    const Vec3 ways = ((Vec3{face(pace.x), face(pace.y), face(pace.z)} - point) + core) * pace;
-    end = larger(least_of(ways) + tick, beyond_rounding(tick));
+    const Vec3 index = brick - Vec3{rounder, rounder, rounder};
+    core = index * brick_core;
+    end = larger(least_of(index * exits.apart + exits.first), beyond_rounding(tick));
   }
 
  private:
@@ -111,7 +123,7 @@ class LevelMarch {
       sampler.ray_pace = {1 / ray.step.x, 1 / ray.step.y, 1 / ray.step.z};
       const float stop = cross_bricks(own_level, ray, sampler, painter);
       if (stop >= 0) {
-        const Crossing gap(own_level, ray.at(stop), sampler.ray_pace, stop);
+        const Crossing gap(own_level, {ray.at(stop), sampler.ray_pace, stop}, ray.at(stop), stop);
         end = smaller(beyond_rounding(tick + gap.end * own.pace + 1), end);
         tick += stop * own.pace;
         log_.move_to(whole.at(tick));
@@ -133,24 +145,26 @@ class LevelMarch {
     const Vec3 entry = ray.entry;
     float tick = 0;
     while (tick < ray.length && !painter.done()) {
+      // Worked out anew for each run of leaps, so that it holds no registers while the ray samples.
+      const BrickExits exits(entry + ray.step * tick, sampler.ray_pace, tick);
       Crossing brick;
       brick.end = tick;
       std::uint32_t word = 0;
       // A loop of its own, so that a warp's rays all leap first and then all sample.
       do {
         tick = brick.end;
-        brick = Crossing(level, entry + ray.step * tick, sampler.ray_pace, tick);
+        brick = Crossing(level, exits, entry + ray.step * tick, tick);
         word = peek(pages_.words[brick.page]);
-      } while ((word & page::clear) != 0 && brick.end < ray.length);
+      } while (word == page::clear && brick.end < ray.length);
       if ((word & page::slot_bits) == 0) {
         ray.entry = entry;
-        return (word & page::clear) != 0 ? -1 : tick;
+        return word == page::clear ? -1 : tick;
       }
       sampler.slot = (word & page::slot_bits) - 1;
-      pages_.note_use(sampler.slot);
       ray.entry = entry + (pool_.corner_of(sampler.slot) + Vec3{brick_border, brick_border, brick_border} -
                            brick.core);
       painter.add(tick, smaller(brick.end, ray.length));
+      pages_.note_use(sampler.slot);
       tick = brick.end;
     }
     return -1;

@@ -10,7 +10,7 @@ namespace pitchlight::kernel {
 // A page table has a word for each brick of each level. It is 0 for one that is not to be had.
 namespace page {
 inline constexpr std::uint32_t slot_bits = 0xffffff;  // One more than the slot that holds it.
-inline constexpr std::uint32_t clear = 1U << 28;      // Nothing in it is visible, so it needs no slot.
+inline constexpr std::uint32_t clear = 1U << 28;      // Nothing in it is visible. No other bit is set.
 inline constexpr std::uint32_t failed = 1U << 29;     // It could not be read.
 // It is in this frame's list of misses: as some ray's first, or as one further on.
 inline constexpr std::uint32_t needed = 1U << 30, foreseen = 1U << 31;
