@@ -21,7 +21,9 @@ def until(name):
     return [float(number) for number in landmarks()[name]]
 
 def press(*words):
-    subprocess.run(["xdotool", "search", "--onlyvisible", "--name", "Pitchlight", "windowmove", "0", "0", "windowfocus", *words], check=True)
+    subprocess.run(["xdotool", "search", "--onlyvisible", "--name", "Pitchlight", "windowmove", "0", "0", "windowfocus", "--sync"], check=True)
+    # Chained to the search, a key's release would be sent to a window that its press may have closed.
+    subprocess.run(["xdotool", *words], check=True)
 
 for first in (7, 8):
     # Updates must keep this place and these axes, or the crosshair would lie outside them.
