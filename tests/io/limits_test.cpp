@@ -156,6 +156,8 @@ TEST_F(Limits, SlicesGridsAndSegmentations) {
   EXPECT_THAT(refusal_of("a.png", png_file({30000, 30000}, "x")), HasSubstr("cannot hold"));
   EXPECT_THAT(refusal_of("a.bmp", bmp_file({90000, 90000, 8, 1, grey_palette()}, "xx", 1)),
               HasSubstr("limit of 1"));
+  EXPECT_THAT(refusal_of("a.bmp", bmp_file({8965, 65536, 8, 1, grey_palette()}, {0, 1}, 1)),
+              HasSubstr("cannot hold"));
   const auto side = [](std::uint16_t count) { return bytes(count, std::endian::big); };
   EXPECT_THAT(
       refusal_of("a.jpg", replaced(jpeg_file({}, noise(117)), side(9) + side(13), side(30000) + side(30000))),

@@ -102,6 +102,10 @@ TEST_F(PictureSlices, RunsInBmpAndSlicesThatWereSavedWithFewerBits) {
   const std::string runs = encode({5, 9, 0, 0, 0, 3, 1, 2, 3, 0, 0, 2, 1, 0, 1, 7, 0, 1}, VoxelType::uint8);
   EXPECT_THAT(values_of(*open("a.bmp", bmp_file({5, 2, 8, 1, grey_palette()}, runs, 1))),
               ElementsAre(1, 2, 3, 0, 7, 9, 9, 9, 9, 9));
+  // A blank slice may end at once.
+  EXPECT_EQ(read_voxel(*open("a.bmp", bmp_file({2001, 1003, 8, 1, grey_palette()}, {0, 1}, 1)), {},
+                       {2000, 1002, 0}),
+            0);
   write(
       ".png",
       [](int z) { return z == 0 ? png_file({3, 1, 1}, "\xa0") : png_file({3, 1, 16}, "\1\2\1\3\1\4"); }, 2);

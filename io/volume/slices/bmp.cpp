@@ -100,6 +100,16 @@ void read_runs(const File& file, const Layout& layout, Picture& picture) {
   }
 }
 
+// A run has up to 255 pixels in two bytes. Pixels may also be skipped, as they are in a blank slice.
+void check_run_bytes(const File& file, const Layout& layout, const Picture& picture) {
+  constexpr std::uint64_t most_skipped = std::uint64_t{8192} * 8192;
+  const std::uint64_t bytes = file.size() - layout.pixels_start, pixels = picture.width * picture.height;
+  if (divide_up(pixels - std::min(pixels, most_skipped), 128) <= bytes) return;
+  refuse(file.path(),
+         fmt::format("The BMP file is cut short, or its header is wrong: {} bytes cannot hold {}x{} pixels.",
+                     bytes, picture.width, picture.height));
+}
+
 void read_colours(const File& file, const Layout& layout, Picture& picture) {
   // With no gap before the pixels, which releases of stb_image refuse or skip twice.
   std::string whole =
@@ -144,6 +154,7 @@ Picture read_bmp(const File& file, const WantPixels& want_pixels) {
   const bool wanted = want_pixels(picture);
   layout.pitch = round_up(picture.width * layout.bits, 32) / 8;
   require_bytes(file, layout.pixels_start, layout.has_runs() ? 2 : layout.pitch * picture.height);
+  if (layout.has_runs()) check_run_bytes(file, layout, picture);
   if (!wanted) return picture;
   picture.pixels.resize(picture.row_bytes() * picture.height);
   (layout.has_runs() ? read_runs : (indexed ? read_indices : read_colours))(file, layout, picture);
