@@ -3,5 +3,5 @@ pitchlight_layer(render SOURCES base/*.cpp volume/*.cpp levels/*.cpp survey/*.cp
   PUBLIC glm::glm fmt::fmt Threads::Threads PRIVATE TBB::tbb)
 pitchlight_add_folders(cpu)
 # GCC vectorises loops of unknown length only at -O3, and comparisons of floats only if they cannot trap.
-set_source_files_properties(levels/pooling.cpp volume/voxel_type.cpp cache/texels.cpp PROPERTIES
+set_source_files_properties(levels/pooling.cpp volume/voxel_type.cpp cache/texels.cpp select/box_values.cpp PROPERTIES
   COMPILE_OPTIONS "-O3;-fno-trapping-math" SKIP_PRECOMPILE_HEADERS ON)

@@ -54,14 +54,15 @@ std::vector<kernel::RareColumns> CudaVoxels::rare_columns(const Region& block, S
   return found.read();
 }
 
-std::vector<std::byte> CudaVoxels::distinct_values(Selection selection, std::uint64_t enough) const {
+std::vector<std::byte> CudaVoxels::distinct_values(const Region& region, Selection selection,
+                                                   std::uint64_t enough) const {
   use_drawing_gpu();
   // Most segmentations have few labels, so the table starts small.
   for (std::uint64_t room = 1 << 12;; room = std::min(room * 32, enough)) {
     const Scratch<std::uint64_t> slots(ValueSet::slots_for(room)), found(ValueSet::slots_for(room)), count(1);
     slots.fill_bytes(0);
     count.fill_bytes(0);
-    with_box({{}, info_.size}, selection, [&](const DeviceRows& rows) {
+    with_box(region, selection, [&](const DeviceRows& rows) {
       launch_distinct_values(rows, {slots.data(), found.data(), count.data(), room}, cudaStreamPerThread);
     });
     std::vector<std::uint64_t> keys(count.read().front());

@@ -2,6 +2,7 @@
 
 #include "cuda/arrays/cuda_voxels.hpp"
 #include "cuda/arrays/deriving_kernels.hpp"
+#include "cuda/arrays/gather_kernels.hpp"
 #include "cuda/arrays/scratch.hpp"
 #include "render/levels/pooling.hpp"
 
@@ -42,12 +43,47 @@ class DerivedVoxels final : public CudaVoxels {
   std::uint64_t piece_voxels_;
 };
 
+class HeldVoxels final : public CudaVoxels {
+ public:
+  HeldVoxels(const VolumeInfo& info, const ArrayLayout& where)
+      : CudaVoxels(info, where), packed_(std::make_shared<Scratch<std::byte>>(info.stored_bytes())) {}
+
+  std::byte* packed() const { return packed_->data(); }
+  DeviceBox box(const Region& region, Selection /*selection*/) const override {
+    return {packed_layout(packed(), info()).from(region.origin, {}), packed_};
+  }
+
+ private:
+  std::shared_ptr<const Scratch<std::byte>> packed_;
+};
+
 DeviceVoxels::Shared derived(const CudaVoxels& from, VoxelType type, DerivedVoxels::Derive derive) {
   return std::make_shared<DerivedVoxels>(VolumeInfo{.size = from.info().size, .type = type}, from.layout,
                                          std::move(derive));
 }
 
 }  // namespace
+
+DeviceVoxels::Shared CudaVoxels::copy(Selection selection) const {
+  use_drawing_gpu();
+  const auto held = std::make_shared<HeldVoxels>(VolumeInfo{.size = info_.size, .type = info_.type}, layout);
+  with_box({{}, info_.size}, selection, [&](const DeviceRows& rows) {
+    launch_gather(rows.voxels, rows.size, held->packed(), rows.size.x * bytes_of(rows.type),
+                  cudaStreamPerThread);
+  });
+  return held;
+}
+
+DeviceVoxels::Shared CudaVoxels::beside(Size3 size, std::span<const double> values) const {
+  use_drawing_gpu();
+  const auto held =
+      std::make_shared<HeldVoxels>(VolumeInfo{.size = size, .type = VoxelType::float64}, layout);
+  check(cudaMemcpyAsync(held->packed(), values.data(), values.size_bytes(), cudaMemcpyHostToDevice,
+                        cudaStreamPerThread),
+        "cudaMemcpyAsync");
+  await_own_stream();
+  return held;
+}
 
 DeviceVoxels::Shared CudaVoxels::numbered(std::span<const std::uint64_t> ids) const {
   use_drawing_gpu();

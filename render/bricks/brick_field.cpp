@@ -4,6 +4,7 @@
 
 #include "render/scene/transfer_edits.hpp"
 #include "render/volume/boxes.hpp"
+#include "render/volume/device_voxels.hpp"
 #include "render/volume/memory_source.hpp"
 
 namespace pitchlight {
@@ -22,6 +23,8 @@ std::shared_ptr<const VolumeSource> copy_of(const VolumeSource& level, Selection
                                             const std::stop_token& stop) {
   VolumeInfo info = level.info();
   info.channels = info.frames = 1;
+  if (const DeviceVoxels* device = level.on_device())
+    return source_on_device(std::move(info), device->copy(selection));
   std::vector<std::byte> voxels(info.stored_bytes());
   try {
     level.read({{}, info.size}, selection, voxels, stop);

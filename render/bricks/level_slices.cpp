@@ -7,55 +7,35 @@
 
 #include "render/frame/film.hpp"
 #include "render/volume/boxes.hpp"
+#include "render/volume/device_voxels.hpp"
 
 namespace pitchlight {
 namespace {
 
 constexpr int tile_side = 64;
 
-// A box of one level's voxels.
-class Excerpt {
- public:
-  Excerpt(const VolumeSource& source, Selection selection, const TexelFormat& format, const Region& region,
-          const std::stop_token& stop)
-      : source_(source),
-        format_(format),
-        region_(region),
-        stored_(region.size.voxels() * bytes_of(format.stored)) {
-    source.read(region, selection, stored_, stop);
-  }
-
-  // The physical value at an index of the level, as a texture would give it.
-  double at(glm::dvec3 index, bool interpolate) const {
-    const glm::dvec3 within =
-        glm::clamp(index - to_vector(region_.origin), glm::dvec3(0.0), to_vector(region_.size) - 1.0);
-    if (!interpolate) return voxel(glm::floor(within + 0.5));
-    const glm::dvec3 first = glm::floor(within), fraction = within - first;
-    double sum = 0;
-    for (int corner = 0; corner < 8; ++corner) {
-      const glm::dvec3 side(corner & 1, corner >> 1 & 1, corner >> 2),
-          shares = glm::mix(1.0 - fraction, fraction, side);
-      if (const double weight = shares.x * shares.y * shares.z; weight > 0)
-        sum += weight * voxel(first + side);
-    }
-    return sum;
-  }
-
- private:
-  double voxel(glm::vec<3, std::uint64_t> at) const {
-    const std::uint64_t offset = (at.z * region_.size.y + at.y) * region_.size.x + at.x;
+// The physical values at some points in a box of one level, as a texture would give them.
+std::vector<double> values_near(const VolumeSource& source, Selection selection, const TexelFormat& format,
+                                const Region& box, std::span<const kernel::BoxPoint> points,
+                                const SamplePlane& plane) {
+  if (const DeviceVoxels* device = source.on_device())
+    return device->values_near(box, selection, points, plane.interpolate);
+  const std::uint64_t bytes = bytes_of(format.stored);
+  std::vector<std::byte> voxels(box.size.voxels() * bytes);
+  source.read(box, selection, voxels, plane.reading.stop);
+  const auto value_at = [&](std::uint64_t x, std::uint64_t y, std::uint64_t z) -> double {
     double stored = 0;
-    decode_voxels(std::span(stored_).subspan(offset * bytes_of(format_.stored)), format_.stored,
-                  source_.byte_order(), {&stored, 1});
-    if (stored >= format_.rule.padding_low && stored <= format_.rule.padding_high) stored = format_.rule.fill;
-    return std::isfinite(stored) ? source_.info().to_physical(stored) : NAN;
-  }
-
-  const VolumeSource& source_;
-  const TexelFormat& format_;
-  Region region_;
-  std::vector<std::byte> stored_;
-};
+    decode_voxels(std::span(voxels).subspan(((z * box.size.y + y) * box.size.x + x) * bytes), format.stored,
+                  source.byte_order(), {&stored, 1});
+    if (stored >= format.rule.padding_low && stored <= format.rule.padding_high) stored = format.rule.fill;
+    return std::isfinite(stored) ? source.info().to_physical(stored) : NAN;
+  };
+  std::vector<double> values;
+  values.reserve(points.size());
+  for (const kernel::BoxPoint point : points)
+    values.push_back(kernel::value_near(point, plane.interpolate, box_size(box.size), value_at));
+  return values;
+}
 
 void sample_tile(const BrickField& field, const BrickLevel& level, Selection selection,
                  const SamplePlane& plane, const Tile& tile, std::span<double> values) {
@@ -75,11 +55,14 @@ void sample_tile(const BrickField& field, const BrickLevel& level, Selection sel
   if (reach.low.x > reach.high.x) return;
   if (plane.reading.stop.stop_requested()) throw Cancelled();
   try {
-    const Excerpt excerpt(
-        *level.source, selection, field.format(),
-        clamped_region(glm::floor(reach.low), glm::ceil(reach.high), level.source->info().size),
-        plane.reading.stop);
-    for_each_inside([&](glm::dvec3 index, double& value) { value = excerpt.at(index, plane.interpolate); });
+    const Region box =
+        clamped_region(glm::floor(reach.low), glm::ceil(reach.high), level.source->info().size);
+    std::vector<kernel::BoxPoint> points;
+    for_each_inside([&](glm::dvec3 index, double&) { points.push_back(point_in(box, index)); });
+    const std::vector<double> found =
+        values_near(*level.source, selection, field.format(), box, points, plane);
+    auto next = found.begin();
+    for_each_inside([&](glm::dvec3, double& value) { value = *next++; });
   } catch (const InputError&) {
     if (plane.reading.strict) throw;
     for_each_inside([](glm::dvec3, double& value) { value = INFINITY; });

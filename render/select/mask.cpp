@@ -85,10 +85,11 @@ std::vector<std::uint8_t> Mask::left_along(glm::dvec3 first, glm::dvec3 step, st
   return left;
 }
 
-void Mask::blank(std::span<double> row, Index3 first) const {
-  if (empty()) return;
-  const std::vector<std::uint8_t> left = left_along(to_vector(first), {1, 0, 0}, row.size());
-  for (std::size_t x = 0; x < row.size(); ++x) row[x] = left[x] != 0 ? row[x] : NAN;
+BoxBits Mask::left_in(const Region& box) const {
+  if (empty()) return {box, true};
+  return {box, [this](Index3 first, std::span<std::uint8_t> left) {
+            std::ranges::copy(left_along(to_vector(first), {1, 0, 0}, left.size()), left.begin());
+          }};
 }
 
 }  // namespace pitchlight

@@ -23,7 +23,7 @@ class Mask {
 
   // 1 or 0 for each of the points `first + i * step` in the index space of its grid.
   std::vector<std::uint8_t> left_along(glm::dvec3 first, glm::dvec3 step, std::size_t count) const;
-  void blank(std::span<double> row, Index3 first) const;  // Puts NaN in place of what is removed.
+  BoxBits left_in(const Region& box) const;
 
  private:
   MaskSteps steps_;

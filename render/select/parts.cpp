@@ -107,21 +107,18 @@ bool Parts::Block::is_on_seam(std::uint64_t y, std::uint64_t z) const {
          z + 1 == region.origin.z + region.size.z;
 }
 
-void Parts::Block::find_pieces(BoxRows& rows, ValueRange range, const Mask& mask, const Region& whole) {
+void Parts::Block::find_pieces(BoxValues& values, ValueRange range, const Mask& mask, const Region& whole) {
   const auto [origin, size] = region;
-  const auto left = static_cast<std::uint32_t>(origin.x), width = static_cast<std::uint32_t>(size.x);
+  const auto left = static_cast<std::uint32_t>(origin.x);
+  std::vector<kernel::GroupRun> found = (values.within(range) &= mask.left_in(region)).runs();
+  auto next = found.cbegin();
   Unions unions;
+  runs.reserve(found.size());
   row_starts = {0};
   for (std::uint64_t z = origin.z; z < origin.z + size.z; ++z) {
     for (std::uint64_t y = origin.y; y < origin.y + size.y; ++y) {
-      const std::span values = rows.values(y, z);
-      mask.blank(values, {origin.x, y, z});
-      for (std::uint32_t x = 0; x < width; ++x) {
-        if (!range.holds(values[x])) continue;
-        const std::uint32_t first = x;
-        while (x < width && range.holds(values[x])) ++x;
-        runs.push_back({left + first, left + x, 0});
-      }
+      for (; next != found.cend() && next->row == row_starts.size() - 1; ++next)
+        runs.push_back({left + next->first, left + next->end, 0});
       const std::span own = std::span(runs).subspan(row_starts.back());
       row_starts.push_back(static_cast<std::uint32_t>(runs.size()));
       const auto adopt = [&](Run& run, const Run& other) {
@@ -138,12 +135,16 @@ void Parts::Block::find_pieces(BoxRows& rows, ValueRange range, const Mask& mask
         Piece& piece = pieces[run.id - 1];
         piece.at_face = piece.at_face || lies_at_face({run.first, y, z}, whole) ||
                         lies_at_face({run.end - 1, y, z}, whole);
-        piece.sums.add_run({run.first, y, z}, values.subspan(run.first - left, run.end - run.first));
       }
     }
   }
   const std::vector<std::uint32_t> places = unions.gather(pieces);
-  for (Run& run : runs) run.id = places[run.id - 1] + 1;
+  for (std::size_t i = 0; i < runs.size(); ++i) {
+    found[i].group = places[runs[i].id - 1];
+    runs[i].id = found[i].group + 1;
+  }
+  const std::vector<Sums> sums = values.sums(found, pieces.size());
+  for (std::size_t i = 0; i < sums.size(); ++i) pieces[i].sums = sums[i];
 }
 
 // Those that cannot grow, so that noise takes no memory.
@@ -186,8 +187,8 @@ Parts::Parts(const VolumeSource& source, const Threshold& threshold, const Mask&
   blocks_.share(progress, [&](std::size_t index, const std::stop_token& stop) {
     Block& block = found_[index];
     block.region = blocks_[index];
-    BoxRows rows(source, threshold.selection, block.region, stop);
-    block.find_pieces(rows, as_stored(threshold.range, source.info()), mask, region());
+    BoxValues values(source, threshold.selection, block.region, stop);
+    block.find_pieces(values, as_stored(threshold.range, source.info()), mask, region());
     block.drop_small_pieces(threshold.least_voxels);
     if (keep == Keep::sums) block.keep_only_seams();
     block.runs.shrink_to_fit();

@@ -1,8 +1,7 @@
 #pragma once
 
 #include "render/scene/selection.hpp"
-#include "render/select/rows.hpp"
-#include "render/select/sums.hpp"
+#include "render/select/box_values.hpp"
 
 namespace pitchlight {
 
@@ -44,7 +43,7 @@ class Parts {
 
     std::span<const Run> row(std::uint64_t y, std::uint64_t z) const;
     bool is_on_seam(std::uint64_t y, std::uint64_t z) const;
-    void find_pieces(BoxRows& rows, ValueRange range, const Mask& mask, const Region& whole);
+    void find_pieces(BoxValues& values, ValueRange range, const Mask& mask, const Region& whole);
     void drop_small_pieces(std::uint64_t least_voxels);
     void keep_only_seams();
   };

@@ -68,4 +68,12 @@ std::span<double> BoxRows::values(std::uint64_t y, std::uint64_t z) {
   return values_;
 }
 
+double BoxRows::value(Index3 voxel) const {
+  const std::uint64_t bytes = bytes_of(source_.info().type);
+  double found = 0;
+  decode_physical(source_, stored(voxel.y, voxel.z).subspan((voxel.x - box_.origin.x) * bytes, bytes),
+                  {&found, 1});
+  return found;
+}
+
 }  // namespace pitchlight

@@ -35,8 +35,12 @@ class BoxRows {
  public:
   BoxRows(const VolumeSource& source, Selection selection, const Region& box, const std::stop_token& stop);
 
+  std::span<const std::byte> stored() const {
+    return {stored_.get(), row_bytes_ * box_.size.y * box_.size.z};
+  }
   std::span<const std::byte> stored(std::uint64_t y, std::uint64_t z) const;
   std::span<double> values(std::uint64_t y, std::uint64_t z);  // As decode_physical(), until the next call.
+  double value(Index3 voxel) const;
 
  private:
   const VolumeSource& source_;

@@ -4,6 +4,18 @@
 
 namespace pitchlight {
 
+Sums::Sums(const kernel::Tally& tally, Index3 origin)
+    : voxels_(tally.voxels),
+      index_sum_(glm::dvec3(tally.x_sum, tally.y_sum, tally.z_sum) +
+                 to_vector(origin) * static_cast<double>(tally.voxels)),
+      valued_(static_cast<double>(tally.valued)) {
+  if (tally.valued == 0) return;
+  pivot_ = least_ = tally.least();
+  greatest_ = tally.greatest();
+  sum_ = tally.sum.value() / tally.scale();
+  squares_ = tally.squares.value() / tally.scale() / tally.scale();
+}
+
 void Sums::add_run(Index3 first, std::span<const double> values) {
   const auto length = static_cast<double>(values.size());
   voxels_ += values.size();

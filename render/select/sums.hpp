@@ -3,6 +3,7 @@
 #include <cmath>
 #include <span>
 
+#include "render/kernel/tally.hpp"
 #include "render/volume/boxes.hpp"
 
 namespace pitchlight {
@@ -10,6 +11,9 @@ namespace pitchlight {
 // What the statistics of a set of voxels are made from. Those of two sets can be added.
 class Sums {
  public:
+  Sums() = default;
+  Sums(const kernel::Tally& tally, Index3 origin);  // Of the box that was tallied.
+
   void add_run(Index3 first,
                std::span<const double> values);  // Along x. NaN counts as a voxel with no value.
   void add(const Sums& other);

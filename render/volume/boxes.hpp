@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "render/base/region.hpp"
+#include "render/kernel/box_work.hpp"
 
 // Arithmetic on boxes of voxels.
 namespace pitchlight {
@@ -31,6 +32,14 @@ constexpr glm::dvec3 to_vector(Size3 size) {
   return {size.x, size.y, size.z};
 }
 constexpr glm::dvec3 to_vector(Index3 index) {
+  return {index.x, index.y, index.z};
+}
+
+constexpr kernel::BoxSize box_size(Size3 size) {
+  return {size.x, size.y, size.z};
+}
+inline kernel::BoxPoint point_in(const Region& box, glm::dvec3 index) {
+  index -= to_vector(box.origin);
   return {index.x, index.y, index.z};
 }
 

@@ -2,6 +2,7 @@
 
 #include "render/kernel/block_pooling.hpp"
 #include "render/kernel/survey_picks.hpp"
+#include "render/kernel/tally.hpp"
 #include "render/volume/array_source.hpp"
 
 namespace pitchlight {
@@ -14,8 +15,17 @@ struct DeviceBox {
   std::shared_ptr<const void> owner;
 };
 
-// A caller's array in GPU memory, or voxels that the GPU works out from one. All that drawing needs of them
-// is done there, and only the results come to the host. Any thread may call.
+// What voxels are tallied by: the groups that their runs name, or else the nearest of some labels.
+struct DeviceGroups {
+  std::size_t count = 0;
+  std::shared_ptr<const DeviceVoxels> numbers;  // From numbered().
+  Region box;                                   // These say which of them `grid` finds.
+  Selection selection;
+  kernel::OtherGrid grid{};
+};
+
+// A caller's array in GPU memory, or voxels that the GPU works out from one. All that drawing and measuring
+// need of them is done there, and only the results come to the host. Any thread may call.
 struct DeviceVoxels {
   using Shared = std::shared_ptr<const DeviceVoxels>;
   // 1 for each voxel of a region that is left, and 0 for the others.
@@ -35,10 +45,27 @@ struct DeviceVoxels {
                                                         std::uint64_t rows,
                                                         kernel::Ordinary ordinary) const = 0;
   // Each stored value once, packed as voxels are. Where there are more than `enough`, some may be left out.
-  virtual std::vector<std::byte> distinct_values(Selection selection, std::uint64_t enough) const = 0;
+  virtual std::vector<std::byte> distinct_values(const Region& region, Selection selection,
+                                                 std::uint64_t enough) const = 0;
   // Fills `ranges` with those of a region's first `cells`. Returns whether it holds NaN.
   virtual bool measure_cells(const Region& region, Selection selection, const TexelFormat& format,
                              Size3 cells, std::span<std::byte> ranges) const = 0;
+
+  // Fills the words of a region's BoxBits.
+  virtual void mark_within(const Region& region, Selection selection, ValueRange range,
+                           std::span<std::uint64_t> words) const = 0;
+  virtual std::vector<kernel::Tally> tallies(const Region& region, Selection selection,
+                                             std::span<const kernel::GroupRun> runs,
+                                             const DeviceGroups& groups) const = 0;
+  virtual std::vector<float> crossings(const Region& region, Selection selection,
+                                       std::span<const kernel::LatticeEdge> edges, double level) const = 0;
+  virtual std::vector<double> values_near(const Region& region, Selection selection,
+                                          std::span<const kernel::BoxPoint> points,
+                                          bool interpolate) const = 0;
+
+  // These hold one channel and step, in memory of their own on the same GPU.
+  virtual Shared copy(Selection selection) const = 0;
+  virtual Shared beside(Size3 size, std::span<const double> values) const = 0;
 
   // These work out their voxels whenever they are asked for them.
   virtual Shared numbered(std::span<const std::uint64_t> ids) const = 0;  // From 1, as uint32. The ids rise.

@@ -55,6 +55,14 @@ void check_count(const std::string& name, std::size_t count) {
     throw InputError(fmt::format("{} holds more than {} different labels.", name, grouped(most_labels)));
 }
 
+std::vector<LabelId> each_once(std::vector<LabelId> ids, const std::string& name) {
+  std::erase(ids, 0);
+  std::ranges::sort(ids);
+  ids.erase(std::ranges::unique(ids).begin(), ids.end());
+  check_count(name, ids.size());
+  return ids;
+}
+
 class NumberedSource final : public VolumeSource {
  public:
   NumberedSource(std::shared_ptr<const VolumeSource> labels, std::shared_ptr<LabelNumbers> numbers)
@@ -102,31 +110,31 @@ class NumberedSource final : public VolumeSource {
 std::vector<LabelId> find_label_ids(const VolumeSource& source, Selection selection,
                                     const Progress& progress) {
   const VolumeInfo& info = source.info();
+  if (source.on_device() != nullptr) return label_ids_on_device(source, {{}, info.size}, selection);
   tbb::enumerable_thread_specific<std::unordered_set<LabelId>> found;
   std::atomic<std::uint64_t> slices_done = 0;
-  const auto take = [&](std::span<const std::byte> piece) {
-    std::unordered_set<LabelId>& ids = found.local();
-    for_each_run(source, piece, [&](LabelId id, std::size_t, std::size_t) { ids.insert(id); });
-    check_count(info.name, ids.size() - 1);
-  };
-  if (const DeviceVoxels* device = source.on_device()) {
-    // Those that are left out may be labels, even where most of the others are negative.
-    const std::vector<std::byte> values = device->distinct_values(selection, most_labels + 1);
-    take(values);
-    check_count(info.name, values.size() / bytes_of(info.type) - 1);
-  } else {
-    tbb::parallel_for(std::uint64_t{0}, info.size.z, [&](std::uint64_t z) {
-      read_in_pieces(source, selection, z, take);
-      progress.advance(static_cast<double>(++slices_done) / static_cast<double>(info.size.z));
+  tbb::parallel_for(std::uint64_t{0}, info.size.z, [&](std::uint64_t z) {
+    read_in_pieces(source, selection, z, [&](std::span<const std::byte> piece) {
+      std::unordered_set<LabelId>& ids = found.local();
+      for_each_run(source, piece, [&](LabelId id, std::size_t, std::size_t) { ids.insert(id); });
+      check_count(info.name, ids.size() - 1);
     });
-  }
+    progress.advance(static_cast<double>(++slices_done) / static_cast<double>(info.size.z));
+  });
   std::vector<LabelId> ids;
   for (const auto& some : found) ids.insert(ids.end(), some.begin(), some.end());
-  std::erase(ids, 0);
-  std::ranges::sort(ids);
-  ids.erase(std::ranges::unique(ids).begin(), ids.end());
-  check_count(info.name, ids.size());
-  return ids;
+  return each_once(std::move(ids), info.name);
+}
+
+std::vector<LabelId> label_ids_on_device(const VolumeSource& source, const Region& region,
+                                         Selection selection) {
+  const std::vector<std::byte> values =
+      source.on_device()->distinct_values(region, selection, most_labels + 1);
+  std::vector<LabelId> ids(values.size() / bytes_of(source.info().type));
+  decode_label_ids(source, values, ids);
+  // Those that are left out may be labels, even where most of the others are negative.
+  check_count(source.info().name, ids.size() - 1);
+  return each_once(std::move(ids), source.info().name);
 }
 
 void decode_label_ids(const VolumeSource& source, std::span<const std::byte> stored, std::span<LabelId> ids) {

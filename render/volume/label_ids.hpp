@@ -20,6 +20,9 @@ inline constexpr std::uint64_t most_labels = 1 << 24;  // A float holds every nu
 // a value that is no id.
 std::vector<LabelId> find_label_ids(const VolumeSource& source, Selection selection,
                                     const Progress& progress = {});
+// The same for a region of one that lies in GPU memory.
+std::vector<LabelId> label_ids_on_device(const VolumeSource& source, const Region& region,
+                                         Selection selection);
 
 void decode_label_ids(const VolumeSource& source, std::span<const std::byte> stored, std::span<LabelId> ids);
 LabelId read_label(const VolumeSource& source, Selection selection, Index3 voxel);

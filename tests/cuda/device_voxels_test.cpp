@@ -2,10 +2,9 @@
 
 #include <gmock/gmock.h>
 
-#include "cuda/arrays/device_array.hpp"
-#include "cuda/runtime/handles.hpp"
 #include "render/volume/magnitude.hpp"
 #include "tests/bricks/streamed.hpp"
+#include "tests/cuda/never_on_the_host.hpp"
 #include "tests/device/stack.hpp"
 #include "tests/support/pictures.hpp"
 
@@ -13,33 +12,6 @@ namespace pitchlight::testing {
 namespace {
 
 constexpr ImageSize picture{150, 130};
-
-class NeverOnTheHost final : public VolumeSource {
- public:
-  explicit NeverOnTheHost(const VolumeSource& source) {
-    const VolumeInfo& own = source.info();
-    std::vector<std::byte> voxels(own.stored_bytes() * own.channels);
-    for (std::uint64_t channel = 0; channel < own.channels; ++channel)
-      source.read({{}, own.size}, {channel},
-                  std::span(voxels).subspan(channel * own.stored_bytes(), own.stored_bytes()));
-    const auto memory = std::make_shared<cuda::DeviceBuffer<std::byte>>(voxels.size());
-    const cuda::Stream stream;
-    memory->write(voxels, stream);
-    stream.wait();
-    array_ = cuda::device_array(own, packed_layout(memory->data(), own), memory);
-  }
-
-  const VolumeInfo& info() const override { return array_->info(); }
-  const DeviceVoxels* on_device() const override { return array_->on_device(); }
-
- private:
-  void read_voxels(const Region& /*region*/, Selection /*selection*/, std::span<std::byte> /*out*/,
-                   const std::stop_token& /*stop*/) const override {
-    throw std::logic_error("the host was given voxels");
-  }
-
-  SharedSource array_;
-};
 
 Sources on_the_gpu(Sources sources) {
   for (SharedSource& source : sources) source = std::make_shared<NeverOnTheHost>(*source);
@@ -120,6 +92,24 @@ TEST_P(InGpuMemory, TheMagnitudeOfVectors) {
       VolumeInfo{.size = shell_size, .type = VoxelType::int16},
       std::vector<Field>{shell_at, [](glm::dvec3 at) { return -0.1 * at.x; }})};
   expect_alike(shell_scene(), {magnitude_of(vectors[0])}, {magnitude_of(on_the_gpu(vectors)[0])});
+}
+
+TEST_P(InGpuMemory, SlicesOfAStreamedArray) {
+  const Sources on_host{shell()};
+  const Lease expected = stream(shell_scene(), on_host, 72, true);
+  const Lease found = stream(shell_scene(), on_the_gpu(on_host), 72, true);
+  // The last pixel is as large as the coarsest level's voxels, which are what can be had at once.
+  for (const auto& [pixel, at_once] : {std::pair(0.7, false), {2.6, false}, {9.0, true}}) {
+    for (const bool interpolate : {false, true}) {
+      SamplePlane plane{
+          {-9.1, 3.2, 40.3}, pixel * glm::dvec3(0.8, 0, 0.6), {0, pixel, 0}, picture, interpolate};
+      const std::vector<double> values = renderer->sample(expected, expected.fields().front(), plane);
+      EXPECT_THAT(values, ::testing::Contains(::testing::Gt(50)));
+      plane.reading.at_once = at_once;
+      EXPECT_THAT(renderer->sample(found, found.fields().front(), plane),
+                  ::testing::Pointwise(::testing::NanSensitiveDoubleNear(1e-9), values));
+    }
+  }
 }
 
 INSTANTIATE_TEST_SUITE_P(, InGpuMemory, ::testing::Values(DeviceChoice::cuda), device_name);

@@ -15,11 +15,17 @@ def cupy():
     return pytest.importorskip("cupy")
 
 
+def assert_same_rows(found, expected):
+    for row, other in zip(found, expected, strict=True):
+        for key, value in other.items():
+            assert row[key] == pytest.approx(value, rel=1e-9), key
+
+
 def assert_alike(on_device, on_host):
     for settings in {}, {"mode": "mip"}, {"gpu_memory": "64MiB"}:
         pictures = [pitchlight.render(array, image=SIZE, backend="cuda", **settings) for array in (on_device, on_host)]
         assert_array_equal(*pictures)
-    assert pitchlight.measure(on_device) == pitchlight.measure(on_host)
+    assert_same_rows(pitchlight.measure(on_device), pitchlight.measure(on_host))
 
 
 @pytest.mark.parametrize("layout", sorted(LAYOUTS.keys() - {"channels", "steps", "fortran", "broadcast"}))
@@ -40,6 +46,15 @@ def test_labels_on_the_device_look_as_on_the_host(cupy, dtype, lumps):
     expected = pitchlight.render(lumps, labels=labels, image=SIZE)
     on_device = cupy.asarray((lumps // 40).astype(dtype))[:, ::-1]
     assert_array_equal(pitchlight.render(cupy.asarray(lumps), labels=on_device, image=SIZE), expected)
+
+
+def test_parts_labels_and_meshes_are_as_on_the_host(cupy, lumps):
+    array, labels = lumps[:, ::-1], (lumps // 40).astype("i4")
+    on_device = cupy.asarray(lumps)[:, ::-1]
+    assert_same_rows(pitchlight.measure(on_device, threshold=(90, None)), pitchlight.measure(array, threshold=(90, None)))
+    assert_same_rows(pitchlight.measure(on_device, labels=cupy.asarray(labels)), pitchlight.measure(array, labels=labels))
+    for found, expected in zip(pitchlight.mesh(on_device, iso_value=90), pitchlight.mesh(array, iso_value=90), strict=True):
+        assert_array_equal(found, expected)
 
 
 @pytest.mark.skipif("PITCHLIGHT_SOAK_ROUNDS" not in os.environ, reason="It takes long. Set PITCHLIGHT_SOAK_ROUNDS=500.")

@@ -36,7 +36,6 @@ struct Piece {
 
 // One slice of a block's lattice.
 struct Plane {
-  std::vector<float> depths;
   std::vector<std::uint64_t> inside;                  // A bit each.
   std::array<std::vector<std::uint32_t>, 3> numbers;  // Of the points on the edges that end at each voxel.
 };
@@ -46,54 +45,43 @@ struct Plane {
 class BlockMarch {
  public:
   BlockMarch(const Region& block, const Region& whole, const glm::dmat4& index_to_world)
-      : block_(block), whole_(whole), index_to_world_(index_to_world) {
+      : block_(block), index_to_world_(index_to_world) {
     const Counts3 ends = counts_of(block.origin) + counts_of(block.size);
     const Counts3 is_last(glm::equal(ends, counts_of(whole.origin) + counts_of(whole.size)));
     size_ = as_size(counts_of(block.size) + Counts3(1) + is_last);
+    const Counts3 first =
+        glm::max(counts_of(block.origin), counts_of(whole.origin) + Counts3(1)) - Counts3(1);
+    voxels_ = {as_index(first), as_size(ends - first)};
     words_ = size_.x / 64 + 1;
     for (Plane& plane : planes_) {
-      plane.depths.resize(size_.x * size_.y);
       plane.inside.resize(words_ * size_.y);
-      for (auto& numbers : plane.numbers) numbers.resize(plane.depths.size());
+      for (auto& numbers : plane.numbers) numbers.resize(size_.x * size_.y);
     }
   }
 
-  Region voxels() const {
-    const Counts3 first =
-        glm::max(counts_of(block_.origin), counts_of(whole_.origin) + Counts3(1)) - Counts3(1);
-    return {as_index(first), as_size(counts_of(block_.origin) + counts_of(block_.size) - first)};
-  }
+  const Region& voxels() const { return voxels_; }
 
-  Piece run(const RowDepths& depths) {
+  Piece run(const BoxSides& sides) {
     for (std::uint64_t z = 0; z < size_.z; ++z) {
       std::swap(planes_[0], planes_[1]);
       for (std::uint64_t y = 0; y < size_.y; ++y) {
-        read_row(depths, y, z);
+        read_row(sides.inside, y, z);
         add_points(y, z);
         if (y > 0 && z > 0) add_triangles(y);
       }
     }
+    place_points(sides);
     std::ranges::sort(piece_.lent, {}, &SeamPoint::place);
     return std::move(piece_);
   }
 
  private:
-  void read_row(const RowDepths& depths, std::uint64_t y, std::uint64_t z) {
-    const std::span row = std::span(planes_[1].depths).subspan(y * size_.x, size_.x);
-    const Index3 first{block_.origin.x, block_.origin.y + y - 1, block_.origin.z + z - 1};
+  void read_row(const BoxBits& inside, std::uint64_t y, std::uint64_t z) {
     // Just before the volume an index wraps round, and so lies outside.
-    if (first.y - whole_.origin.y < whole_.size.y && first.z - whole_.origin.z < whole_.size.z) {
-      row.front() = row.back() = NAN;
-      depths(first, row.subspan(1, block_.size.x));
-    } else {
-      std::ranges::fill(row, NAN);
-    }
-    for (std::uint64_t word = 0; word < words_; ++word) {
-      std::uint64_t bits = 0;
-      for (std::uint64_t x = 64 * word, end = std::min(x + 64, size_.x); x < end; ++x)
-        bits |= static_cast<std::uint64_t>(row[x] >= 0) << x % 64;
-      planes_[1].inside[y * words_ + word] = bits;
-    }
+    const std::span row = inside.row(block_.origin.y + y - 1, block_.origin.z + z - 1);
+    const auto word_at = [&](std::uint64_t word) { return word < row.size() ? row[word] : 0; };
+    for (std::uint64_t word = 0; word < words_; ++word)
+      planes_[1].inside[y * words_ + word] = word_at(word) << 1U | word_at(word - 1) >> 63U;
   }
 
   std::uint64_t bits(int plane, std::uint64_t y, std::uint64_t word) const {
@@ -105,20 +93,30 @@ class BlockMarch {
     return bits(plane, y, word) << 1U | (word > 0 ? bits(plane, y, word - 1) >> 63U : 0);
   }
 
-  std::uint32_t add_point(Index3 at, std::uint32_t axis, float low, float high) {
+  std::uint32_t add_point(Index3 at, std::uint32_t axis) {
     SeamPoint seam{as_index(counts_of(at) + counts_of(block_.origin)), axis};
     if (at.y == 0 || at.z == 0) {
       piece_.borrowed.push_back(seam);
       return static_cast<std::uint32_t>(piece_.borrowed.size() - 1) | Piece::borrowed_flag;
     }
-    seam.number = static_cast<std::uint32_t>(piece_.points.size());
+    seam.number = static_cast<std::uint32_t>(edges_.size());
     if (at.y + 1 == size_.y || at.z + 1 == size_.z) piece_.lent.push_back(seam);
-    // Never on a voxel, where several points would fall together.
-    const double back = high / (static_cast<double>(high) - low);
-    glm::dvec3 index = to_vector(seam.high_end) - 1.0;
-    index[static_cast<int>(axis)] -= std::isnan(back) ? 0.5 : std::clamp(back, 0.01, 0.99);
-    piece_.points.emplace_back(index_to_world_ * glm::dvec4(index, 1));
+    const glm::uvec3 end(counts_of(seam.high_end) - Counts3(1) - counts_of(voxels_.origin));
+    edges_.push_back({end.x, end.y, end.z, axis});
     return seam.number;
+  }
+
+  void place_points(const BoxSides& sides) {
+    const std::vector<float> backs =
+        sides.crossings ? sides.crossings(edges_) : std::vector(edges_.size(), NAN);
+    piece_.points.reserve(edges_.size());
+    for (std::size_t i = 0; i < edges_.size(); ++i) {
+      const auto [x, y, z, axis] = edges_[i];
+      glm::dvec3 index = to_vector(voxels_.origin) + glm::dvec3(x, y, z);
+      // Never on a voxel, where several points would fall together.
+      index[static_cast<int>(axis)] -= std::isnan(backs[i]) ? 0.5 : std::clamp<double>(backs[i], 0.01, 0.99);
+      piece_.points.emplace_back(index_to_world_ * glm::dvec4(index, 1));
+    }
   }
 
   void add_points(std::uint64_t y, std::uint64_t z) {
@@ -130,8 +128,7 @@ class BlockMarch {
       for (std::uint32_t axis = 0; axis < 3; ++axis) {
         for (std::uint64_t crossed = own ^ neighbours[axis]; crossed != 0; crossed &= crossed - 1) {
           const std::uint64_t x = 64 * word + std::countr_zero(crossed), at = y * size_.x + x;
-          const float low = axis == 2 ? planes_[0].depths[at] : plane.depths[at - (axis == 0 ? 1 : size_.x)];
-          plane.numbers[axis][at] = add_point({x, y, z}, axis, low, plane.depths[at]);
+          plane.numbers[axis][at] = add_point({x, y, z}, axis);
         }
       }
     }
@@ -162,11 +159,12 @@ class BlockMarch {
   }
 
   const std::array<CubeTriangles, 256>& cases_ = cube_cases();
-  Region block_, whole_;
+  Region block_, voxels_;
   glm::dmat4 index_to_world_;
   Size3 size_;
-  std::uint64_t words_ = 0;      // Of bits, in a row.
-  std::array<Plane, 2> planes_;  // The one before, and this one.
+  std::uint64_t words_ = 0;                 // Of bits, in a row.
+  std::array<Plane, 2> planes_;             // The one before, and this one.
+  std::vector<kernel::LatticeEdge> edges_;  // Of the piece's points, in voxels().
   Piece piece_;
 };
 
@@ -204,7 +202,7 @@ Mesh joined(std::vector<Piece>& pieces, const RowBlocks& blocks, bool mirrored, 
 
 }  // namespace
 
-Mesh march_cubes(const RowBlocks& blocks, const BoxDepths& depths_of, const glm::dmat4& index_to_world,
+Mesh march_cubes(const RowBlocks& blocks, const SidesOf& sides_of, const glm::dmat4& index_to_world,
                  const Progress& progress) {
   // The pieces, the whole, and what smoothing takes.
   constexpr std::uint64_t bytes_a_triangle = 48;
@@ -214,7 +212,7 @@ Mesh march_cubes(const RowBlocks& blocks, const BoxDepths& depths_of, const glm:
   std::atomic<std::uint64_t> triangles = 0;
   blocks.share(progress, [&](std::size_t index, const std::stop_token& stop) {
     BlockMarch march(blocks[index], blocks.region(), index_to_world);
-    pieces[index] = march.run(depths_of(march.voxels(), stop));
+    pieces[index] = march.run(sides_of(march.voxels(), stop));
     triangles += pieces[index].triangles.size();
     if (triangles > most_triangles)
       throw OutOfMemory(

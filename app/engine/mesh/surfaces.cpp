@@ -8,6 +8,7 @@
 #include <numeric>
 
 #include "app/engine/mesh/marching_cubes.hpp"
+#include "render/select/box_labels.hpp"
 #include "render/volume/crop.hpp"
 #include "render/volume/shared_work.hpp"
 
@@ -20,6 +21,13 @@ Mesh described(Mesh mesh, const VolumeInfo& volume) {
   return mesh;
 }
 
+bool has_both_ends(const BoxBits& chosen, kernel::LatticeEdge edge) {
+  const Counts3 own = counts_of(chosen.box().origin) + Counts3(edge.x, edge.y, edge.z);
+  Counts3 before = own;
+  --before[static_cast<int>(edge.axis)];
+  return chosen.at(as_index(own)) && chosen.at(as_index(before));
+}
+
 const char* of_what_is_left(const Specimen& specimen) {
   return specimen.crop == no_crop && specimen.mask.empty() ? "" : " that the crop and the mask leave";
 }
@@ -29,18 +37,19 @@ const char* of_what_is_left(const Specimen& specimen) {
 Mesh isosurface(const Specimen& specimen, double value, bool below, const Progress& progress) {
   const VolumeInfo volume = specimen.info();
   check_selection(volume, specimen.selection);
-  // Depths are floats, which would not hold the differences of very small or very large doubles.
-  const double scale = (below ? -1 : 1) / (value == 0 ? 1 : std::abs(value));
-  const auto depths_of = [&](const Region& box, const std::stop_token& stop) -> RowDepths {
-    const auto rows = std::make_shared<BoxRows>(*specimen.source, specimen.selection, box, stop);
-    return [&, rows](Index3 first, std::span<float> depths) {
-      const std::span values = rows->values(first.y, first.z);
-      specimen.mask.blank(values, first);
-      std::ranges::transform(values, depths.begin(),
-                             [=](double own) { return static_cast<float>((own - value) * scale); });
-    };
+  const ValueRange inside = below ? ValueRange{-HUGE_VAL, value} : ValueRange{value, HUGE_VAL};
+  const auto sides_of = [&](const Region& box, const std::stop_token& stop) -> BoxSides {
+    const auto values = std::make_shared<BoxValues>(*specimen.source, specimen.selection, box, stop);
+    const BoxBits left = specimen.mask.left_in(box);
+    return {values->within(inside) &= left, [&, values, left](std::span<const kernel::LatticeEdge> edges) {
+              std::vector<float> found = values->crossings(edges, value);
+              for (std::size_t i = 0; i < edges.size() && !specimen.mask.empty(); ++i) {
+                if (!has_both_ends(left, edges[i])) found[i] = NAN;
+              }
+              return found;
+            }};
   };
-  Mesh mesh = march_cubes({*specimen.source, cropped_voxels(specimen.crop, volume.size)}, depths_of,
+  Mesh mesh = march_cubes({*specimen.source, cropped_voxels(specimen.crop, volume.size)}, sides_of,
                           volume.index_to_world, progress);
   if (mesh.triangles.empty())
     throw InputError(fmt::format("There is no surface: no voxel{} has a value of {:g} or {}.",
@@ -64,21 +73,19 @@ Mesh label_surface(const Specimen& specimen, const SharedSource& segmentation, L
   const Region kept = cropped_voxels(specimen.crop, scan.size);
   const Box crop{to_vector(kept.origin) - 0.5, to_vector(kept.origin) + to_vector(kept.size) - 0.5};
   const bool crops = specimen.crop != no_crop;
-  const auto depths_of = [&](const Region& box, const std::stop_token& stop) -> RowDepths {
-    const auto rows = std::make_shared<BoxRows>(labels, selection, box, stop);
-    return [&, rows, ids = std::vector<LabelId>(box.size.x)](Index3 first, std::span<float> depths) mutable {
-      decode_label_ids(labels, rows->stored(first.y, first.z), ids);
-      const glm::dvec3 start = to_scan * glm::dvec4(to_vector(first), 1), step = to_scan[0];
-      const std::vector<std::uint8_t> left = specimen.mask.left_along(start, step, ids.size());
-      const auto in_crop = [&](glm::dvec3 index) { return glm::clamp(index, crop.low, crop.high) == index; };
-      for (std::size_t x = 0; x < ids.size(); ++x)
-        depths[x] =
-            has_it(ids[x]) && left[x] != 0 && (!crops || in_crop(start + step * static_cast<double>(x))) ? 1
-                                                                                                         : -1;
-    };
+  const auto mark_left = [&](Index3 first, std::span<std::uint8_t> left) {
+    const glm::dvec3 start = to_scan * glm::dvec4(to_vector(first), 1), step = to_scan[0];
+    std::ranges::copy(specimen.mask.left_along(start, step, left.size()), left.begin());
+    for (std::size_t x = 0; x < left.size() && crops; ++x) {
+      const glm::dvec3 index = start + step * static_cast<double>(x);
+      if (glm::clamp(index, crop.low, crop.high) != index) left[x] = 0;
+    }
+  };
+  const auto sides_of = [&](const Region& box, const std::stop_token& stop) -> BoxSides {
+    return {BoxLabels(labels, selection, box, stop).where(has_it) &= BoxBits(box, mark_left)};
   };
   const auto region = crops ? voxels_in(bounds_in(placed, scan, crop), placed.size) : Region{{}, placed.size};
-  Mesh mesh = region ? march_cubes({labels, *region}, depths_of, placed.index_to_world, progress) : Mesh();
+  Mesh mesh = region ? march_cubes({labels, *region}, sides_of, placed.index_to_world, progress) : Mesh();
   if (mesh.triangles.empty())
     throw InputError(
         fmt::format("There is no surface: no voxel{} has the label {}.", of_what_is_left(specimen), id));

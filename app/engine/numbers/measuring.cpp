@@ -9,56 +9,38 @@
 #include <unordered_map>
 
 #include "app/engine/measure/marks.hpp"
+#include "render/select/box_labels.hpp"
 #include "render/volume/crop.hpp"
 
 namespace pitchlight {
 namespace {
 
-// Gives each voxel of a row its group. 0 is none.
-using RowGroups = std::function<void(Index3 first, std::span<LabelId> ids)>;
-// Empty for a block that has no group, which is then not read.
-using BlockGroups = std::function<RowGroups(const Region& block, const std::stop_token& stop)>;
+using BlockSums =
+    std::function<std::vector<BoxLabels::LabelSums>(const Region& block, const std::stop_token& stop)>;
 
-std::vector<Measurement> sum_block(const Specimen& specimen, const Region& block, const RowGroups& groups,
-                                   const std::stop_token& stop) {
-  const auto [origin, size] = block;
-  BoxRows rows(*specimen.source, specimen.selection, block, stop);
-  std::unordered_map<LabelId, Sums> found;
-  std::vector<LabelId> ids(size.x);
-  for (std::uint64_t row = 0; row < size.y * size.z; ++row) {
-    const Index3 first{origin.x, origin.y + row % size.y, origin.z + row / size.y};
-    groups(first, ids);
-    if (!specimen.mask.empty())
-      std::ranges::transform(ids, specimen.mask.left_along(to_vector(first), {1, 0, 0}, size.x), ids.begin(),
-                             std::multiplies());
-    const std::span values = rows.values(first.y, first.z);
-    for (std::size_t x = 0, end = 0; x < size.x; x = end) {
-      while (end < size.x && ids[end] == ids[x]) ++end;
-      if (ids[x] != 0) found[ids[x]].add_run({first.x + x, first.y, first.z}, values.subspan(x, end - x));
-    }
-  }
-  std::vector<Measurement> sums;
-  sums.reserve(found.size());
-  for (const auto& [id, own] : found) sums.push_back({id, {}, own});
-  return sums;
+// Of those that the mask leaves, as the id 0.
+std::vector<BoxLabels::LabelSums> sum_chosen(const Specimen& specimen, BoxBits chosen,
+                                             const std::stop_token& stop) {
+  const std::vector<kernel::GroupRun> runs = (chosen &= specimen.mask.left_in(chosen.box())).runs();
+  if (runs.empty()) return {};
+  return {{0, BoxValues(*specimen.source, specimen.selection, chosen.box(), stop).sums(runs, 1).front()}};
 }
 
 // In order of id.
-std::vector<Measurement> sum_groups(const Specimen& specimen, const Region& region,
-                                    const BlockGroups& groups_of, const Progress& progress) {
+std::vector<Measurement> sum_groups(const Specimen& specimen, const Region& region, const BlockSums& sums_of,
+                                    const Progress& progress) {
   const RowBlocks blocks(*specimen.source, region);
-  std::vector<std::vector<Measurement>> by_block(blocks.count());
+  std::vector<std::vector<BoxLabels::LabelSums>> by_block(blocks.count());
   blocks.share(progress, [&](std::size_t index, const std::stop_token& stop) {
-    if (const RowGroups groups = groups_of(blocks[index], stop))
-      by_block[index] = sum_block(specimen, blocks[index], groups, stop);
+    by_block[index] = sums_of(blocks[index], stop);
   });
   // Block after block, so that rounding does not depend on the threads.
   std::unordered_map<LabelId, std::size_t> places;
   std::vector<Measurement> all;
-  for (std::vector<Measurement>& some : by_block) {
-    for (const Measurement& row : std::exchange(some, {})) {
-      const auto [place, is_new] = places.try_emplace(row.id, all.size());
-      is_new ? all.push_back(row) : all[place->second].sums.add(row.sums);
+  for (auto& some : by_block) {
+    for (const auto& [id, sums] : std::exchange(some, {})) {
+      const auto [place, is_new] = places.try_emplace(id, all.size());
+      is_new ? all.push_back({id, {}, sums}) : all[place->second].sums.add(sums);
     }
   }
   std::ranges::sort(all, {}, &Measurement::id);
@@ -81,51 +63,13 @@ Box cells_of(const Region& region) {
   return {to_vector(region.origin), to_vector(region.origin) + to_vector(region.size) - 1.0};
 }
 
-// The labels of one of the scan's blocks. `to_labels` is between their index spaces.
-RowGroups labels_of_block(const VolumeSource& labels, Selection selection, const glm::dmat4& to_labels,
-                          const Region& block, const std::stop_token& stop) {
-  const Box reach = bounds_in({}, {.index_to_world = to_labels}, cells_of(block));
-  const auto box = voxels_in({reach.low - 0.5, reach.high + 0.5}, labels.info().size);
-  if (!box) return {};
-  const auto rows = std::make_shared<const BoxRows>(labels, selection, *box, stop);
-  const std::uint64_t bytes = bytes_of(labels.info().type);
-  return [&labels, to_labels, rows, bytes, box = *box](Index3 first, std::span<LabelId> ids) {
-    const glm::dvec3 start =
-        glm::dvec3(to_labels * glm::dvec4(to_vector(first), 1)) + 0.5 - to_vector(box.origin);
-    std::vector<std::byte> stored(ids.size() * bytes);
-    std::vector<std::size_t> outside;
-    for (std::size_t x = 0; x < ids.size(); ++x) {
-      const glm::dvec3 place = start + glm::dvec3(to_labels[0]) * static_cast<double>(x);
-      if (glm::any(glm::lessThan(place, glm::dvec3(0.0))) ||
-          glm::any(glm::greaterThanEqual(place, to_vector(box.size)))) {
-        outside.push_back(x);
-        continue;
-      }
-      const Counts3 voxel(place);
-      std::ranges::copy(
-          rows->stored(box.origin.y + voxel.y, box.origin.z + voxel.z).subspan(voxel.x * bytes, bytes),
-          &stored[x * bytes]);
-    }
-    decode_label_ids(labels, stored, ids);
-    for (const std::size_t x : outside) ids[x] = 0;
-  };
-}
-
 double interpolated(const Specimen& specimen, glm::dvec3 index, const std::stop_token& stop) {
   const glm::dvec3 last = to_vector(specimen.source->info().size) - 1.0,
                    inside = glm::clamp(index, glm::dvec3(0.0), last);
   if (glm::any(glm::greaterThan(glm::abs(index - inside), glm::dvec3(0.5)))) return NAN;
   const glm::dvec3 low = glm::floor(inside), high = glm::ceil(inside);
   const Region box{as_index(Counts3(low)), as_size(Counts3(high - low + 1.0))};
-  BoxRows rows(*specimen.source, specimen.selection, box, stop);
-  const auto along_x = [&](double y, double z) {
-    const std::span row = rows.values(static_cast<std::uint64_t>(y), static_cast<std::uint64_t>(z));
-    return glm::mix(row.front(), row.back(), inside.x - low.x);
-  };
-  const auto along_y = [&](double z) {
-    return glm::mix(along_x(low.y, z), along_x(high.y, z), inside.y - low.y);
-  };
-  return glm::mix(along_y(low.z), along_y(high.z), inside.z - low.z);
+  return BoxValues(*specimen.source, specimen.selection, box, stop).interpolated(inside);
 }
 
 }  // namespace
@@ -182,13 +126,12 @@ double Measurements::volume_of(const Measurement& row) const {
 }
 
 Measurements measure_whole(const Specimen& specimen, const Progress& progress) {
-  const auto all = [](const Region&, const std::stop_token&) -> RowGroups {
-    return [](Index3, std::span<LabelId> ids) { std::ranges::fill(ids, 1); };
+  const auto all = [&](const Region& block, const std::stop_token& stop) {
+    return sum_chosen(specimen, {block, true}, stop);
   };
   Measurements table{specimen.info()};
   table.rows = sum_groups(specimen, cropped_voxels(specimen.crop, table.volume.size), all, progress);
   if (table.rows.empty()) throw InputError("The mask leaves no voxel to measure.");
-  table.rows.front().id = 0;
   table.rows.front().name =
       specimen.crop == no_crop && specimen.mask.empty() ? "Whole volume" : "What is left";
   return table;
@@ -201,8 +144,13 @@ Measurements measure_labels(const Specimen& specimen, const SharedSource& labels
   const Selection selection = specimen.selection_of(*sets);
   const VolumeInfo placed = specimen.placed(*sets);
   const glm::dmat4 to_labels = between_grids(table.volume, placed);
-  const auto groups = [&](const Region& block, const std::stop_token& stop) {
-    return labels_of_block(*sets, selection, to_labels, block, stop);
+  const auto groups = [&](const Region& block,
+                          const std::stop_token& stop) -> std::vector<BoxLabels::LabelSums> {
+    const Box reach = bounds_in({}, {.index_to_world = to_labels}, cells_of(block));
+    const auto box = voxels_in({reach.low - 0.5, reach.high + 0.5}, placed.size);
+    if (!box) return {};
+    BoxValues values(*specimen.source, specimen.selection, block, stop);
+    return BoxLabels(*sets, selection, *box, stop).sums(values, specimen.mask.left_in(block), to_labels);
   };
   table.rows = sum_groups(specimen, cropped_voxels(specimen.crop, table.volume.size), groups, progress);
   if (!placed.label_sets.empty()) table.rows = shared_out(table.rows, placed);
@@ -218,13 +166,13 @@ Measurements measure_regions(const Specimen& specimen, std::span<const Mark> mar
   const Box crop = cropped_box(specimen.crop, table.volume.size);
   for (std::size_t i = 0; i < marks.size(); ++i) {
     if (!marks[i].is_region()) continue;
-    const auto inside = [&](const Region&, const std::stop_token&) -> RowGroups {
-      return [&](Index3 first, std::span<LabelId> ids) {
-        const glm::dvec3 start = table.volume.to_world(to_vector(first)),
-                         step = table.volume.index_to_world[0];
-        for (std::size_t x = 0; x < ids.size(); ++x)
-          ids[x] = holds(marks[i], start + step * static_cast<double>(x)) ? 1 : 0;
-      };
+    const auto mark_row = [&](Index3 first, std::span<std::uint8_t> chosen) {
+      const glm::dvec3 start = table.volume.to_world(to_vector(first)), step = table.volume.index_to_world[0];
+      for (std::size_t x = 0; x < chosen.size(); ++x)
+        chosen[x] = holds(marks[i], start + step * static_cast<double>(x)) ? 1 : 0;
+    };
+    const auto inside = [&](const Region& block, const std::stop_token& stop) {
+      return sum_chosen(specimen, {block, mark_row}, stop);
     };
     const Box reach = bounds_in(table.volume, {}, bounds_of(marks[i]));
     const auto region =
