@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
 # C is for the generated GL loader.
-project(Pitchlight VERSION 0.1.0 DESCRIPTION "Fast desktop volume renderer" LANGUAGES C CXX)
+project(Pitchlight VERSION 0.2.0 DESCRIPTION "Fast desktop volume renderer" LANGUAGES C CXX)
 
 option(PITCHLIGHT_CUDA "Build the CUDA back end where a toolkit is found" ON)
 option(PITCHLIGHT_MPI "Build the module for mpirun where MPI is found" ON)

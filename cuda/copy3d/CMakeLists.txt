@@ -1,6 +1,6 @@
 # Usable on its own, by add_subdirectory, and by find_package(copy3d) once installed.
 cmake_minimum_required(VERSION 3.25)
-project(copy3d VERSION 0.1.0 LANGUAGES CXX)
+project(copy3d VERSION 0.2.0 LANGUAGES CXX)
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
