@@ -22,6 +22,13 @@ struct DeviceRows {
     }
     return *reinterpret_cast<const Stored*>(voxel);
   }
+
+  // NaN for what is not finite.
+  template <class Stored>
+  __device__ double value_at(Index3 place) const {
+    const auto value = static_cast<double>(at<Stored>(place));
+    return std::isfinite(value) ? value : NAN;
+  }
 #endif
 };
 

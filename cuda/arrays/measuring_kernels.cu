@@ -11,8 +11,7 @@ struct Values {
   __device__ kernel::BoxSize size() const { return {box.size.x, box.size.y, box.size.z}; }
 
   __device__ double operator()(std::uint64_t x, std::uint64_t y, std::uint64_t z) const {
-    const auto value = static_cast<double>(box.at<Stored>({x, y, z}));
-    return std::isfinite(value) ? value : NAN;
+    return box.value_at<Stored>({x, y, z});
   }
 };
 

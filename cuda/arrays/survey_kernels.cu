@@ -13,10 +13,7 @@ struct Row {
   const DeviceRows& rows;
   std::uint64_t y, z;
 
-  __device__ double operator()(std::uint32_t x) const {
-    const auto value = static_cast<double>(rows.at<Stored>({x, y, z}));
-    return std::isfinite(value) ? value : NAN;
-  }
+  __device__ double operator()(std::uint32_t x) const { return rows.value_at<Stored>({x, y, z}); }
 };
 
 template <class Stored>

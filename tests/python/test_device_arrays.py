@@ -25,7 +25,7 @@ def assert_alike(on_device, on_host):
     for settings in {}, {"mode": "mip"}, {"gpu_memory": "64MiB"}:
         pictures = [pitchlight.render(array, image=SIZE, backend="cuda", **settings) for array in (on_device, on_host)]
         assert_array_equal(*pictures)
-    assert_same_rows(pitchlight.measure(on_device), pitchlight.measure(on_host))
+    assert pitchlight.measure(on_device) == pitchlight.measure(on_host)
 
 
 @pytest.mark.parametrize("layout", sorted(LAYOUTS.keys() - {"channels", "steps", "fortran", "broadcast"}))

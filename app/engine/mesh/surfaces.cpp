@@ -73,16 +73,14 @@ Mesh label_surface(const Specimen& specimen, const SharedSource& segmentation, L
   const Region kept = cropped_voxels(specimen.crop, scan.size);
   const Box crop{to_vector(kept.origin) - 0.5, to_vector(kept.origin) + to_vector(kept.size) - 0.5};
   const bool crops = specimen.crop != no_crop;
-  const auto mark_left = [&](Index3 first, std::span<std::uint8_t> left) {
-    const glm::dvec3 start = to_scan * glm::dvec4(to_vector(first), 1), step = to_scan[0];
-    std::ranges::copy(specimen.mask.left_along(start, step, left.size()), left.begin());
-    for (std::size_t x = 0; x < left.size() && crops; ++x) {
-      const glm::dvec3 index = start + step * static_cast<double>(x);
-      if (glm::clamp(index, crop.low, crop.high) != index) left[x] = 0;
-    }
-  };
-  const auto sides_of = [&](const Region& box, const std::stop_token& stop) -> BoxSides {
-    return {BoxLabels(labels, selection, box, stop).where(has_it) &= BoxBits(box, mark_left)};
+  // Apart, since the specimen's mask may have a box of its own.
+  const Mask mask = specimen.mask.for_grid(to_scan),
+             in_crop = (crops ? Mask().within(crop) : Mask()).for_grid(to_scan);
+  const auto sides_of = [&](const Region& box, const std::stop_token& stop) {
+    BoxSides sides{BoxLabels(labels, selection, box, stop).where(has_it)};
+    sides.inside &= mask.left_in(box);
+    sides.inside &= in_crop.left_in(box);
+    return sides;
   };
   const auto region = crops ? voxels_in(bounds_in(placed, scan, crop), placed.size) : Region{{}, placed.size};
   Mesh mesh = region ? march_cubes({labels, *region}, sides_of, placed.index_to_world, progress) : Mesh();
