@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 
 #include <csignal>
+#include <cstdlib>
 #include <fstream>
 #include <map>
 
@@ -47,6 +48,8 @@ class Mpirun : public ::testing::Test {
  protected:
   void SetUp() override {
     if (!fs::exists(PITCHLIGHT_MPIRUN)) GTEST_SKIP() << "This build has no MPI.";
+    // Or Open MPI looks for GPUs on every X display, and exits if another test's server ends meanwhile.
+    setenv("HWLOC_COMPONENTS", "-gl", 1);
   }
 
   // Two jobs that start together can race for one folder of temporary files, so each has its own.
@@ -83,18 +86,16 @@ class Mpirun : public ::testing::Test {
     EXPECT_EQ(hashes_below(shared.path()), hashes_below(alone.path()));
   }
 
-  // Kills the last rank as soon as `sign` is in the job's folder.
-  static void run_and_kill_a_rank(const Words& words, const fs::path& folder, const fs::path& sign) {
+  // Kills the last rank as soon as `sign` is there.
+  static void run_and_kill_a_rank(const Words& words, const fs::path& sign) {
     Background launcher(words);
-    wait_until("the first piece", [&] { return exists(folder / sign) || !launcher.running(); });
+    wait_until("the first piece", [&] { return exists(sign) || !launcher.running(); });
     std::ifstream children(fmt::format("/proc/{0}/task/{0}/children", launcher.pid()));
     pid_t last = 0;
     for (pid_t child = 0; children >> child;) last = child;
     ASSERT_GT(last, 0) << launcher.err();
     kill(last, SIGKILL);
     ASSERT_NE(launcher.finish().status, 0);
-    // mpirun does not wait for the ranks that it kills, and a busy disk can keep the leader and its lock.
-    ASSERT_EQ(run({"flock", "--timeout=120", folder, "true"}).status, 0);
   }
 
   // Each time step of each channel is a shard, on each of two levels.
@@ -160,8 +161,7 @@ TEST_F(Mpirun, AFilmGoesOnAfterARankIsKilledWithAnyNumberOfRanks) {
   const Words film{"render", volume, "--image=96x80", "--turntable=40", "--mode=cinematic", "--samples=8"};
   const fs::path older = shared.write("turn_0000.png", "older"),
                  first = shared / "turn.png.unfinished/turn_0000.png";
-  ASSERT_NO_FATAL_FAILURE(
-      run_and_kill_a_rank(job(3, film, "turn.png"), first.parent_path(), first.filename()));
+  ASSERT_NO_FATAL_FAILURE(run_and_kill_a_rank(job(3, film, "turn.png"), first));
   EXPECT_EQ(read_file(older), "older");
   EXPECT_EQ(std::distance(fs::directory_iterator(shared.path()), {}), 2);
   const auto drawn = birth_of(first);
@@ -177,7 +177,7 @@ TEST_F(Mpirun, AFilmGoesOnAfterARankIsKilledWithAnyNumberOfRanks) {
 TEST_F(Mpirun, APictureGoesOnAfterARankIsKilled) {
   const Words picture{"render", volume, "--image=96x640", "--mode=cinematic", "--samples=96"};
   ASSERT_NO_FATAL_FAILURE(
-      run_and_kill_a_rank(job(2, picture, "tall.png"), shared / "tall.png.unfinished", "row_0.png"));
+      run_and_kill_a_rank(job(2, picture, "tall.png"), shared / "tall.png.unfinished/row_0.png"));
   EXPECT_FALSE(exists(shared / "tall.png"));
   expect_as_alone(2, picture, "tall.png");
 }
@@ -185,7 +185,7 @@ TEST_F(Mpirun, APictureGoesOnAfterARankIsKilled) {
 TEST_F(Mpirun, AConversionGoesOnAfterARankIsKilled) {
   const Words convert{"convert", write_series(150)};
   const fs::path store = shared / "series.ome.zarr", first = store / "0/c/0/0/0/0/0";
-  ASSERT_NO_FATAL_FAILURE(run_and_kill_a_rank(job(2, convert, "series.ome.zarr"), store, "0/c/0/0/0/0/0"));
+  ASSERT_NO_FATAL_FAILURE(run_and_kill_a_rank(job(2, convert, "series.ome.zarr"), first));
   EXPECT_THAT([&] { open_volume(store); }, ::testing::ThrowsMessage<InputError>(HasSubstr("unfinished")));
   const auto written = birth_of(first);
   expect_as_alone(4, convert, "series.ome.zarr");
