@@ -39,6 +39,7 @@ struct FrameRequest {
   std::optional<Tile> area;      // What the film holds, if that is more than the tile.
   Fetching fetching = Fetching::none;
   std::uint32_t furthest_rank = 2;  // As in kernel::Detailing.
+  int detail_height = 0;            // Streamed fields are at least as fine as in a picture of this height.
   // It is quicker, but rounds differently. Exports do without, so that they never depend on the budget.
   bool uses_extras = false;
 

@@ -117,8 +117,8 @@ kernel::GridPlace plan_place(const VolumeInfo& own, const VolumeInfo& scan, cons
 
 kernel::Detailing plan_detailing(const Scene& scene, const FrameRequest& request, const VolumeInfo& scan,
                                  const kernel::View& view, bool finest) {
-  const auto pixel =
-      static_cast<float>(finest ? 0 : view_height(scene.camera) / request.image.height / mean_spacing(scan));
+  const int height = std::max(request.image.height, request.detail_height);
+  const auto pixel = static_cast<float>(finest ? 0 : view_height(scene.camera) / height / mean_spacing(scan));
   kernel::Detailing detailing{{}, pixel, request.furthest_rank, request.fetching != Fetching::finishing};
   if (!scene.camera.orthographic) {
     detailing.slope = view.ahead * pixel;

@@ -64,6 +64,16 @@ TEST_P(Streaming, EachSampleTakesTheCoarsestLevelThatIsNoLargerThanItsPixel) {
   }
 }
 
+TEST_P(Streaming, AThumbnailCanUseTheFinerBricksOfALargerPicture) {
+  constexpr ImageSize large{192, 128}, small{24, 16};
+  const Scene scene = facing(2.9, large);
+  const Lease lease = stream(scene, {pyramid()}, 200, true);
+  ASSERT_NEAR(middle_of(watched(scene, lease, {large})).r, 110, 1);
+  EXPECT_GE(middle_of(renderer->render(scene, lease, {small})).r, 139);
+  EXPECT_NEAR(middle_of(renderer->render(scene, lease, {.image = small, .detail_height = large.height})).r,
+              110, 1);
+}
+
 TEST_P(Streaming, BricksBehindOpaqueOnesAreNotRead) {
   constexpr ImageSize image{160, 120};
   std::atomic<std::uint64_t> deepest = 0;

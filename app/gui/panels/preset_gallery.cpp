@@ -70,11 +70,14 @@ Texture thumbnail_of(Renderer& renderer, const Document& document, const Transfe
   scene.layers = {{.source = edited.source, .channel = edited.channel, .transfer = transfer}};
   if (edited.source != 0) scene.layers.insert(scene.layers.begin(), {.channel = channel, .visible = false});
   // Twice the size, for the texture's filter to smooth.
-  const ImVec2 pixels = size * (2 * ImGui::GetIO().DisplayFramebufferScale.x);
+  const float scale = ImGui::GetIO().DisplayFramebufferScale.x;
+  const ImVec2 pixels = size * (2 * scale);
+  // From the bricks that the 3D view has read. A level as coarse as these pixels may average everything away.
+  const FrameRequest request{.image = {static_cast<int>(pixels.x), static_cast<int>(pixels.y)},
+                             .detail_height = static_cast<int>(ImGui::GetIO().DisplaySize.y * scale)};
   try {
     Texture thumbnail;
-    thumbnail.upload(renderer.render(scene, document.lease,
-                                     {.image = {static_cast<int>(pixels.x), static_cast<int>(pixels.y)}}));
+    thumbnail.upload(renderer.render(scene, document.lease, request));
     return thumbnail;
   } catch (const Error&) {
     return Texture();
