@@ -12,6 +12,7 @@ inline constexpr std::uint64_t max_folder_files = std::uint64_t{1} << 20;
 inline constexpr std::uint64_t max_header_bytes = std::uint64_t{16} << 20;
 inline constexpr std::uint64_t max_metadata_bytes = std::uint64_t{256} << 20;  // Of DICOM, and of OME's XML.
 inline constexpr std::uint64_t max_skipped_bytes = std::uint64_t{256} << 20;   // Decoded before the voxels.
+inline constexpr std::uint64_t max_skipped_pixels = std::uint64_t{64} << 20;   // Of a run-length BMP.
 inline constexpr std::uint64_t max_frame_bytes = std::uint64_t{1} << 30;       // Of compressed DICOM.
 inline constexpr std::uint64_t max_chunk_bytes = std::uint64_t{2} << 30;       // Of a store, decoded.
 inline constexpr std::uint64_t max_store_metadata_bytes = std::uint64_t{64} << 20;  // In one file.

@@ -12,6 +12,7 @@
 #include <span>
 #include <string>
 
+#include "io/base/limits.hpp"
 #include "io/base/text.hpp"
 #include "io/volume/data/byte_order.hpp"
 #include "io/volume/data/packed_values.hpp"
@@ -102,9 +103,8 @@ void read_runs(const File& file, const Layout& layout, Picture& picture) {
 
 // A run has up to 255 pixels in two bytes. Pixels may also be skipped, as they are in a blank slice.
 void check_run_bytes(const File& file, const Layout& layout, const Picture& picture) {
-  constexpr std::uint64_t most_skipped = std::uint64_t{8192} * 8192;
   const std::uint64_t bytes = file.size() - layout.pixels_start, pixels = picture.width * picture.height;
-  if (divide_up(pixels - std::min(pixels, most_skipped), 128) <= bytes) return;
+  if (divide_up(pixels - std::min(pixels, max_skipped_pixels), 128) <= bytes) return;
   refuse(file.path(),
          fmt::format("The BMP file is cut short, or its header is wrong: {} bytes cannot hold {}x{} pixels.",
                      bytes, picture.width, picture.height));
