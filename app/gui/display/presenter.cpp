@@ -80,8 +80,7 @@ void Presenter::sharpen(const Lease& lease, const Scene& scene) {
 }
 
 void Presenter::use_spare_memory(const Lease& lease) const {
-  if (!recent_.empty() && subject_.revision == lease.revision())
-    lease.cache()->use_spare_memory(lease, subject_.scene);
+  if (!recent_.empty() && has_begun(lease)) lease.cache()->use_spare_memory(lease, subject_.scene);
 }
 
 void Presenter::update(const Lease& lease, const Scene& scene, ImageSize size, Depths depths,

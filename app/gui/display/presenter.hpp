@@ -38,6 +38,7 @@ class Presenter {
   // The picture is sharp and current. Until then, and unless interacting, update() wants calling again at
   // once.
   bool settled() const { return pacer_.settled() && finisher_.done(); }
+  bool has_begun(const Lease& lease) const { return subject_.revision == lease.revision(); }
 
   // Of streamed fields: the bricks in the picture on show, and how much of it has all that it needs.
   const Detail& detail() const { return detail_; }

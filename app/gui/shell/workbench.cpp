@@ -90,6 +90,7 @@ class Workbench {
   }
   Actions actions();
   void follow_input(const FrameInput& input);
+  bool has_time_for_thumbnails(const Lease& lease) const;
   void draw_sidebar(Rect rect, Document& document);
   void draw_inspector(Rect rect);
   void open_lab();
@@ -156,6 +157,15 @@ void Workbench::follow_input(const FrameInput& input) {
   }
 }
 
+bool Workbench::has_time_for_thumbnails(const Lease& lease) const {
+  if (ui_.interacting()) return false;
+  if (!ui_.shows_volume) return true;
+  // They need the bricks that the view will read.
+  if (lease.plan().streams() && !presenter_.has_begun(lease)) return false;
+  // A cinematic picture can take long to finish, so they take turns with it.
+  return presenter_.settled() || presenter_.samples_taken() > 1;
+}
+
 void Workbench::draw_sidebar(Rect rect, Document& document) {
   const float strip = std::round(px(5));
   const float width = rect.width() - strip - px(14) - ImGui::GetStyle().ScrollbarSize - px(2);
@@ -172,11 +182,9 @@ void Workbench::draw_sidebar(Rect rect, Document& document) {
   ImGui::BeginChild(static_cast<ImGuiID>(ui_.tab) + 1,
                     rect.high - ImVec2(strip, 0) - ImGui::GetCursorScreenPos());
   gap(4);
-  // A cinematic picture can take long to finish, so thumbnails take turns with it.
-  const bool idle =
-      (!ui_.shows_volume || presenter_.settled() || presenter_.samples_taken() > 1) && !ui_.interacting();
   if (ui_.tab == Tab::look)
-    look_panel(session_, ui_, gallery_, editor_, idle ? &presenter_.renderer() : nullptr);
+    look_panel(session_, ui_, gallery_, editor_,
+               has_time_for_thumbnails(document.lease) ? &presenter_.renderer() : nullptr);
   if (ui_.tab == Tab::light) light_panel(document, presenter_.samples_taken());
   if (ui_.tab == Tab::labels || (ui_.tab == Tab::look && document.edited().look == Look::labels))
     labels_.draw(session_, ui_);
