@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cfloat>
 #include <type_traits>
 
 #include "render/kernel/grid_walk.hpp"
@@ -8,7 +9,8 @@
 // The modes that reduce a ray to one value: projections and the isosurface.
 namespace pitchlight::kernel {
 
-inline constexpr int scout_strides = 12;  // Between the samples of a first look for a ray's extreme.
+// Between the samples of a first look for a ray's extreme. Packed ones take more bytes to fetch.
+inline constexpr int scout_strides = 12, packed_scout_strides = 20;
 
 inline constexpr int refining_rounds = 3;  // Each narrows down a surface to a fifth.
 
@@ -93,8 +95,12 @@ class Extremum : public EvenSamples<Sampler> {
   PITCHLIGHT_KERNEL const Extremum& run() {
     // A quick look first finds a value that most blocks cannot beat. The second meets that same sample again.
     scouting_ = has_blocks && this->layer_.peaks.per_value > 0 && this->view_.skip_empty;
+    for_each_layer([&](int i) { best_[i] = -INFINITY, best_tick_[i] = -1; });
     for (bool again = true; again; scouting_ = false) {
-      for_each_layer([&](int i) { best_[i] = layers_[i].threshold, best_tick_[i] = -1; });
+      // From just below what the first look found, so that few samples are worth keeping.
+      for_each_layer([&](int i) {
+        best_[i] = larger(just_below(smaller(best_[i], layers_[i].ceiling)), layers_[i].threshold);
+      });
       again = scouting_;
       this->walk_with(*this);
     }
@@ -134,13 +140,14 @@ class Extremum : public EvenSamples<Sampler> {
   }
 
   PITCHLIGHT_KERNEL float advance(float tick, const auto& segment, float /*limit*/, bool /*continues*/) {
-    const float stride = this->layer_.stride * segment.pace * (scouting_ ? scout_strides : 1);
+    constexpr int strides = Count > 1 ? packed_scout_strides : scout_strides;
+    const float stride = this->layer_.stride * segment.pace * (scouting_ ? strides : 1);
     // A batch here costs less than a look at the grid.
     PITCHLIGHT_UNROLL
     for (int count = 0; count < 4; ++count) {
       if (scouting_ && count > 0) break;
       const auto batch = this->sample(tick, stride);
-      for_each_layer([&](int i) { keep_best(i, batch); });
+      if (has_better(batch)) for_each_layer([&](int i) { keep_best(i, batch); });
       tick += stride * batch_samples;
     }
     for_each_layer([&](int i) {
@@ -158,6 +165,20 @@ class Extremum : public EvenSamples<Sampler> {
   PITCHLIGHT_KERNEL void for_each_layer(const auto& act) const {
     PITCHLIGHT_UNROLL
     for (int i = 0; i < Count; ++i) act(i);
+  }
+
+  PITCHLIGHT_KERNEL static float just_below(float value) { return value - (1e-6f * fabsf(value) + FLT_MIN); }
+
+  PITCHLIGHT_KERNEL bool has_better(const Batch& batch) const {
+    bool better = false;
+    for_each_layer([&](int i) {
+      float top = value_of(batch.values[0], i) * layers_[i].sign;
+      PITCHLIGHT_UNROLL
+      for (int sample = 1; sample < batch_samples; ++sample)
+        top = larger(value_of(batch.values[sample], i) * layers_[i].sign, top);
+      better |= !(top <= best_[i]);  // A NaN may hide the others.
+    });
+    return better;
   }
 
   // The peak itself lies between the best sample's neighbours.
