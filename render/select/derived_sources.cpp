@@ -27,7 +27,7 @@ std::vector<std::uint8_t> left_of(const Mask& mask, const Region& region) {
     for (std::uint64_t row = index * share; row < std::min(rows, (index + 1) * share); ++row) {
       const glm::dvec3 first =
           to_vector(region.origin) + to_vector(Index3{0, row % region.size.y, row / region.size.y});
-      std::ranges::copy(mask.left_along(first, {1, 0, 0}, region.size.x), &left[row * region.size.x]);
+      std::ranges::copy(mask.left_along(first, region.size.x), &left[row * region.size.x]);
     }
   });
   return left;
@@ -60,7 +60,7 @@ class MaskedSource final : public VolumeSource {
 
  private:
   std::vector<std::uint8_t> left_of_row(Index3 first, std::size_t count) const {
-    return mask_.left_along(to_vector(first), {1, 0, 0}, count);
+    return mask_.left_along(to_vector(first), count);
   }
 
   void read_labels(const Region& region, Selection selection, std::span<std::byte> out,
@@ -167,7 +167,7 @@ SharedSource labels_of_parts(const VolumeSource& scan, const PartsRecipe& recipe
 
 SharedSource mask_as_labels(const VolumeInfo& scan, Mask mask, const Region& region) {
   const auto fill = [mask = std::move(mask)](Index3 first, std::span<std::byte> row) {
-    std::memcpy(row.data(), mask.left_along(to_vector(first), {1, 0, 0}, row.size()).data(), row.size());
+    std::memcpy(row.data(), mask.left_along(to_vector(first), row.size()).data(), row.size());
   };
   return std::make_shared<RowSource>("Mask", scan, region, VoxelType::uint8, fill);
 }

@@ -62,10 +62,10 @@ Mask Mask::within(const Box& box) const {
   return narrower;
 }
 
-std::vector<std::uint8_t> Mask::left_along(glm::dvec3 first, glm::dvec3 step, std::size_t count) const {
+std::vector<std::uint8_t> Mask::left_along(glm::dvec3 first, std::size_t count) const {
   std::vector<std::uint8_t> left(count, 1), inside;
   first = to_scan_ * glm::dvec4(first, 1);
-  step = to_scan_ * glm::dvec4(step, 0);
+  const glm::dvec3 step = to_scan_[0];
   for (std::size_t x = 0; x < count && box_; ++x) {
     const glm::dvec3 index = first + step * static_cast<double>(x);
     left[x] = glm::clamp(index, box_->low, box_->high) == index ? 1 : 0;
@@ -88,7 +88,7 @@ std::vector<std::uint8_t> Mask::left_along(glm::dvec3 first, glm::dvec3 step, st
 BoxBits Mask::left_in(const Region& box) const {
   if (empty()) return {box, true};
   return {box, [this](Index3 first, std::span<std::uint8_t> left) {
-            std::ranges::copy(left_along(to_vector(first), {1, 0, 0}, left.size()), left.begin());
+            std::ranges::copy(left_along(to_vector(first), left.size()), left.begin());
           }};
 }
 

@@ -21,8 +21,8 @@ class Mask {
   bool empty() const { return steps_.empty() && !box_; }
   const MaskSteps& steps() const { return steps_; }
 
-  // 1 or 0 for each of the points `first + i * step` in the index space of its grid.
-  std::vector<std::uint8_t> left_along(glm::dvec3 first, glm::dvec3 step, std::size_t count) const;
+  // 1 or 0 for each of `count` voxels of its grid, along x from `first`.
+  std::vector<std::uint8_t> left_along(glm::dvec3 first, std::size_t count) const;
   BoxBits left_in(const Region& box) const;
 
  private:
