@@ -88,6 +88,16 @@ __global__ void __launch_bounds__(block_threads, 4)
     kernel::trace_pixel(Medium<Fields>{stack, layers}, film, x, y, first, count);
 }
 
+// The same for one layer alone. That needs far fewer registers, so twice the warps hide each other's waits.
+__global__ void __launch_bounds__(block_threads, 8)
+    trace_paths_in_one_layer(StackParams stack, Usual layers, int first, int count, kernel::FilmView film) {
+  const auto [x, y] = thread_pixel();
+  if (x >= stack.view.width || y >= stack.view.height) return;
+  stack.count = 1;
+  stack.labels.shown = false;
+  kernel::trace_pixel(Medium<Usual>{stack, layers}, film, x, y, first, count);
+}
+
 __global__ void develop_paths(kernel::View view, kernel::Studio studio, int samples, kernel::FilmView film) {
   const auto [x, y] = thread_pixel();
   if (x < view.width && y < view.height) kernel::develop_pixel(view, studio, film, x, y, samples);
@@ -154,8 +164,12 @@ void launch_layers(const StackParams& stack, const StackHandles& handles, const 
 
 void launch_paths(const StackParams& stack, const StackHandles& handles, int first, int count,
                   const kernel::FilmView& film, cudaStream_t stream) {
-  visit_fields(stack, handles, [&](auto layers) {
-    trace_paths<<<pixel_blocks(stack.view), block_threads, 0, stream>>>(stack, layers, first, count, film);
+  visit_fields(stack, handles, [&]<class Fields>(Fields layers) {
+    auto trace = trace_paths<Fields>;
+    if constexpr (Fields::usual) {
+      if (stack.count == 1 && !stack.labels.shown) trace = trace_paths_in_one_layer;
+    }
+    trace<<<pixel_blocks(stack.view), block_threads, 0, stream>>>(stack, layers, first, count, film);
   });
   check_launch("The path tracing kernel");
 }
