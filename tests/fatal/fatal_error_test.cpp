@@ -1,5 +1,7 @@
 #include <gmock/gmock.h>
 
+#include <cstdlib>
+
 #include "app/session/session.hpp"
 #include "tests/support/background.hpp"
 #include "tests/support/ball_file.hpp"
@@ -12,6 +14,8 @@ using FatalError = OnGpu;
 using ::testing::HasSubstr;
 
 TEST_F(FatalError, SavesTheSceneAndSaysHowToGoOn) {
+  if (std::getenv("PITCHLIGHT_TEST_CRASH_GPU") == nullptr)
+    GTEST_SKIP() << "It can stall OpenGL for other programs. Set PITCHLIGHT_TEST_CRASH_GPU=1.";
   const Scratch scratch;
   Session session(std::make_shared<VoxelCache>(device), scratch / "state", [] {});
   session.open(ball::write(scratch));
