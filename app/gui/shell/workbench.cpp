@@ -23,6 +23,7 @@
 #include "app/gui/widgets/widgets.hpp"
 #include "app/session/looks.hpp"
 #include "io/base/text.hpp"
+#include "os/heap_trimmer.hpp"
 #include "os/signals.hpp"
 #include "render/cache/voxel_cache.hpp"
 
@@ -288,6 +289,7 @@ void run_workbench(const WorkbenchOptions& options) {
   const auto tell = [](Caller* caller) { caller->on_closing(); };
   const std::unique_ptr<Caller, decltype(tell)> closing(options.caller, tell);
   TestReport report;
+  HeapTrimmer heap;
   bool busy = false;
   for (bool first = true; !signalled && window.wait(workbench.seconds_to_wake()); first = false) {
     const FrameInput input = window.begin_frame();
@@ -300,7 +302,9 @@ void run_workbench(const WorkbenchOptions& options) {
     window.end_frame();
     // Work that ended in this frame may have been taken in after its panel was drawn.
     if (std::exchange(busy, workbench.busy()) && !busy) window.stay_awake();
-    report.write(input, window.will_sleep() && !busy);
+    const bool at_rest = window.will_sleep() && !busy;
+    if (at_rest && !workbench.seconds_to_wake() && !ImGui::IsAnyMouseDown()) heap.trim_if_due();
+    report.write(input, at_rest);
   }
 }
 
