@@ -1,6 +1,6 @@
 #include "app/session/loader.hpp"
 
-#include <thread>
+#include <stop_token>
 #include <utility>
 
 namespace pitchlight {
@@ -19,7 +19,16 @@ struct Loader::Job {
   std::mutex mutex;
   LoadNews news;
   std::atomic<bool> ended = false;
-  std::jthread thread;  // Last, so that it is joined before the rest goes.
+  std::stop_source stopping;
+  std::shared_future<void> task;
+
+  Job() = default;
+  Job(const Job&) = delete;
+  Job& operator=(const Job&) = delete;
+  ~Job() {
+    stopping.request_stop();
+    if (task.valid()) task.wait();
+  }
 
   LoadNews take_news() {
     const std::scoped_lock lock(mutex);
@@ -36,14 +45,14 @@ void Loader::start(LoadRequest request) {
   cancel();
   if (request.earlier) request.earlier->release();
   current_ = std::make_unique<Job>();
-  current_->thread =
-      std::jthread([this, &job = *current_, request = std::move(request)](
-                       const std::stop_token& stop) mutable { run(job, std::move(request), stop); });
+  current_->task = threads_.start([this, &job = *current_, request = std::move(request)]() mutable {
+    run(job, std::move(request), job.stopping.get_token());
+  });
 }
 
 void Loader::cancel() {
   if (!current_) return;
-  current_->thread.request_stop();
+  current_->stopping.request_stop();
   current_->take_news();  // The next load may want the memory that it pins.
   stopping_.push_back(std::move(current_));
 }

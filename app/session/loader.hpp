@@ -3,6 +3,7 @@
 #include <exception>
 #include <list>
 
+#include "os/kept_threads.hpp"
 #include "render/cache/voxel_cache.hpp"
 
 namespace pitchlight {
@@ -49,6 +50,7 @@ class Loader {
 
   std::shared_ptr<VoxelCache> cache_;
   std::function<void()> wake_;
+  KeptThreads threads_;
   std::unique_ptr<Job> current_;
   std::list<std::unique_ptr<Job>> stopping_;
 };

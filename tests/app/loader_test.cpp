@@ -1,8 +1,10 @@
 #include "app/session/loader.hpp"
 
 #include <gmock/gmock.h>
+#include <unistd.h>
 
 #include <semaphore>
+#include <set>
 
 #include "io/volume/open_volume.hpp"
 #include "tests/support/ball_file.hpp"
@@ -57,6 +59,29 @@ TEST_P(Loading, AReplacedLoadFallsSilent) {
   loader.start(request(testing::ball::write(scratch, "second", 900)));
   ASSERT_TRUE(until(ended).finished);
   EXPECT_EQ(peak(), 900);
+}
+
+TEST_P(Loading, OneLoadAfterAnotherRunsOnOneThread) {
+  const LoadRequest ball = request(testing::ball::write(scratch));
+  std::set<pid_t> threads;  // A std::thread::id is used again once its thread has ended.
+  for (int load = 0; load < 3; ++load) {
+    loader.start({[&](const Progress& progress) { return threads.insert(gettid()), ball.open(progress); }});
+    ASSERT_TRUE(until(ended).finished);
+  }
+  EXPECT_EQ(threads.size(), 1);
+}
+
+TEST_P(Loading, ALoadThatIsSlowToStopDoesNotHoldUpTheNext) {
+  const LoadRequest stuck = request(testing::ball::write(scratch, "first"));
+  std::promise<void> freeing;
+  loader.start({[stuck, freed = freeing.get_future().share()](const Progress& progress) {
+    freed.wait();
+    return stuck.open(progress);
+  }});
+  loader.start(request(testing::ball::write(scratch, "second", 900)));
+  ASSERT_TRUE(until(ended).finished);
+  EXPECT_EQ(peak(), 900);
+  freeing.set_value();
 }
 
 TEST_P(Loading, AMissingFileFailsBeforeAnythingIsDrawable) {
