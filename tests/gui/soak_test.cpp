@@ -20,7 +20,7 @@ double gpu_mib() {
 
 TEST(Soak, TheWindowsMemoryStaysFlat) {
   const char* rounds = std::getenv("PITCHLIGHT_SOAK_ROUNDS");
-  if (rounds == nullptr) GTEST_SKIP() << "It takes minutes. Set PITCHLIGHT_SOAK_ROUNDS=500.";
+  if (rounds == nullptr) GTEST_SKIP() << "It takes minutes. Set PITCHLIGHT_SOAK_ROUNDS=1200.";
   const bool on_gpu = run_pitchlight({"doctor"}).out.find("uploaded, verified") != std::string::npos;
   const Scratch scratch;
   WindowDriver window({ball::write(scratch)}, {900, 640});
